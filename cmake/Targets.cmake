@@ -1,0 +1,34 @@
+# The build tree has the layout of an installed one, so modules are found the same way in both.
+set(CROSSLANE_BIN_DIR "${PROJECT_BINARY_DIR}/bin")
+set(CROSSLANE_LIB_DIR "${PROJECT_BINARY_DIR}/lib")
+
+# Language level, warnings and output folders of one of the project's own targets.
+function(crosslane_configure_target target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_compile_options(${target} PRIVATE
+    $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers>)
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF
+    CXX_SCAN_FOR_MODULES OFF
+    POSITION_INDEPENDENT_CODE ON
+    COMPILE_WARNING_AS_ERROR ${CROSSLANE_WARNINGS_AS_ERRORS}
+    RUNTIME_OUTPUT_DIRECTORY "${CROSSLANE_BIN_DIR}"
+    LIBRARY_OUTPUT_DIRECTORY "${CROSSLANE_LIB_DIR}")
+endfunction()
+
+# A module that is loaded at run time from lib/crosslane/<folder>/<name>.so.
+# The target is called crosslane_<folder>_<name>; the remaining arguments are its sources.
+function(crosslane_add_module folder name)
+  set(target crosslane_${folder}_${name})
+  add_library(${target} MODULE ${ARGN})
+  crosslane_configure_target(${target})
+  target_link_libraries(${target} PRIVATE crosslane::crosslane fmt::fmt)
+  set_target_properties(${target} PROPERTIES
+    PREFIX ""
+    OUTPUT_NAME ${name}
+    CXX_VISIBILITY_PRESET hidden
+    INSTALL_RPATH "$ORIGIN/../.."
+    LIBRARY_OUTPUT_DIRECTORY "${CROSSLANE_LIB_DIR}/crosslane/${folder}")
+  install(TARGETS ${target} LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/crosslane/${folder}")
+endfunction()

@@ -1,0 +1,30 @@
+find_package(doctest REQUIRED)
+
+add_library(crosslane_test_main STATIC main.cpp)
+crosslane_configure_target(crosslane_test_main)
+target_link_libraries(crosslane_test_main PUBLIC doctest::doctest)
+target_compile_definitions(crosslane_test_main PUBLIC
+  DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+  CROSSLANE_CORPUS_DIR="${PROJECT_SOURCE_DIR}/../shared/corpus")
+
+# crosslane_add_test(<name> SOURCES <file>... LIBRARIES <target>...): one doctest program.
+function(crosslane_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(test_${name} ${arg_SOURCES})
+  crosslane_configure_target(test_${name})
+  target_link_libraries(test_${name} PRIVATE crosslane_test_main ${arg_LIBRARIES})
+  set_target_properties(test_${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+  # Optimising test code takes longer than running it.
+  target_compile_options(test_${name} PRIVATE -O0)
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "CROSSLANE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache")
+endfunction()
+
+add_subdirectory(core)
+add_subdirectory(conformance)
+if(CROSSLANE_BUILD_TOOL)
+  add_subdirectory(workloads)
+  add_subdirectory(compare)
+endif()
