@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "workloads/io/reading.hpp"
+
+namespace crosslane::io {
+
+/// Dense numbers in row-major order.
+struct Array {
+  /// The file it came from, for messages.
+  std::string source;
+  /// One extent or more. A text table of one row or one column has a single extent.
+  std::vector<std::size_t> shape;
+  /// `float` for NPY files of f32 or f16, `double` for everything else.
+  std::variant<std::vector<float>, std::vector<double>> values;
+  /// A text table's header, or nothing.
+  std::vector<std::string> column_names;
+  /// Something the user can try if the shape turns out to be wrong, or nothing. It starts with
+  /// "; ", ready to end an error message.
+  std::string shape_hint;
+
+  [[nodiscard]] bool is_f32() const { return values.index() == 0; }
+  [[nodiscard]] std::size_t size() const;
+  /// The array seen as a matrix: a vector is one column.
+  [[nodiscard]] std::size_t rows() const { return shape.empty() ? 0 : shape.front(); }
+  [[nodiscard]] std::size_t columns() const;
+  /// Whether at most one extent differs from 1.
+  [[nodiscard]] bool is_vector() const;
+
+  /// Moves the values out as `float` or `double`; the other members stay. Warns when an integer
+  /// changes or a finite number overflows.
+  template <class T>
+  [[nodiscard]] std::vector<T> take(Warnings& warnings);
+};
+
+/// Reads Matrix Market, NPY or a text table, known by content. A sparse matrix is expanded if
+/// memory allows. A file without numbers gives shape {0}. Throws UsageError.
+[[nodiscard]] Array read_array(const std::string& path, const ReadOptions& options,
+                               Warnings& warnings);
+
+/// Throws UsageError unless `write_array` knows the extension and can create the file. Call it
+/// before long work.
+void check_array_output(const std::string& path);
+
+/// Writes .csv, .tsv, .txt, .npy or .mtx; CSV when the path is a device or a pipe. Only text tables
+/// carry the header. Only NPY takes more than two extents. T is `float` or `double`.
+template <class T>
+void write_array(const std::string& path, std::span<const T> values,
+                 const std::vector<std::size_t>& shape,
+                 const std::vector<std::string>& header = {});
+
+/// "3x4" or "5", for messages.
+[[nodiscard]] std::string describe_shape(const std::vector<std::size_t>& shape);
+
+}  // namespace crosslane::io

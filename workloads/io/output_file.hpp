@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace crosslane::io {
+
+/// A file that appears whole, on `commit`, or not at all. Until then an older file of that name
+/// stays as it was. Symbolic links are followed; devices and pipes are written directly. Every
+/// failure is a UsageError that names the path and the cause.
+class OutputFile {
+ public:
+  explicit OutputFile(std::string path);
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  /// Buffered, so small pieces are cheap.
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  void open_unnamed();
+  void write_through(std::string_view bytes);
+  void publish();
+
+  std::string path_;
+  std::string target_;     // What `commit` replaces; empty for devices and pipes.
+  std::string temporary_;  // Empty while the file has no name.
+  std::string buffer_;
+  int descriptor_ = -1;
+};
+
+/// Throws UsageError if an OutputFile could not be made at `path`. Changes nothing.
+void check_writable(const std::string& path);
+
+/// Whether `path` is a device, a pipe or a standard stream.
+[[nodiscard]] bool is_stream(const std::string& path);
+
+/// The extension in lower case, with its dot; or nothing.
+[[nodiscard]] std::string extension_of(std::string_view path);
+
+void write_file(const std::string& path, std::string_view bytes);
+
+}  // namespace crosslane::io
