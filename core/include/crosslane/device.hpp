@@ -1,0 +1,135 @@
+#pragma once
+
+#include <crosslane/device_info.hpp>
+#include <crosslane/queue.hpp>
+
+#include <iterator>
+
+namespace crosslane {
+
+struct Tunable {
+  std::string name;
+  int value = 0;
+};
+
+struct DeviceOptions {
+  Math math = Math::standard;
+  /// Threads of a CPU device; 0 leaves the number to the backend.
+  int threads = 0;
+  /// Passes over devices without `double`, and refuses one that was asked for by name.
+  bool needs_double = false;
+  /// Values for `tunable`, named "kernel.name" or, for all kernels, "name".
+  std::vector<Tunable> tunables;
+};
+
+/// What became of one kernel on one device.
+struct CompiledKernel {
+  std::string name;
+  std::string source;
+  /// The usual endings of files with such source and such a binary, with their dots.
+  std::string source_extension;
+  std::string binary_extension;
+  /// Kept only by a device from `Device::for_target`, when that was given an architecture.
+  std::string binary;
+  /// The tunables that the kernel read, with the values that it got.
+  std::vector<Tunable> tunables;
+  /// Tracing, compiling and loading.
+  double seconds = 0;
+  bool from_cache = false;
+};
+
+namespace detail {
+
+struct DeviceState;
+
+template <class Host>
+using ElementOf = std::remove_pointer_t<decltype(std::data(std::declval<Host&>()))>;
+
+}  // namespace detail
+
+/// A device of one backend. Copies refer to the same one, and any thread may use it.
+class Device {
+ public:
+  /// Opens "auto", a backend's best device ("opencl"), one by number ("opencl:1") or the first of
+  /// a kind ("opencl:gpu"); "cpu" is the native CPU backend. An empty name means the value of
+  /// CROSSLANE_BACKEND, else "auto". Throws `UsageError` for a name that means nothing, and
+  /// `UnavailableError` for a device that is absent.
+  static Device open(std::string_view name = {}, const DeviceOptions& options = {});
+
+  /// A device that needs no hardware and runs nothing: a launch only generates the kernel's source
+  /// for `backend`, and compiles it if an `architecture` is given. Reads give zeros.
+  static Device for_target(std::string_view backend, std::string_view architecture = {},
+                           const DeviceOptions& options = {});
+
+  [[nodiscard]] const DeviceInfo& info() const;
+  [[nodiscard]] const Traits& traits() const { return info().traits; }
+  [[nodiscard]] const DeviceOptions& options() const;
+
+  /// `count` unwritten elements.
+  template <Storable T>
+  [[nodiscard]] Buffer<T> buffer(std::int64_t count) const {
+    return Buffer<T>(allocate(count, sizeof(T)));
+  }
+
+  /// A copy of a vector, array or span.
+  template <class Host, Storable T = std::remove_const_t<detail::ElementOf<const Host>>>
+  [[nodiscard]] Buffer<T> buffer(const Host& host) const {
+    Buffer<T> result = buffer<T>(std::ssize(host));
+    queue().write(result, {std::data(host), std::size(host)});
+    queue().finish();
+    return result;
+  }
+
+  /// A buffer that is the host's memory itself, on a device that `shares_host_memory`. The memory
+  /// must outlive the buffer's use, and the host must finish the queue before it looks. Kernels
+  /// may not write a buffer of const elements.
+  template <class Host, Storable T = std::remove_const_t<detail::ElementOf<Host>>>
+  [[nodiscard]] Buffer<T> wrap(Host&& host) const {
+    static_assert(std::is_lvalue_reference_v<Host> || std::is_trivially_copyable_v<Host>,
+                  "wrap borrows its argument, which a temporary container would not survive.");
+    return Buffer<T>(borrow(std::data(host), std::ssize(host), sizeof(T),
+                            std::is_const_v<detail::ElementOf<Host>>));
+  }
+
+  /// `count` unwritten elements of pinned host memory.
+  template <Storable T>
+  [[nodiscard]] Pinned<T> pinned(std::int64_t count) const {
+    return {allocate_pinned(count, sizeof(T)), static_cast<std::size_t>(count)};
+  }
+
+  /// The queue that `launch` uses.
+  [[nodiscard]] const Queue& queue() const { return queue_; }
+
+  /// Another queue, whose work may overlap that of the rest.
+  [[nodiscard]] Queue new_queue() const;
+
+  /// `queue().launch(...)`.
+  template <class... P>
+  void launch(const Kernel<void(P...)>& kernel, const LaunchSize& size,
+              const detail::HostType<P>&... arguments) const {
+    queue_.launch(kernel, size, arguments...);
+  }
+
+  /// Blocks until every queue is done.
+  void finish() const;
+
+  /// Every variant of a living kernel that this device has prepared, oldest first.
+  [[nodiscard]] std::vector<CompiledKernel> compiled_kernels() const;
+
+  /// All the time that this device has spent on tracing, compiling and loading kernels.
+  [[nodiscard]] double compile_seconds() const;
+
+ private:
+  explicit Device(std::shared_ptr<detail::DeviceState> state);
+
+  [[nodiscard]] detail::RawView allocate(std::int64_t count, std::size_t element_bytes) const;
+  [[nodiscard]] detail::RawView borrow(const void* host, std::int64_t count,
+                                       std::size_t element_bytes, bool read_only) const;
+  [[nodiscard]] std::shared_ptr<void> allocate_pinned(std::int64_t count,
+                                                      std::size_t element_bytes) const;
+
+  std::shared_ptr<detail::DeviceState> state_;
+  Queue queue_;
+};
+
+}  // namespace crosslane

@@ -1,0 +1,155 @@
+#pragma once
+
+#include <crosslane/memory.hpp>
+#include <crosslane/traits.hpp>
+
+#include <cstring>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace crosslane {
+
+/// This item's position in the launch.
+Index item(int dimension = 0, Location where = Location::current());
+
+/// The size of the launch: the extent it was given, or all that its `Groups` cover.
+Index extent(int dimension = 0, Location where = Location::current());
+
+/// A number that changes a kernel's speed but not its meaning, read while the kernel is traced.
+/// `DeviceOptions::tunables` overrides it, under the key "kernel.name" or "name". The tunable
+/// "group_size" of an item kernel sets the size of the groups that it runs in.
+int tunable(std::string_view name, int default_value, Location where = Location::current());
+
+/// A kernel parameter that is known on the host while the kernel is traced, so that it can size
+/// arrays and unroll loops. Each distinct value compiles the kernel anew.
+template <class T>
+class Fixed {
+  static_assert(Scalar<T> || std::has_unique_object_representations_v<T>,
+                "A Fixed argument is compared by its bytes: use scalars, enums, or structs of "
+                "integers without padding.");
+
+ public:
+  explicit Fixed(const T& value) : value_(value) {}
+  operator const T&() const { return value_; }
+  const T& operator*() const { return value_; }
+  const T* operator->() const { return &value_; }
+
+ private:
+  T value_;
+};
+
+struct KernelOptions {
+  /// Overrides the device's math mode.
+  std::optional<Math> math;
+};
+
+namespace detail {
+
+/// A kernel without its parameter types.
+class KernelDefinition {
+ public:
+  KernelDefinition(std::string kernel_name, KernelOptions kernel_options, Location location)
+      : name(std::move(kernel_name)), options(kernel_options), where(location) {}
+  KernelDefinition(const KernelDefinition&) = delete;
+  KernelDefinition& operator=(const KernelDefinition&) = delete;
+  virtual ~KernelDefinition() = default;
+
+  /// Runs the kernel's function; `fixed` holds the bytes of its `Fixed` arguments.
+  virtual void trace(std::string_view fixed) const = 0;
+
+  const std::string name;
+  const KernelOptions options;
+  const Location where;
+};
+
+template <class P>
+struct Parameter {
+  static_assert(never<P>, "A kernel's parameters are In, Out, InOut, Value and Fixed.");
+};
+
+template <class T, int Dimensions, Access access>
+struct Parameter<Argument<T, Dimensions, access>> {
+  static auto trace(std::string_view& /*fixed*/) {
+    return Argument<T, Dimensions, access>(buffer_argument(access, Dimensions, sizeof(T)));
+  }
+};
+
+template <class T>
+struct Parameter<Value<T>> {
+  static Value<T> trace(std::string_view& /*fixed*/) {
+    return build_from_scalars<T>([](Type type, std::size_t) { return scalar_argument(type); });
+  }
+};
+
+template <class T>
+struct Parameter<Fixed<T>> {
+  static Fixed<T> trace(std::string_view& fixed) {
+    T value;
+    std::memcpy(&value, fixed.data(), sizeof(T));
+    fixed.remove_prefix(sizeof(T));
+    return Fixed<T>(value);
+  }
+};
+
+template <class Function, class... P>
+class TypedDefinition final : public KernelDefinition {
+ public:
+  TypedDefinition(std::string kernel_name, Function function, KernelOptions kernel_options,
+                  Location location)
+      : KernelDefinition(std::move(kernel_name), kernel_options, location),
+        function_(std::move(function)) {}
+
+  void trace([[maybe_unused]] std::string_view fixed) const override {
+    // Braces make the parameters in order, which a call would not.
+    std::tuple<P...> parameters{Parameter<P>::trace(fixed)...};
+    std::apply(function_, parameters);
+  }
+
+ private:
+  Function function_;
+};
+
+template <class... P>
+using KernelFunction = void(std::remove_cvref_t<P>...);
+
+template <class Function>
+struct SignatureOf : SignatureOf<decltype(&Function::operator())> {};
+template <class Class, class... P>
+struct SignatureOf<void (Class::*)(P...) const> {
+  using Is = KernelFunction<P...>;
+};
+template <class... P>
+struct SignatureOf<void (*)(P...)> {
+  using Is = KernelFunction<P...>;
+};
+
+}  // namespace detail
+
+template <class Signature>
+class Kernel;
+
+/// A function over traced values. It runs on the host once for each device and set of `Fixed`
+/// arguments, at the first launch, and what it captures must not change after that.
+/// Copies share their compiled code.
+template <class... P>
+class Kernel<void(P...)> {
+ public:
+  template <std::invocable<P&...> Function>
+  Kernel(std::string name, Function function, KernelOptions options = {},
+         Location where = Location::current())
+      : definition_(std::make_shared<detail::TypedDefinition<Function, P...>>(
+            std::move(name), std::move(function), options, where)) {}
+
+  [[nodiscard]] const std::string& name() const { return definition_->name; }
+
+ private:
+  friend class Queue;
+  std::shared_ptr<const detail::KernelDefinition> definition_;
+};
+
+template <class Function>
+Kernel(std::string, Function, KernelOptions = {})
+    -> Kernel<typename detail::SignatureOf<Function>::Is>;
+
+}  // namespace crosslane

@@ -1,0 +1,157 @@
+#pragma once
+
+#include <crosslane/control.hpp>
+#include <crosslane/element.hpp>
+
+#include <span>
+
+namespace crosslane {
+
+namespace detail {
+
+using Position = AnyInteger<std::int64_t>;
+
+}  // namespace detail
+
+/// A run of elements in device memory, as a kernel sees it. Helper functions take it by value.
+template <Storable T, detail::Access access>
+class Span {
+ public:
+  Span(detail::Handle memory, const Index& first, const Index& size)
+      : memory_(memory), first_(first.handle()), size_(size.handle()) {}
+
+  [[nodiscard]] Index size() const { return Index(size_); }
+
+  /// A `Value` of read-only memory, a `Slot` of write-only memory, else an `Element`.
+  auto operator[](detail::Position index) const {
+    const detail::Handle at =
+        detail::apply(detail::Op::add, detail::Type::i64, {first_, index.handle}, index.where);
+    const detail::Place place{memory_, at, sizeof(T), 0};
+    if constexpr (access == detail::Access::read) {
+      return detail::build_from_scalars<T>([&](detail::Type type, std::size_t offset) {
+        return detail::load({memory_, at, sizeof(T), offset}, type, index.where);
+      });
+    } else if constexpr (access == detail::Access::write) {
+      return Slot<T>(place, index.where);
+    } else {
+      return Element<T>(place, index.where);
+    }
+  }
+
+  /// The element, or `fallback` where `index` is outside the span.
+  template <class X>
+    requires(access != detail::Access::write)
+  [[nodiscard]] Value<T> load_or(detail::Position index, const X& fallback) const {
+    const detail::ChargeTo charge(index.where);
+    Var<T> result = fallback;
+    if_(contains(index), [&] { result = (*this)[index]; });
+    return result;
+  }
+
+  /// Stores `value` unless `index` is outside the span.
+  template <class X>
+    requires(access != detail::Access::read)
+  void store_if(detail::Position index, const X& value) const {
+    const detail::ChargeTo charge(index.where);
+    if_(contains(index), [&] { (*this)[index] = value; });
+  }
+
+  [[nodiscard]] Value<bool> contains(detail::Position index) const {
+    const detail::ChargeTo charge(index.where);
+    const Index at(index.handle);
+    const Value<bool> after_start = at >= 0;
+    return after_start & (at < size());
+  }
+
+ private:
+  detail::Handle memory_, first_, size_;
+};
+
+/// A buffer argument of 1 to 3 dimensions, whose rows may lie a pitch apart.
+template <Storable T, int Dimensions, detail::Access access>
+class Argument {
+  static_assert(Dimensions == 2 || Dimensions == 3, "Views have 1 to 3 dimensions.");
+
+ public:
+  explicit Argument(const detail::BufferHandles& handles) : handles_(handles) {}
+
+  [[nodiscard]] Index width() const { return Index(handles_.extents[0]); }
+  [[nodiscard]] Index height() const { return Index(handles_.extents[1]); }
+  [[nodiscard]] Index depth() const
+    requires(Dimensions == 3)
+  {
+    return Index(handles_.extents[2]);
+  }
+
+  [[nodiscard]] Span<T, access> row(detail::Position y) const
+    requires(Dimensions == 2)
+  {
+    const detail::ChargeTo charge(y.where);
+    return {handles_.memory, Index(y.handle) * Index(handles_.pitches[0]), width()};
+  }
+
+  [[nodiscard]] Span<T, access> row(detail::Position y, detail::Position z) const
+    requires(Dimensions == 3)
+  {
+    const detail::ChargeTo charge(y.where);
+    const Index plane = Index(z.handle) * Index(handles_.pitches[1]);
+    return {handles_.memory, plane + Index(y.handle) * Index(handles_.pitches[0]), width()};
+  }
+
+  auto operator()(detail::Position x, detail::Position y) const { return row(y)[x]; }
+  auto operator()(detail::Position x, detail::Position y, detail::Position z) const {
+    return row(y, z)[x];
+  }
+
+ private:
+  detail::BufferHandles handles_;
+};
+
+template <Storable T, detail::Access access>
+class Argument<T, 1, access> : public Span<T, access> {
+ public:
+  explicit Argument(const detail::BufferHandles& handles)
+      : Span<T, access>(handles.memory, Index(0, Location{}), Index(handles.extents[0])) {}
+};
+
+/// A buffer that the kernel reads.
+template <class T, int Dimensions = 1>
+using In = Argument<T, Dimensions, detail::Access::read>;
+
+/// A buffer that the kernel writes. It overlaps no other argument.
+template <class T, int Dimensions = 1>
+using Out = Argument<T, Dimensions, detail::Access::write>;
+
+/// A buffer that the kernel reads and writes. It overlaps no other argument.
+template <class T, int Dimensions = 1>
+using InOut = Argument<T, Dimensions, detail::Access::read_write>;
+
+/// An array that the items of a group share. It starts unwritten.
+template <Storable T>
+class Shared : public Span<T, detail::Access::read_write> {
+ public:
+  explicit Shared(std::int64_t count, Location where = Location::current())
+      : Span<T, detail::Access::read_write>(detail::shared_memory(count, sizeof(T), where),
+                                            Index(0, where), Index(count, where)) {}
+};
+
+/// An array of one item that traced values may index. It starts unwritten. Where every index is
+/// known on the host, a `std::array` of `Var` stays in registers.
+template <Storable T>
+class Private : public Span<T, detail::Access::read_write> {
+ public:
+  explicit Private(std::int64_t count, Location where = Location::current())
+      : Span<T, detail::Access::read_write>(detail::private_memory(count, sizeof(T), where),
+                                            Index(0, where), Index(count, where)) {}
+};
+
+/// Host data that is compiled into the kernel.
+template <Storable T>
+class Table : public Span<T, detail::Access::read> {
+ public:
+  explicit Table(std::span<const T> data, Location where = Location::current())
+      : Span<T, detail::Access::read>(detail::constant_memory(std::as_bytes(data), where),
+                                      Index(0, where), Index(data.size(), where)) {}
+};
+
+}  // namespace crosslane

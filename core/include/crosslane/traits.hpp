@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+
+namespace crosslane {
+
+/// How freely a device may evaluate floating-point expressions.
+enum class Math : std::uint8_t {
+  /// Division and square root as accurate as the device offers; `a * b + c` may be fused.
+  standard,
+  /// Every function that has a variant in `crosslane::fast` uses it.
+  fast,
+};
+
+/// What a kernel may know about its device while it is traced.
+struct Traits {
+  /// Items in a subgroup: a power of two.
+  int subgroup_width = 8;
+  /// False where subgroup operations go through shared memory and barriers.
+  bool native_subgroups = false;
+  /// True where shared memory is on the chip; false where it is ordinary, cached memory.
+  bool real_shared_memory = false;
+  /// Bytes of the vector registers whose lanes the items fill; 0 where each item is a thread.
+  int vector_bytes = 0;
+  /// An item does best to touch this many consecutive bytes; 0 where one element is best.
+  int access_bytes = 0;
+  /// True where a group may spin until a group that started earlier has written something.
+  bool groups_may_wait = false;
+  /// Cores or multiprocessors.
+  int compute_units = 1;
+  int max_group_size = 1024;
+  std::int64_t max_shared_bytes = std::int64_t{48} * 1024;
+  bool has_double = true;
+  bool has_64_bit_atomics = true;
+};
+
+/// The traits of the device for which the current kernel is being traced.
+const Traits& traits();
+
+/// The math mode in which the current kernel is being traced.
+Math math_mode();
+
+}  // namespace crosslane

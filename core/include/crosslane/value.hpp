@@ -1,0 +1,157 @@
+#pragma once
+
+#include <crosslane/detail/operators.hpp>
+
+#include <utility>
+
+namespace crosslane {
+
+/// A number that exists on the device. Operators on it record what the kernel computes.
+///
+/// Assigning to a Value gives its name a new meaning from there on, which suits host loops. To
+/// change something from inside a traced branch or loop, use a `Var`.
+template <class T>
+class Value : public detail::TracedBase<T> {
+ public:
+  /// Zero.
+  Value(Location where = Location::current()) : Value(detail::Operand<T>(T{}, where).handle) {}
+
+  template <class X>
+    requires std::constructible_from<detail::Operand<T>, const X&, Location>
+  Value(const X& source, Location where = Location::current())
+      : Value(detail::Operand<T>(source, where).handle) {}
+
+  Value(const Value& other) : Value(other.value_) {}
+  explicit Value(detail::Handle value) : value_(value), home_(detail::current_region()) {}
+  ~Value() = default;
+
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies a number.
+  Value& operator=(const Value& other) & {
+    detail::require_rebindable(home_, Location{});
+    value_ = other.value_;
+    return *this;
+  }
+
+  [[nodiscard]] detail::Handle handle(Location /*where*/ = {}) const { return value_; }
+
+ private:
+  detail::Handle value_;
+  detail::Handle home_;
+};
+
+/// A position in a launch or a buffer.
+using Index = Value<std::int64_t>;
+
+/// A variable of one item, which traced branches and loops may change.
+template <class T>
+class Var : public detail::TracedBase<T> {
+ public:
+  /// Zero.
+  Var(Location where = Location::current()) : Var(T{}, where) {}
+
+  template <class X>
+    requires std::constructible_from<detail::Operand<T>, const X&, Location>
+  Var(const X& initial, Location where = Location::current())
+      : variable_(detail::declare_variable(detail::Operand<T>(initial, where).handle, where)) {}
+
+  /// A new variable that starts with the other's present value.
+  Var(const Var& other, Location where = Location::current())
+      : variable_(detail::declare_variable(other.handle(where), where)) {}
+
+  // Moving keeps the variable, so that a growing std::vector records nothing.
+  Var(Var&& other) noexcept = default;
+  ~Var() = default;
+
+  // NOLINTBEGIN(misc-unconventional-assign-operator): assignments do not nest, so that no
+  // kernel depends on the order in which a compiler evaluates operands.
+  void operator=(const Var& other) { assign({other, Location{}}); }
+  template <class X>
+    requires std::constructible_from<detail::Operand<T>, const X&, Location>
+  void operator=(const X& source) {
+    assign({source, Location{}});
+  }
+  // NOLINTEND(misc-unconventional-assign-operator)
+
+  [[nodiscard]] detail::Handle handle(Location where = {}) const {
+    return detail::read_variable(variable_, where);
+  }
+
+ private:
+  void assign(detail::Operand<T> value) {
+    detail::write_variable(variable_, value.handle, value.where);
+  }
+
+  detail::Handle variable_;
+};
+
+template <Traced X>
+Value(const X&) -> Value<detail::TypeOf<X>>;
+template <Scalar T>
+Value(T) -> Value<T>;
+template <Traced X>
+Var(const X&) -> Var<detail::TypeOf<X>>;
+template <Scalar T>
+Var(T) -> Var<T>;
+
+/// Converts between scalar types. Integers wrap; a float goes toward zero and saturates, and NaN
+/// becomes 0; anything but zero is true.
+template <Scalar To, TracedScalar X>
+Value<To> cast(const X& value, Location where = Location::current()) {
+  return detail::compute<To>(detail::Op::convert, detail::Operand<detail::TypeOf<X>>(value, where));
+}
+
+/// The same bits as another type of the same size.
+template <Number To, TracedScalar X>
+  requires(sizeof(To) == sizeof(detail::TypeOf<X>) && Number<detail::TypeOf<X>>)
+Value<To> bit_cast(const X& value, Location where = Location::current()) {
+  return detail::compute<To>(detail::Op::bit_cast,
+                             detail::Operand<detail::TypeOf<X>>(value, where));
+}
+
+/// `condition ? a : b`, where both arms are evaluated.
+template <class A, class B, Scalar T = detail::Common<A, B>>
+Value<T> select(detail::Operand<bool> condition, const A& a, const B& b) {
+  const detail::Operand<T> if_true(a, condition.where);
+  const detail::Operand<T> if_false(b, condition.where);
+  return detail::compute<T>(detail::Op::select, condition, if_true, if_false);
+}
+
+namespace detail {
+
+/// Something that can be read and then assigned to.
+template <class X>
+concept UpdatableScalar =
+    TracedScalar<std::remove_cvref_t<X>> &&
+    requires(X&& target, const Value<TypeOf<X>>& value) { std::forward<X>(target) = value; };
+
+template <Scalar T, class X, class Right>
+void update(X&& target, Op op, const Right& right) {
+  const ChargeTo charge(right.where);
+  const Operand<T> left(target, right.where);
+  const Value<T> result = compute<T>(op, left, right);
+  std::forward<X>(target) = result;
+}
+
+}  // namespace detail
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are tokens and template names.
+#define CROSSLANE_DETAIL_COMPOUND(token, op, Right, Allowed)                           \
+  template <detail::UpdatableScalar X>                                                 \
+    requires Allowed<detail::TypeOf<X>>                                                \
+  void operator token(X&& target, detail::Right<detail::TypeOf<X>> right) {            \
+    detail::update<detail::TypeOf<X>>(std::forward<X>(target), detail::Op::op, right); \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+CROSSLANE_DETAIL_COMPOUND(+=, add, Operand, Number)
+CROSSLANE_DETAIL_COMPOUND(-=, subtract, Operand, Number)
+CROSSLANE_DETAIL_COMPOUND(*=, multiply, Operand, Number)
+CROSSLANE_DETAIL_COMPOUND(/=, divide, Operand, Number)
+CROSSLANE_DETAIL_COMPOUND(%=, remainder, Operand, Integer)
+CROSSLANE_DETAIL_COMPOUND(&=, bit_and, Operand, std::integral)
+CROSSLANE_DETAIL_COMPOUND(|=, bit_or, Operand, std::integral)
+CROSSLANE_DETAIL_COMPOUND(^=, bit_xor, Operand, std::integral)
+CROSSLANE_DETAIL_COMPOUND(<<=, shift_left, AnyInteger, Integer)
+CROSSLANE_DETAIL_COMPOUND(>>=, shift_right, AnyInteger, Integer)
+#undef CROSSLANE_DETAIL_COMPOUND
+
+}  // namespace crosslane
