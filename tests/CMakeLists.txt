@@ -22,6 +22,7 @@ function(crosslane_add_test name)
     ENVIRONMENT "CROSSLANE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache")
 endfunction()
 
+add_subdirectory(support)
 add_subdirectory(core)
 add_subdirectory(conformance)
 if(CROSSLANE_BUILD_TOOL)
