@@ -1,1 +1,10 @@
 add_subdirectory(io)
+
+add_library(crosslane_workloads STATIC
+  catalogue.cpp hash.cpp host_array.cpp options.cpp parallel.cpp random.cpp
+  bandwidth/bandwidth.cpp bandwidth/kernels.cpp bandwidth/reference.cpp
+)
+crosslane_configure_target(crosslane_workloads)
+target_link_libraries(crosslane_workloads
+  PUBLIC crosslane::crosslane crosslane_io
+  PRIVATE fmt::fmt Threads::Threads)

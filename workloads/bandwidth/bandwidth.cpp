@@ -1,0 +1,155 @@
+#include "workloads/bandwidth/bandwidth.hpp"
+
+#include <fmt/format.h>
+#include <crosslane/error.hpp>
+
+#include "workloads/bandwidth/kernels.hpp"
+#include "workloads/bandwidth/reference.hpp"
+#include "workloads/hash.hpp"
+#include "workloads/host_array.hpp"
+#include "workloads/io/array.hpp"
+#include "workloads/random.hpp"
+
+namespace crosslane::workloads::bandwidth {
+namespace {
+
+std::size_t input_count(Operation operation) {
+  const bool two =
+      operation == Operation::add || operation == Operation::triad || operation == Operation::dot;
+  return two ? 2 : 1;
+}
+
+int operations_per_element(Operation operation) {
+  if (operation == Operation::copy) return 0;
+  return operation == Operation::triad || operation == Operation::dot ? 2 : 1;
+}
+
+bool takes_constant(Operation operation) {
+  return operation == Operation::scale || operation == Operation::add_constant ||
+         operation == Operation::triad;
+}
+
+template <class T>
+class ArrayProblem final : public Problem {
+ public:
+  ArrayProblem(Operation operation, const Request& request, std::vector<io::Array>& files,
+               io::Warnings& warnings)
+      : operation_(operation) {
+    if (takes_constant(operation)) constant_ = static_cast<T>(request.options.number("constant"));
+    if (!std::isfinite(constant_)) {
+      throw UsageError("--constant is too large for f32; use --precision f64");
+    }
+    shape_ = files.empty() ? std::vector{static_cast<std::size_t>(parse_count(request.size))}
+                           : files[0].shape;
+    for (std::size_t k = 0; k < input_count(operation); ++k) {
+      if (files.empty()) {
+        inputs_[k] = HostArray<T>(shape_[0]);
+        Random(request.seed, k).fill<T>(inputs_[k], -1, 1);
+      } else {
+        inputs_[k] = HostArray<T>(files[k].take<T>(warnings));
+      }
+    }
+    out_ = HostArray<T>(operation == Operation::dot ? 1 : inputs_[0].size());
+  }
+
+  [[nodiscard]] Facts facts() const override {
+    const double elements = inputs_[0].size();
+    const double bytes = (elements + inputs_[1].size() + out_.size()) * sizeof(T);
+    return {io::describe_shape(shape_), real_name<T>,
+            Cost::by_bandwidth(bytes, elements * operations_per_element(operation_))};
+  }
+
+  [[nodiscard]] std::uint64_t input_hash() const override {
+    return Hasher().add_array(inputs_[0]).add_array(inputs_[1]).add(constant_).value();
+  }
+
+  std::unique_ptr<Run> start(const Device& device) override { return start_run(device, data()); }
+  std::span<std::byte> step_output() override { return out_.bytes(); }
+  void serial_step(Progress& progress) override { compute_serially(data(), progress); }
+  Verdict check(Rounding /*rounding*/) override { return check_output(data()); }
+  std::any plain_data() override { return data(); }
+
+  void write(const std::string& path, io::Warnings& /*warnings*/) const override {
+    io::write_array<T>(path, out_,
+                       operation_ == Operation::dot ? std::vector{out_.size()} : shape_);
+  }
+
+ private:
+  Data<T> data() { return {operation_, inputs_[0], inputs_[1], constant_, out_}; }
+
+  Operation operation_;
+  T constant_ = 0;
+  std::vector<std::size_t> shape_;
+  std::array<HostArray<T>, 2> inputs_;
+  HostArray<T> out_;
+};
+
+void require_same_shape(const io::Array& a, const io::Array& b) {
+  if (a.shape == b.shape || (a.is_vector() && b.is_vector() && a.size() == b.size())) return;
+  throw UsageError(fmt::format("the shapes differ: {} is {} and {} is {}{}", a.source,
+                               io::describe_shape(a.shape), b.source, io::describe_shape(b.shape),
+                               a.shape_hint.empty() ? b.shape_hint : a.shape_hint));
+}
+
+std::unique_ptr<Problem> load_arrays(Operation operation, const Request& request,
+                                     io::Warnings& warnings) {
+  if (!request.files.empty() && request.files.size() < input_count(operation)) {
+    throw UsageError(fmt::format("{} needs a second file{}", request.files[0],
+                                 operation == Operation::add ? " or --constant" : " beside it"));
+  }
+  std::vector<io::Array> files;
+  bool all_f32 = true;
+  for (const std::string& path : request.files) {
+    files.push_back(io::read_array(path, request.reading, warnings));
+    all_f32 = all_f32 && files.back().is_f32();
+  }
+  if (files.size() == 2) require_same_shape(files[0], files[1]);
+  return make_problem<ArrayProblem>(request.precision_for(all_f32), operation, request, files,
+                                    warnings);
+}
+
+Workload array_workload(Operation operation, std::string name, std::string summary) {
+  Workload workload{.name = std::move(name),
+                    .summary = std::move(summary),
+                    .files = input_count(operation) == 2 ? "A B" : "A",
+                    .most_files = input_count(operation),
+                    .size_meaning = "elements",
+                    .default_size = "16M",
+                    .check_output = io::check_array_output,
+                    .load = [operation](const Request& request, io::Warnings& warnings) {
+                      return load_arrays(operation, request, warnings);
+                    }};
+  if (takes_constant(operation)) workload.options = {{"constant", "C", "3", "The factor C"}};
+  return workload;
+}
+
+}  // namespace
+
+Workload copy_workload() { return array_workload(Operation::copy, "copy", "A copy of an array"); }
+
+Workload scale_workload() {
+  return array_workload(Operation::scale, "scale", "An array times a constant: C * A");
+}
+
+Workload triad_workload() {
+  return array_workload(Operation::triad, "triad", "The classic test of bandwidth: A + C * B");
+}
+
+Workload dot_workload() {
+  return array_workload(Operation::dot, "dot", "The dot product of two arrays");
+}
+
+Workload add_workload() {
+  Workload workload =
+      array_workload(Operation::add, "add", "The sum of two arrays, or of one and a constant");
+  workload.files = "A [B]";
+  workload.options = {{"constant", "C", "", "Adds C to each element of A, in place of B"}};
+  workload.load = [](const Request& request, io::Warnings& warnings) {
+    if (!request.options.has("constant")) return load_arrays(Operation::add, request, warnings);
+    if (request.files.size() > 1) throw UsageError("give a second file or --constant, not both");
+    return load_arrays(Operation::add_constant, request, warnings);
+  };
+  return workload;
+}
+
+}  // namespace crosslane::workloads::bandwidth

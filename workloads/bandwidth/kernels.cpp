@@ -1,0 +1,82 @@
+#include "workloads/bandwidth/kernels.hpp"
+
+#include <crosslane/crosslane.hpp>
+
+namespace crosslane::workloads::bandwidth {
+namespace {
+
+template <class T>
+void copy_item(Out<T> out, In<T> a) {
+  const auto i = item();
+  out[i] = a[i];
+}
+
+template <class T>
+void scale_item(Out<T> out, In<T> a, Value<T> constant) {
+  const auto i = item();
+  out[i] = constant * a[i];
+}
+
+template <class T>
+void add_item(Out<T> out, In<T> a, In<T> b) {
+  const auto i = item();
+  out[i] = a[i] + b[i];
+}
+
+template <class T>
+void add_constant_item(Out<T> out, In<T> a, Value<T> constant) {
+  const auto i = item();
+  out[i] = a[i] + constant;
+}
+
+template <class T>
+void triad_item(Out<T> out, In<T> a, In<T> b, Value<T> constant) {
+  const auto i = item();
+  out[i] = a[i] + constant * b[i];
+}
+
+template <class T>
+class ArrayRun final : public Run {
+ public:
+  ArrayRun(const Device& target, const Data<T>& data)
+      : Run(target), elements_(std::ssize(data.a)), launch_(bind(data)) {}
+
+  void step() override { launch_(); }
+
+  Result result(io::Warnings& /*warnings*/) override { return {{{"elements", elements_}}}; }
+
+ private:
+  std::function<void()> bind(const Data<T>& data) {
+    const Buffer<T> a = input(data.a);
+    const Buffer<T> b = input(data.b);
+    const Buffer<T> out = output(data.out);
+    switch (data.operation) {
+      case Operation::copy: return launcher(Kernel{"copy", copy_item<T>}, out, a);
+      case Operation::scale: return launcher(Kernel{"scale", scale_item<T>}, out, a, data.constant);
+      case Operation::add: return launcher(Kernel{"add", add_item<T>}, out, a, b);
+      case Operation::add_constant:
+        return launcher(Kernel{"add_constant", add_constant_item<T>}, out, a, data.constant);
+      default: return launcher(Kernel{"triad", triad_item<T>}, out, a, b, data.constant);
+    }
+  }
+
+  template <class Signature, class... Arguments>
+  std::function<void()> launcher(const Kernel<Signature>& kernel, const Arguments&... arguments) {
+    return [=, this] { device().launch(kernel, elements_, arguments...); };
+  }
+
+  std::int64_t elements_;
+  std::function<void()> launch_;
+};
+
+}  // namespace
+
+template <class T>
+std::unique_ptr<Run> start_run(const Device& device, const Data<T>& data) {
+  return std::make_unique<ArrayRun<T>>(device, data);
+}
+
+template std::unique_ptr<Run> start_run(const Device&, const Data<float>&);
+template std::unique_ptr<Run> start_run(const Device&, const Data<double>&);
+
+}  // namespace crosslane::workloads::bandwidth

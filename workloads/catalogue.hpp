@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "workloads/workload.hpp"
+
+namespace crosslane::workloads {
+
+/// Every workload, in the order in which they are listed and compared.
+[[nodiscard]] std::span<const Workload> catalogue();
+
+/// Throws `UsageError`, naming those that exist, if there is no such workload.
+[[nodiscard]] const Workload& find_workload(std::string_view name);
+
+}  // namespace crosslane::workloads

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace crosslane::workloads {
+
+/// One of a workload's own options.
+struct Option {
+  /// Without dashes: "mask-size".
+  std::string name;
+  /// Stands for the value in the help, such as "K". A flag has none.
+  std::string placeholder;
+  /// Empty where there is no default.
+  std::string default_value;
+  std::string help;
+  /// The only values that are allowed, if there is such a list.
+  std::vector<std::string> choices;
+};
+
+/// The values of a workload's options. A bad value is a `UsageError` that names the option.
+class Options {
+ public:
+  using Values = std::map<std::string, std::string, std::less<>>;
+
+  Options() = default;
+  /// Members of `given` that were not declared are ignored. A flag's value does not matter.
+  Options(const std::vector<Option>& declared, const Values& given);
+
+  /// Whether the user gave the option or the flag.
+  [[nodiscard]] bool has(std::string_view name) const;
+  [[nodiscard]] const std::string& text(std::string_view name) const;
+  /// A finite number.
+  [[nodiscard]] double number(std::string_view name) const;
+  /// A whole number from `least` to `most`, which may be written like a size.
+  [[nodiscard]] std::int64_t integer(std::string_view name, std::int64_t least,
+                                     std::int64_t most) const;
+
+ private:
+  Values given_;
+  Values values_;
+};
+
+/// A count such as "1000", "1e6" or "16M" (powers of 1024). `option` is for the error message.
+[[nodiscard]] std::int64_t parse_count(std::string_view text, std::string_view option = "size");
+
+struct Area {
+  std::int64_t width = 0;
+  std::int64_t height = 0;
+};
+
+/// A `--size` of the form "WxH"; a single count is both. The product stays below 2^53.
+[[nodiscard]] Area parse_area(std::string_view text);
+
+}  // namespace crosslane::workloads
