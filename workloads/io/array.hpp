@@ -39,7 +39,7 @@ struct Array {
 };
 
 /// Reads Matrix Market, NPY or a text table, known by content. A sparse matrix is expanded if
-/// memory allows. A file without numbers gives shape {0}. Throws UsageError.
+/// memory allows. A table with only a header gives shape {0}. Throws UsageError.
 [[nodiscard]] Array read_array(const std::string& path, const ReadOptions& options,
                                Warnings& warnings);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -20,7 +21,7 @@ class OutputFile {
   void commit();
 
  private:
-  void open_unnamed();
+  void open_replacement();
   void write_through(std::string_view bytes);
   void publish();
 
@@ -39,6 +40,11 @@ void check_writable(const std::string& path);
 
 /// The extension in lower case, with its dot; or nothing.
 [[nodiscard]] std::string extension_of(std::string_view path);
+
+/// The extension of `path` if it is one of `known`, and the first of those for a stream. Otherwise
+/// throws UsageError.
+[[nodiscard]] std::string choose_extension(const std::string& path,
+                                           std::initializer_list<std::string_view> known);
 
 void write_file(const std::string& path, std::string_view bytes);
 

@@ -1,0 +1,85 @@
+#include "workloads/io/array.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <type_traits>
+#include <utility>
+
+#include "workloads/io/input.hpp"
+#include "workloads/io/sparse.hpp"
+
+namespace crosslane::io {
+namespace {
+
+std::vector<float> narrow_to_f32(const std::vector<double>& values, const std::string& source,
+                                 Warnings& warnings) {
+  std::vector<float> narrowed(values.size());
+  bool integer_changed = false;
+  bool out_of_range = false;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const double value = values[i];
+    const float rounded = narrowed[i] = static_cast<float>(value);
+    if (static_cast<double>(rounded) == value) continue;
+    if (!out_of_range && (std::isinf(rounded) || rounded == 0)) {
+      out_of_range = true;
+      warnings.push_back(
+          fmt::format("{}: {} is beyond the range of f32 and becomes {}", source, value, rounded));
+    }
+    // Every large double is whole, but one beyond 64 bits is no count or identifier.
+    if (!integer_changed && std::fabs(value) <= 0x1p64 && value == std::floor(value)) {
+      integer_changed = true;
+      warnings.push_back(
+          changed_integer_warning(source, fmt::format("{:.0f}", value), rounded, "f32"));
+    }
+  }
+  return narrowed;
+}
+
+}  // namespace
+
+template <class T>
+std::vector<T> convert(std::vector<double> values, const std::string& source, Warnings& warnings) {
+  if constexpr (std::is_same_v<T, float>) {
+    return narrow_to_f32(std::exchange(values, {}), source, warnings);
+  } else {
+    return values;
+  }
+}
+template std::vector<float> convert(std::vector<double>, const std::string&, Warnings&);
+template std::vector<double> convert(std::vector<double>, const std::string&, Warnings&);
+
+std::size_t Array::size() const { return rows() * columns(); }
+
+std::size_t Array::columns() const {
+  std::size_t count = 1;
+  for (std::size_t axis = 1; axis < shape.size(); ++axis) count *= shape[axis];
+  return count;
+}
+
+bool Array::is_vector() const {
+  return std::count_if(shape.begin(), shape.end(), [](std::size_t n) { return n != 1; }) <= 1;
+}
+
+template <class T>
+std::vector<T> Array::take(Warnings& warnings) {
+  if (!is_f32()) return convert<T>(std::move(std::get<1>(values)), source, warnings);
+  std::vector<float> floats = std::move(std::get<0>(values));
+  if constexpr (std::is_same_v<T, float>) {
+    return floats;
+  } else {
+    return {floats.begin(), floats.end()};
+  }
+}
+template std::vector<float> Array::take(Warnings&);
+template std::vector<double> Array::take(Warnings&);
+
+std::string describe_shape(const std::vector<std::size_t>& shape) {
+  std::string text;
+  for (const std::size_t extent : shape)
+    text += fmt::format("{}{}", text.empty() ? "" : "x", extent);
+  return text;
+}
+
+}  // namespace crosslane::io

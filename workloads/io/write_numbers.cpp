@@ -1,0 +1,86 @@
+#include <fmt/core.h>
+
+#include <string_view>
+
+#include <crosslane/error.hpp>
+
+#include "workloads/io/array.hpp"
+#include "workloads/io/npy.hpp"
+#include "workloads/io/number.hpp"
+#include "workloads/io/output_file.hpp"
+
+namespace crosslane::io {
+namespace {
+
+std::string array_extension(const std::string& path) {
+  return choose_extension(path, {".csv", ".tsv", ".txt", ".npy", ".mtx"});
+}
+
+std::string header_line(const std::vector<std::string>& names, char separator) {
+  std::string line;
+  for (const std::string& name : names) {
+    if (name.find_first_of(std::string("\"\r\n#%") + separator) == std::string::npos) {
+      line += name;
+    } else {
+      line += '"';
+      for (const char c : name) line.append(c == '"' ? 2 : 1, c);
+      line += '"';
+    }
+    line += &name == &names.back() ? '\n' : separator;
+  }
+  return line;
+}
+
+template <class T>
+void write_value(OutputFile& file, T value, char after) {
+  std::string text;
+  append_number(text, value);
+  file.write(text += after);
+}
+
+}  // namespace
+
+void check_array_output(const std::string& path) {
+  check_writable(path);
+  static_cast<void>(array_extension(path));
+}
+
+template <class T>
+void write_array(const std::string& path, std::span<const T> values,
+                 const std::vector<std::size_t>& shape, const std::vector<std::string>& header) {
+  const std::string extension = array_extension(path);
+  const Array layout{.shape = shape};
+  const std::size_t rows = layout.rows();
+  const std::size_t columns = layout.columns();
+  if (layout.size() != values.size()) {
+    throw InternalError(
+        fmt::format("{} values do not fill the shape {}", values.size(), describe_shape(shape)));
+  }
+  if (shape.size() > 2 && extension != ".npy") {
+    throw UsageError(fmt::format("cannot write {}: only .npy holds an array of shape {}", path,
+                                 describe_shape(shape)));
+  }
+  OutputFile file(path);
+  if (extension == ".npy") {
+    file.write(npy_header(sizeof(T), shape));
+    file.write({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
+  } else if (extension == ".mtx") {
+    file.write(fmt::format("%%MatrixMarket matrix array real general\n{} {}\n", rows, columns));
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      write_value(file, values[i % rows * columns + i / rows], '\n');
+    }
+  } else {
+    const char separator = extension == ".csv" ? ',' : extension == ".tsv" ? '\t' : ' ';
+    file.write(header_line(header, separator));
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      write_value(file, values[i], (i + 1) % columns == 0 ? '\n' : separator);
+    }
+  }
+  file.commit();
+}
+template void write_array(const std::string&, std::span<const float>,
+                          const std::vector<std::size_t>&, const std::vector<std::string>&);
+template void write_array(const std::string&, std::span<const double>,
+                          const std::vector<std::size_t>&, const std::vector<std::string>&);
+
+}  // namespace crosslane::io
