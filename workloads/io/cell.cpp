@@ -1,8 +1,10 @@
 #include "workloads/io/cell.hpp"
 
+#include <algorithm>
 #include <string>
 
 #include "workloads/io/number.hpp"
+#include "workloads/io/records.hpp"
 #include "workloads/io/text.hpp"
 
 namespace crosslane::io {
@@ -47,6 +49,13 @@ std::optional<CellNumber> parse_cell(std::string_view cell, char separator) {
   if (separator != ';') return std::nullopt;
   if (const auto number = parse_grouped(cell, ' ', ',')) return number;
   return parse_grouped(cell, ' ', '.');
+}
+
+bool is_meant_as_number(std::string_view field, char separator) {
+  if (field.empty()) return false;
+  if (parse_cell(field, separator) || is_missing_mark(field)) return true;
+  const auto digits = static_cast<std::size_t>(std::count_if(field.begin(), field.end(), is_digit));
+  return 2 * digits >= field.size() && contains("0123456789+-.($[", field.substr(0, 1));
 }
 
 }  // namespace crosslane::io

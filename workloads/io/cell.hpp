@@ -17,4 +17,7 @@ struct CellNumber {
 /// Takes either decimal mark, and grouped thousands where they leave no doubt (`1.234,5`).
 [[nodiscard]] std::optional<CellNumber> parse_cell(std::string_view cell, char separator);
 
+/// A number, or a failed attempt at one, which must not pass for a name or a label.
+[[nodiscard]] bool is_meant_as_number(std::string_view field, char separator);
+
 }  // namespace crosslane::io

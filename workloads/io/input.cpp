@@ -78,8 +78,9 @@ bool starts_like_pnm(std::string_view bytes) {
 }
 
 bool starts_like_matrix_market(std::string_view text) {
-  const std::string start = to_lower(trim(text).substr(0, 16));
-  return start.starts_with("%%matrixmarket") || start.starts_with("%matrixmarket");
+  // Even a damaged banner: as a comment, it would let the entries pass for a table.
+  const std::string start = to_lower(trim(text).substr(0, 32));
+  return contains(start.substr(0, start.find_first_of("\r\n")), "%matrixmarket");
 }
 
 void refuse_foreign_format(const Input& input) {

@@ -28,7 +28,7 @@ Banner parse_banner(const Input& input) {
   const std::string_view text = trim(input.bytes);
   const std::string line = to_lower(text.substr(0, text.find_first_of("\r\n")));
   Record words;
-  RecordReader(std::string_view(line).substr(line.find('m')), blanks).next(words);
+  RecordReader(std::string_view(line).substr(line.find("matrixmarket")), blanks).next(words);
   words.fields.resize(5);
   const auto choose = [&](std::size_t position, std::initializer_list<std::string_view> known,
                           std::string_view expected) {

@@ -9,6 +9,7 @@
 #include "workloads/io/npy.hpp"
 #include "workloads/io/sparse.hpp"
 #include "workloads/io/table.hpp"
+#include "workloads/io/text.hpp"
 #include "workloads/io/text_table.hpp"
 
 namespace crosslane::io {
@@ -25,25 +26,23 @@ bool has_row_numbers(const Array& cells) {
   return true;
 }
 
-void drop_first_column(Array& cells) {
-  auto& values = std::get<std::vector<double>>(cells.values);
-  const std::size_t columns = cells.shape[1]--;
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (i % columns != 0) values[kept++] = values[i];
-  }
-  values.resize(kept);
-  cells.column_names.erase(cells.column_names.begin());
-}
-
 Array text_as_array(TextTable table, Warnings& warnings) {
-  if (!table.faults.empty()) throw UsageError(table.faults.front().message);
   Array& cells = table.cells;
+  std::vector<bool> kept(cells.columns(), true);
+  for (const TextTable::Fault& fault : table.faults) {
+    if (!fault.only_words || cells.column_names.empty() || cells.rows() < 2) {
+      throw UsageError(fault.message);
+    }
+    kept[fault.column] = false;
+    warnings.push_back(fmt::format("{}: column {} holds no numbers and is left out", cells.source,
+                                   excerpt(cells.column_names[fault.column])));
+  }
   if (has_row_numbers(cells)) {
-    drop_first_column(cells);
+    kept[0] = false;
     warnings.push_back(cells.source +
                        ": the unnamed first column numbers the rows and is left out");
   }
+  keep_columns(cells, kept);
   if (cells.rows() <= 1 || cells.columns() == 1) cells.shape = {cells.size()};
   return std::move(cells);
 }

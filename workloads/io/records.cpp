@@ -9,6 +9,8 @@
 namespace crosslane::io {
 namespace {
 
+constexpr std::string_view empty_quotes = "\"\"";
+
 /// These begin with `#` but are values: taking them for comments would lose rows in silence.
 bool starts_with_spreadsheet_error(std::string_view text) {
   static constexpr std::array<std::string_view, 9> errors{
@@ -52,6 +54,9 @@ bool RecordReader::next(Record& record) {
     }
     record.line = line_;
     split_line(record.fields);
+    // Alone on a line, a quoted nothing is a cell without a value rather than an empty row.
+    if (trim(text_.substr(start, std::max(at_, start) - start)) == empty_quotes)
+      record.fields = {empty_quotes};
     take_rest_of_line();
     if (record.width() > 0) return true;
   }
@@ -118,8 +123,8 @@ bool RecordReader::take_quoted(std::string_view& field) {
 
 bool is_missing_mark(std::string_view cell) {
   const std::string lower = to_lower(cell);
-  return lower == "n/a" || lower == "na" || lower == "null" || lower == "none" ||
-         starts_with_spreadsheet_error(cell);
+  return cell == empty_quotes || lower == "n/a" || lower == "na" || lower == "null" ||
+         lower == "none" || starts_with_spreadsheet_error(cell);
 }
 
 }  // namespace crosslane::io

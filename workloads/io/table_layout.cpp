@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -74,7 +75,7 @@ bool tabs_are_padding(std::string_view text, const std::vector<Record>& split_at
 char find_separator(std::string_view text, const ReadOptions& options) {
   // Quotes set a decimal comma apart from the commas between cells.
   const bool comma_may_separate = !options.decimal_comma || contains(text, "\",");
-  char present = blanks;
+  std::optional<char> present;
   for (const char separator : {';', '\t', ',', blanks}) {
     if (separator == ',' && !comma_may_separate) continue;
     const std::vector<Record> sample = sample_records(text, separator);
@@ -87,17 +88,10 @@ char find_separator(std::string_view text, const ReadOptions& options) {
     if (separator == '\t' && split > 0 && tabs_are_padding(text, sample)) continue;
     const std::size_t half = std::max<std::size_t>((later_half(sample).size() + 1) / 2, 1);
     if (clean >= half) return separator;
-    if (present == blanks && split >= half) present = separator;
+    if (!present && split >= half) present = separator;
   }
-  return present;
-}
-
-/// A number, or a failed attempt at one. A row of these is data, and its faults get reported.
-bool is_meant_as_number(std::string_view field, char separator) {
-  if (field.empty()) return false;
-  if (parse_cell(field, separator) || is_missing_mark(field)) return true;
-  const auto digits = static_cast<std::size_t>(std::count_if(field.begin(), field.end(), is_digit));
-  return 2 * digits >= field.size() && contains("0123456789+-.($[", field.substr(0, 1));
+  // In a single column a stray comma then shows as a row that is too long.
+  return present.value_or(options.decimal_comma ? blanks : ',');
 }
 
 struct RowShape {
@@ -145,6 +139,14 @@ bool is_data(const Record& record, char separator, RowShape typical) {
   if (shape.numbers == 0) return false;
   if (shape.width == typical.width) return 2 * shape.numbers >= typical.numbers;
   return 2 * shape.numbers > count_filled(record);
+}
+
+/// `about 1.5` below the name of a single column is a spoilt value, not a second header.
+bool is_spoilt_first_value(const Record& record, const std::vector<Record>& above,
+                           RowShape typical) {
+  if (typical.width != 1 || above.empty() || above.back().line + 1 != record.line) return false;
+  const std::string_view text = record.fields.front();
+  return contains(text, ".") && parse_number(text.substr(text.rfind(' ') + 1)).has_value();
 }
 
 bool starts_with_bracket(std::string_view text) {
@@ -219,7 +221,9 @@ TableLayout find_layout(const Input& input, const ReadOptions& options) {
   std::vector<Record> above;
   for (Record record; reader.next(record);) {
     if (is_separator_line(record)) continue;
-    if (is_numbered_header(record) || !is_data(record, layout.separator, typical)) {
+    const bool data =
+        is_data(record, layout.separator, typical) || is_spoilt_first_value(record, above, typical);
+    if (!data || is_numbered_header(record)) {
       above.push_back(record);
       continue;
     }

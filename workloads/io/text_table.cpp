@@ -79,6 +79,7 @@ class TableParser {
     bool more = reader.next(record);
     while (more && record.line < layout_.first_data_line) more = reader.next(record);
     filled_.resize(record.fields.size());
+    numeric_.resize(record.fields.size());
     for (Record following; more; std::swap(record, following)) {
       more = reader.next(following);
       if (!more && rows_ > 0 && is_totals_row(record)) {
@@ -107,6 +108,7 @@ class TableParser {
   double value_of(const CellPlace& cell) {
     if (!cell.text.empty()) filled_[cell.column] = true;
     const auto number = parse_cell(cell.text, layout_.separator);
+    if (number || is_meant_as_number(cell.text, layout_.separator)) numeric_[cell.column] = true;
     if (!number) {
       not_numbers_.note(cell);
       return std::numeric_limits<double>::quiet_NaN();
@@ -128,7 +130,8 @@ class TableParser {
       if (!is_kept(cell.column)) continue;
       const std::string cause = cell.text.empty() ? "the cell is empty; write nan for no value"
                                                   : excerpt(cell.text) + " is not a number";
-      faults.push_back({cell.column, place(cell) + ": " + cause});
+      faults.push_back({cell.column, place(cell) + ": " + cause,
+                        filled_[cell.column] && !numeric_[cell.column]});
     }
     for (const auto& [use, other] : {std::pair(&point_, &comma_), std::pair(&comma_, &point_)}) {
       if (!other->occurs()) continue;
@@ -150,25 +153,18 @@ class TableParser {
 
   TextTable assemble() {
     TextTable table{.faults = find_faults()};
+    table.cells = {
+        .source = input_.path, .shape = {rows_, filled_.size()}, .values = std::move(values_)};
+    std::vector<bool> kept(filled_.size());
     std::vector<std::size_t> new_index(filled_.size());
-    std::size_t columns = 0;
-    for (std::size_t column = 0; column < filled_.size(); ++column) {
-      if (!is_kept(column)) continue;
-      new_index[column] = columns++;
+    for (std::size_t column = 0, count = 0; column < filled_.size(); ++column) {
+      kept[column] = is_kept(column);
+      if (kept[column]) new_index[column] = count++;
       if (!layout_.header.empty()) table.cells.column_names.emplace_back(name_of(column));
     }
     for (TextTable::Fault& fault : table.faults) fault.column = new_index[fault.column];
-    if (columns < filled_.size()) {
-      std::size_t kept = 0;
-      for (std::size_t i = 0; i < values_.size(); ++i) {
-        if (is_kept(i % filled_.size())) values_[kept++] = values_[i];
-      }
-      values_.resize(kept);
-    }
-    table.cells.source = input_.path;
-    table.cells.shape = {rows_, columns};
-    table.cells.shape_hint = columns == 2 ? hint() : "";
-    table.cells.values = std::move(values_);
+    keep_columns(table.cells, kept);
+    if (table.cells.columns() == 2) table.cells.shape_hint = hint();
     return table;
   }
 
@@ -201,7 +197,8 @@ class TableParser {
   Warnings& warnings_;
   TableLayout layout_;
   std::vector<double> values_;
-  std::vector<bool> filled_;  // For each column, whether any of its cells has content.
+  std::vector<bool> filled_;   // For each column, whether any of its cells has content.
+  std::vector<bool> numeric_;  // Likewise, whether any is meant as a number.
   std::size_t rows_ = 0;
   std::size_t widest_ = 0;
   FirstInColumn not_numbers_;
@@ -214,6 +211,20 @@ class TableParser {
 
 TextTable parse_text_table(const Input& input, const ReadOptions& options, Warnings& warnings) {
   return TableParser(input, options, warnings).parse();
+}
+
+void keep_columns(Array& cells, const std::vector<bool>& kept) {
+  const auto filter = [&](auto& items) {
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      if (kept[i % kept.size()]) std::swap(items[count++], items[i]);
+    }
+    items.resize(count);
+  };
+  cells.shape[1] = static_cast<std::size_t>(std::count(kept.begin(), kept.end(), true));
+  if (cells.shape[1] == kept.size()) return;
+  filter(std::get<std::vector<double>>(cells.values));
+  filter(cells.column_names);
 }
 
 }  // namespace crosslane::io

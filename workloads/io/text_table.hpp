@@ -14,6 +14,8 @@ struct TextTable {
   struct Fault {
     std::size_t column;
     std::string message;
+    /// The column holds only words: names or remarks rather than spoilt numbers.
+    bool only_words = false;
   };
 
   /// Rows by columns, of doubles.
@@ -24,5 +26,8 @@ struct TextTable {
 
 [[nodiscard]] TextTable parse_text_table(const Input& input, const ReadOptions& options,
                                          Warnings& warnings);
+
+/// Removes the other columns of `TextTable::cells`, with their names.
+void keep_columns(Array& cells, const std::vector<bool>& kept);
 
 }  // namespace crosslane::io
