@@ -6,6 +6,10 @@ option(CROSSLANE_BUILD_TOOL "Build the workloads and the crosslane tool" ${PROJE
 option(CROSSLANE_BUILD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(CROSSLANE_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
 include(GNUInstallDirs)
 include(cmake/Targets.cmake)
 

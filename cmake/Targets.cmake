@@ -9,6 +9,7 @@ function(crosslane_configure_target target)
   target_compile_options(${target} PRIVATE
     $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers>)
   set_target_properties(${target} PROPERTIES
+    CROSSLANE_OWN_TARGET ON
     CXX_EXTENSIONS OFF
     CXX_SCAN_FOR_MODULES OFF
     POSITION_INDEPENDENT_CODE ON
