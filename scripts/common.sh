@@ -10,7 +10,7 @@ local_prefix=$root/.deps
 # Nothing builds without the group "build"; lacking another costs a device, a peer or a test.
 dependencies() {
   cat <<'END'
-build   g++                     gxx                     has_compiler
+build   g++                     gxx=14                  has_compiler
 build   cmake                   cmake                   has_cmake
 build   ninja-build             ninja                   has_program ninja
 build   libfmt-dev              fmt                     has_header fmt/format.h

@@ -1,6 +1,6 @@
 #include "workloads/io/matrix_market.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

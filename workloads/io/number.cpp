@@ -1,6 +1,6 @@
 #include "workloads/io/number.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

@@ -1,5 +1,5 @@
 // The entry points that read numbers: each hands the file to the parser of its format.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "workloads/io/table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <crosslane/error.hpp>
 

@@ -1,6 +1,6 @@
 #include "workloads/io/text_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>
