@@ -3,22 +3,31 @@
 #include <crosslane/error.hpp>
 
 #include "workloads/bandwidth/bandwidth.hpp"
+#include "workloads/convolve/convolve.hpp"
+#include "workloads/denoise/denoise.hpp"
+#include "workloads/jacobi/jacobi.hpp"
+#include "workloads/nbody/nbody.hpp"
 
 namespace crosslane::workloads {
 
 std::span<const Workload> catalogue() {
   static const std::vector<Workload> all{
-      bandwidth::copy_workload(),   //
-      bandwidth::scale_workload(),  //
-      bandwidth::add_workload(),    //
-      bandwidth::triad_workload(),  //
+      bandwidth::copy_workload(),     //
+      bandwidth::scale_workload(),    //
+      bandwidth::add_workload(),      //
+      bandwidth::triad_workload(),    //
+      bandwidth::dot_workload(),      //
+      nbody::nbody_workload(),        //
+      jacobi::jacobi_workload(),      //
+      convolve::convolve_workload(),  //
+      denoise::denoise_workload(),    //
   };
   return all;
 }
 
-const Workload& find_workload(std::string_view name) {
+const Workload& find_workload(std::string_view name, std::span<const Workload> among) {
   std::string names;
-  for (const Workload& workload : catalogue()) {
+  for (const Workload& workload : among) {
     if (workload.name == name) return workload;
     names += (names.empty() ? "" : ", ") + workload.name;
   }

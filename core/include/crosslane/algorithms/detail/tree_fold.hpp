@@ -2,39 +2,16 @@
 
 // How the items of a group walk a run of positions. Not for use by programs.
 
-#include <crosslane/error.hpp>
+#include <crosslane/algorithms/detail/tuning.hpp>
 #include <crosslane/group.hpp>
-#include <crosslane/kernel.hpp>
 #include <crosslane/math.hpp>
 
-#include <algorithm>
-#include <string>
 #include <vector>
 
 namespace crosslane::detail {
 
 /// The most positions that one `TreeFold` call takes.
 inline constexpr std::int64_t fold_tile = 16384;
-
-inline int positive_tunable(std::string_view name, int default_value) {
-  const int value = tunable(name, default_value);
-  if (value < 1) throw UsageError("the tunable " + std::string(name) + " must be at least 1");
-  return value;
-}
-
-/// How many consecutive elements of T an item does best to touch.
-template <class T>
-int elements_per_access() {
-  return std::max(1, traits().access_bytes / static_cast<int>(sizeof(T)));
-}
-
-/// A group that streams through elements of T: one vector of lanes, or else `threads` threads.
-template <class T>
-int streaming_group_size(int threads) {
-  const int lanes = traits().vector_bytes / (sizeof(T) > 4 ? 8 : 4);
-  return positive_tunable("group_size",
-                          lanes > 0 ? lanes : std::min(threads, traits().max_group_size));
-}
 
 /// Combines each item's share of up to `fold_tile` positions, for several results side by side.
 ///

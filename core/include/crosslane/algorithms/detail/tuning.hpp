@@ -1,0 +1,34 @@
+#pragma once
+
+// Choices that the project's kernels make from traits and tunables. Not for use by programs.
+
+#include <crosslane/error.hpp>
+#include <crosslane/kernel.hpp>
+
+#include <algorithm>
+#include <string>
+
+namespace crosslane::detail {
+
+inline int positive_tunable(std::string_view name, int default_value, int most = 1024) {
+  const int value = tunable(name, default_value);
+  if (value >= 1 && value <= most) return value;
+  throw UsageError("the tunable " + std::string(name) + " must be from 1 to " +
+                   std::to_string(most) + ", not " + std::to_string(value));
+}
+
+/// How many consecutive elements of T an item does best to touch.
+template <class T>
+int elements_per_access() {
+  return std::max(1, traits().access_bytes / static_cast<int>(sizeof(T)));
+}
+
+/// A group that streams through elements of T: one vector of lanes, or else `threads` threads.
+template <class T>
+int streaming_group_size(int threads) {
+  const int lanes = traits().vector_bytes / (sizeof(T) > 4 ? 8 : 4);
+  return positive_tunable("group_size",
+                          lanes > 0 ? lanes : std::min(threads, traits().max_group_size));
+}
+
+}  // namespace crosslane::detail

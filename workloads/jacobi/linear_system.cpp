@@ -1,0 +1,210 @@
+#include "workloads/jacobi/linear_system.hpp"
+
+#include <fmt/format.h>
+#include <crosslane/error.hpp>
+
+#include <cmath>
+
+#include "workloads/random.hpp"
+
+namespace crosslane::workloads::jacobi {
+namespace {
+
+template <class Body>
+void for_each_row(std::size_t order, Body body) {
+  for_each_piece(order, 64, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) body(row);
+  });
+}
+
+template <class T>
+void aim_at_ones(LinearSystem<T>& system) {
+  system.b = HostArray<T>(system.order);
+  for_each_row(system.order, [&](std::size_t row) {
+    double sum = 0;
+    system.for_each_entry(row, [&](std::size_t, T value) { sum += value; });
+    system.b[row] = static_cast<T>(sum);
+  });
+}
+
+[[noreturn]] void refuse_zero_diagonal(const std::string& source, std::size_t row) {
+  throw UsageError(
+      fmt::format("{}: row {} has a zero on the diagonal, by which the iteration would divide; "
+                  "reorder the rows, or use a solver that pivots (lu)",
+                  source, row + 1));
+}
+
+template <class T>
+void find_diagonal(LinearSystem<T>& system, const std::string& source) {
+  system.diagonal = HostArray<T>(system.order);
+  for (std::size_t row = 0; row < system.order; ++row) {
+    system.for_each_entry(row, [&](std::size_t column, T value) {
+      if (column == row) system.diagonal[row] = value;
+    });
+    if (system.diagonal[row] == 0) refuse_zero_diagonal(source, row);
+  }
+}
+
+/// Whether the last column is b. Throws unless the rest is square.
+bool holds_right_side(const std::string& source, std::size_t rows, std::size_t columns, bool has_b,
+                      const std::string& hint) {
+  if (rows == 0 || columns == 0) throw UsageError(source + ": no data");
+  if (columns == rows) return false;
+  if (columns == rows + 1 && !has_b) return true;
+  throw UsageError(fmt::format("{}: the matrix is {}x{}, but must be square{}{}", source, rows,
+                               columns, has_b ? "" : ", or have b as one more column", hint));
+}
+
+template <class T>
+LinearSystem<T> matrix_of(io::Array& a, bool has_b, io::Warnings& warnings) {
+  if (a.shape.size() > 2) {
+    throw UsageError(
+        fmt::format("{}: an array of {} is no matrix", a.source, io::describe_shape(a.shape)));
+  }
+  const std::size_t order = a.rows();
+  const std::size_t columns = a.columns();
+  const bool augmented = holds_right_side(a.source, order, columns, has_b, a.shape_hint);
+  const std::vector<T> values = a.take<T>(warnings);
+  LinearSystem<T> system{.order = order,
+                         .values = HostArray<T>(order * order),
+                         .b = HostArray<T>(augmented ? order : 0)};
+  for (std::size_t row = 0; row < order; ++row) {
+    std::copy_n(&values[row * columns], order, &system.values[row * order]);
+    if (augmented) system.b[row] = values[row * columns + order];
+  }
+  return system;
+}
+
+template <class T>
+LinearSystem<T> matrix_of(io::SparseMatrix& a, bool has_b, io::Warnings& warnings) {
+  const bool augmented = holds_right_side(a.source, a.rows, a.columns, has_b, "");
+  if (const auto row = a.first_empty_row()) {
+    throw UsageError(
+        fmt::format("{}: row {} is empty, so the matrix is singular", a.source, *row + 1));
+  }
+  const std::vector<T> values = io::convert<T>(std::move(a.values), a.source, warnings);
+  const std::size_t kept = values.size() - std::ranges::count(a.column_indices, a.rows);
+  LinearSystem<T> system{.order = a.rows,
+                         .values = HostArray<T>(kept),
+                         .row_starts = HostArray<std::uint32_t>(a.rows + 1),
+                         .columns = HostArray<std::uint32_t>(kept),
+                         .b = HostArray<T>(augmented ? a.rows : 0)};
+  std::uint32_t stored = 0;
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    if (a.column_indices[k] == a.rows) {
+      system.b[a.row_indices[k]] = values[k];
+    } else {
+      system.columns[stored] = a.column_indices[k];
+      system.values[stored++] = values[k];
+    }
+    system.row_starts[a.row_indices[k] + 1] = stored;
+  }
+  return system;
+}
+
+/// Each row gets its diagonal, then one column from each of `neighbours` stretches of the others.
+template <class T>
+void choose_columns(LinearSystem<T>& system, std::size_t neighbours, const Random& random) {
+  const std::size_t order = system.order;
+  const std::size_t length = neighbours + 1;
+  if (length * order > std::numeric_limits<std::uint32_t>::max()) {
+    throw UsageError("a sparse matrix must have fewer than 2^32 entries");
+  }
+  system.row_starts = HostArray<std::uint32_t>(order + 1);
+  system.columns = HostArray<std::uint32_t>(order * length);
+  for_each_row(order, [&](std::size_t row) {
+    std::uint32_t* const columns = &system.columns[row * length];
+    columns[0] = row;
+    for (std::size_t k = 0; k < neighbours; ++k) {
+      const std::size_t first = k * (order - 1) / neighbours;
+      const std::size_t stretch = (k + 1) * (order - 1) / neighbours - first;
+      columns[k + 1] = (row + 1 + first + random.bits(row * length + k) % stretch) % order;
+    }
+    std::sort(columns, columns + length);
+    system.row_starts[row + 1] = (row + 1) * length;
+  });
+}
+
+}  // namespace
+
+template <class T>
+LinearSystem<T> system_of(io::Matrix& a, std::optional<io::Array>& b, io::Warnings& warnings) {
+  const std::string source = std::visit([](const auto& matrix) { return matrix.source; }, a);
+  LinearSystem<T> system =
+      std::visit([&](auto& matrix) { return matrix_of<T>(matrix, b.has_value(), warnings); }, a);
+  find_diagonal(system, source);
+  if (b) {
+    if (!b->is_vector() || b->size() != system.order) {
+      throw UsageError(fmt::format("{}: b is {}, but {} needs a vector of {}{}", b->source,
+                                   io::describe_shape(b->shape), source, system.order,
+                                   b->shape_hint));
+    }
+    system.b = HostArray<T>(b->take<T>(warnings));
+  } else if (system.b.empty()) {
+    aim_at_ones(system);
+    warnings.push_back(source + ": no b is given, so b = A*1 and the solution is all ones");
+  }
+  return system;
+}
+
+template <class T>
+LinearSystem<T> generate_system(const Recipe& recipe) {
+  const std::size_t order = recipe.order;
+  if (order == 0 || order >= std::size_t{1} << 31) {
+    throw UsageError("--size, the order of the matrix, must be from 1 to 2147483647");
+  }
+  const std::size_t length = std::min(recipe.neighbours.value_or(order), order - 1) + 1;
+  LinearSystem<T> system{.order = order};
+  if (recipe.neighbours) choose_columns(system, length - 1, Random(recipe.seed, 1));
+  system.values = HostArray<T>(order * length);
+  system.diagonal = HostArray<T>(order);
+  system.b = HostArray<T>(order);
+
+  const Random random(recipe.seed, 0);
+  for_each_row(order, [&](std::size_t row) {
+    const std::size_t first = row * length;
+    std::size_t on_diagonal = first + row;
+    if (!system.is_dense()) {
+      on_diagonal = first;
+      while (system.columns[on_diagonal] != row) ++on_diagonal;
+    }
+    double sum = 0;
+    for (std::size_t k = first; k < first + length; ++k) {
+      system.values[k] = k == on_diagonal ? 0 : random.uniform<T>(k);
+      sum += system.values[k];
+    }
+    system.diagonal[row] = static_cast<T>(sum > 0 ? recipe.dominance * sum : 1);
+    system.values[on_diagonal] = system.diagonal[row];
+    system.b[row] = static_cast<T>(sum + system.diagonal[row]);
+  });
+  return system;
+}
+
+template <class T>
+std::string dominance_of(const LinearSystem<T>& system) {
+  std::vector<double> column_sums(system.order);
+  bool by_rows = true;
+  for (std::size_t row = 0; row < system.order; ++row) {
+    double row_sum = 0;
+    system.for_each_entry(row, [&](std::size_t column, T value) {
+      if (column == row) return;
+      row_sum += std::abs(value);
+      column_sums[column] += std::abs(value);
+    });
+    by_rows = by_rows && std::abs(system.diagonal[row]) > row_sum;
+  }
+  const bool by_columns =
+      std::ranges::equal(system.diagonal, column_sums,
+                         [](T diagonal, double sum) { return std::abs(diagonal) > sum; });
+  if (by_rows) return by_columns ? "both" : "row";
+  return by_columns ? "column" : "none";
+}
+
+template LinearSystem<float> system_of(io::Matrix&, std::optional<io::Array>&, io::Warnings&);
+template LinearSystem<double> system_of(io::Matrix&, std::optional<io::Array>&, io::Warnings&);
+template LinearSystem<float> generate_system(const Recipe&);
+template LinearSystem<double> generate_system(const Recipe&);
+template std::string dominance_of(const LinearSystem<float>&);
+template std::string dominance_of(const LinearSystem<double>&);
+
+}  // namespace crosslane::workloads::jacobi

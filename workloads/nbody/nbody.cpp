@@ -1,0 +1,135 @@
+#include "workloads/nbody/nbody.hpp"
+
+#include <crosslane/error.hpp>
+
+#include "workloads/hash.hpp"
+#include "workloads/io/array.hpp"
+#include "workloads/nbody/reference.hpp"
+#include "workloads/nbody/simulation.hpp"
+
+namespace crosslane::workloads::nbody {
+namespace {
+
+/// Kernels count bodies in an `int`.
+constexpr std::int64_t most_bodies = 1 << 29;
+
+bool fits_float(double value) {
+  return std::abs(value) <= std::numeric_limits<float>::max() && static_cast<float>(value) == value;
+}
+
+template <class T>
+class GravityProblem final : public Problem {
+ public:
+  GravityProblem(const std::vector<Particle>& particles, const Settings& settings,
+                 std::uint64_t seed)
+      : system_(particles, settings), seed_(seed) {}
+
+  [[nodiscard]] Facts facts() const override {
+    const double count = system_.size();
+    const double pairs = count * count;
+    // Twenty operations a pair is the custom of the field.
+    return {std::to_string(system_.size()),
+            real_name<T>,
+            {2 * count * sizeof(Body<T>), 20 * pairs, pairs / 1e9, "G pairs/s"}};
+  }
+
+  [[nodiscard]] std::uint64_t input_hash() const override {
+    return Hasher().add_array(system_.before.bodies).add(system_.softening_squared()).value();
+  }
+
+  std::unique_ptr<Run> start(const Device& device) override {
+    return start_simulation(device, system_);
+  }
+  std::span<std::byte> step_output() override { return system_.accelerations.bytes(); }
+  void serial_step(Progress& progress) override { accelerate_serially(data(), progress); }
+  Verdict check(Rounding /*rounding*/) override { return check_accelerations(data(), seed_); }
+  std::any plain_data() override { return data(); }
+
+  void write(const std::string& path, io::Warnings& /*warnings*/) const override {
+    const std::vector<double> table = final_table();
+    const std::vector<std::size_t> shape{system_.after.bodies.size(), column_names.size()};
+    const std::vector<std::string> header(column_names.begin(), column_names.end());
+    // In the user's units, an f32 result may lie outside the range of f32.
+    if (std::is_same_v<T, float> && std::ranges::all_of(table, fits_float)) {
+      io::write_array<float>(path, std::vector<float>(table.begin(), table.end()), shape, header);
+    } else {
+      io::write_array<double>(path, table, shape, header);
+    }
+  }
+
+ private:
+  Data<T> data() {
+    return {system_.before.bodies, system_.softening_squared(), system_.accelerations};
+  }
+
+  [[nodiscard]] std::vector<double> final_table() const {
+    const Units& units = system_.units;
+    std::vector<double> table;
+    for (std::int64_t i = 0; i < system_.size(); ++i) {
+      const Body<T>& body = system_.after.bodies[i];
+      const Vec<T, 3>& velocity = system_.after.velocities[i];
+      for (const T x : {body.x, body.y, body.z}) table.push_back(x * units.length);
+      for (const T v : {velocity.x, velocity.y, velocity.z}) table.push_back(v * units.speed);
+      table.push_back(body.mass * units.mass);
+    }
+    return table;
+  }
+
+  System<T> system_;
+  std::uint64_t seed_;
+};
+
+Settings settings_of(const Options& options) {
+  const Settings settings{.steps = options.integer("steps", 0, std::int64_t{1} << 53),
+                          .dt = options.number("dt"),
+                          .gravity = options.number("gravity"),
+                          .softening = options.number("softening")};
+  if (settings.softening < 0) throw UsageError("--softening is a length and cannot be negative");
+  return settings;
+}
+
+void require_countable(std::int64_t bodies) {
+  if (bodies <= most_bodies) return;
+  throw UsageError("nbody takes at most " + std::to_string(most_bodies) + " bodies, not " +
+                   std::to_string(bodies));
+}
+
+std::unique_ptr<Problem> load_bodies(const Request& request, io::Warnings& warnings) {
+  const Settings settings = settings_of(request.options);
+  if (request.files.empty()) {
+    const std::int64_t count = parse_count(request.size);
+    require_countable(count);
+    return make_problem<GravityProblem>(
+        request.precision_for(false), plummer_sphere(count, request.seed), settings, request.seed);
+  }
+  const io::Table table = io::read_table(request.files[0], request.reading, warnings);
+  require_countable(static_cast<std::int64_t>(table.rows));
+  const std::string columns = request.options.has("columns") ? request.options.text("columns") : "";
+  return make_problem<GravityProblem>(request.precision_for(table.is_f32),
+                                      particles_of(table, columns, warnings), settings,
+                                      request.seed);
+}
+
+}  // namespace
+
+Workload nbody_workload() {
+  return {
+      .name = "nbody",
+      .summary = "Gravity between all pairs of bodies",
+      .files = "BODIES",
+      .most_files = 1,
+      .size_meaning = "bodies",
+      .default_size = "4096",
+      .options = {{"steps", "N", "1", "Steps of time"},
+                  {"dt", "T", "0.01", "The length of a step"},
+                  {"gravity", "G", "1", "The constant of gravity, in the units of the input"},
+                  {"softening", "E", "0", "A length that is added to each distance in quadrature"},
+                  {"integrator", "NAME", "euler", "v += a dt, then x += v dt", {"euler"}},
+                  {"columns", "LIST", "",
+                   "The columns of a table whose header does not name them, such as "
+                   "_,m,x,y,z,vx,vy,vz; _ skips one"}},
+      .check_output = io::check_array_output,
+      .load = load_bodies};
+}
+
+}  // namespace crosslane::workloads::nbody

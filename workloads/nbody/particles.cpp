@@ -1,0 +1,167 @@
+#include "workloads/nbody/particles.hpp"
+
+#include <fmt/format.h>
+#include <crosslane/error.hpp>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <numbers>
+
+#include "workloads/random.hpp"
+
+namespace crosslane::workloads::nbody {
+namespace {
+
+/// For each of `column_names`, its place in the table.
+using Places = std::array<std::optional<std::size_t>, column_names.size()>;
+
+std::string missing_names(const Places& places) {
+  std::string missing;
+  for (std::size_t k = 0; k < places.size(); ++k) {
+    if (!places[k]) missing += (missing.empty() ? "" : ", ") + std::string(column_names[k]);
+  }
+  return missing;
+}
+
+Places places_by_header(const io::Table& table) {
+  Places places;
+  for (std::size_t k = 0; k < places.size(); ++k) places[k] = table.find(column_names[k]);
+  if (!places.back()) places.back() = table.find("m");
+  return places;
+}
+
+std::vector<std::string> split_names(const std::string& list) {
+  std::vector<std::string> names(1);
+  for (const unsigned char letter : list) {
+    if (letter == ',') {
+      names.emplace_back();
+    } else if (std::isspace(letter) == 0) {
+      names.back() += static_cast<char>(std::tolower(letter));
+    }
+  }
+  return names;
+}
+
+Places places_by_option(const io::Table& table, const std::string& list) {
+  const std::vector<std::string> names = split_names(list);
+  Places places;
+  for (std::size_t place = 0; place < names.size(); ++place) {
+    const std::string name = names[place] == "m" ? "mass" : names[place];
+    if (name == "_") continue;
+    const std::size_t k = std::ranges::find(column_names, name) - column_names.begin();
+    if (k == places.size()) {
+      throw UsageError(fmt::format("--columns: '{}' is none of x, y, z, vx, vy, vz, m, mass and _",
+                                   names[place]));
+    }
+    if (places[k]) throw UsageError(fmt::format("--columns names {} twice", name));
+    places[k] = place;
+  }
+  if (const std::string missing = missing_names(places); !missing.empty()) {
+    throw UsageError("--columns lacks " + missing);
+  }
+  if (names.size() != table.columns.size()) {
+    throw UsageError(fmt::format("--columns names {} columns, but {} has {}; _ skips one{}",
+                                 names.size(), table.source, table.columns.size(),
+                                 table.shape_hint));
+  }
+  return places;
+}
+
+Places find_places(const io::Table& table, const std::string& list, io::Warnings& warnings) {
+  const Places named = places_by_header(table);
+  const std::string missing = missing_names(named);
+  if (missing.empty()) {
+    if (!list.empty()) {
+      warnings.push_back(table.source + ": the header names the columns, so --columns is not used");
+    }
+    return named;
+  }
+  if (!list.empty()) return places_by_option(table, list);
+
+  // The usual order is no safe guess where the header contradicts it.
+  Places usual;
+  bool plausible = table.columns.size() == usual.size();
+  for (std::size_t k = 0; k < usual.size(); ++k) {
+    usual[k] = k;
+    plausible = plausible && named[k].value_or(k) == k;
+  }
+  if (plausible) return usual;
+  const std::string cause = table.has_header ? "the header lacks " + missing
+                                             : fmt::format(
+                                                   "without a header there must be 7 columns "
+                                                   "(x y z vx vy vz mass), not {}",
+                                                   table.columns.size());
+  throw UsageError(fmt::format("{}: {}; name them as in --columns _,m,x,y,z,vx,vy,vz{}",
+                               table.source, cause, table.shape_hint));
+}
+
+/// One body's draws, one after the other.
+class Draws {
+ public:
+  Draws(std::uint64_t seed, std::size_t body) : random_(seed, body) {}
+
+  double uniform() { return random_.uniform(count_++); }
+
+  std::array<double, 3> vector_of_length(double length) {
+    const double z = 2 * uniform() - 1;
+    const double angle = 2 * std::numbers::pi * uniform();
+    const double across = length * std::sqrt(1 - z * z);
+    return {across * std::cos(angle), across * std::sin(angle), length * z};
+  }
+
+  /// A speed over the escape speed: q has the density q^2 (1 - q^2)^3.5, which stays below 0.1.
+  double share_of_escape_speed() {
+    while (true) {
+      const double q = uniform();
+      if (0.1 * uniform() < q * q * std::pow(1 - q * q, 3.5)) return q;
+    }
+  }
+
+ private:
+  Random random_;
+  std::uint64_t count_ = 0;
+};
+
+}  // namespace
+
+std::vector<Particle> particles_of(const io::Table& table, const std::string& columns,
+                                   io::Warnings& warnings) {
+  if (table.rows == 0) return {};
+  const Places places = find_places(table, columns, warnings);
+  std::array<const std::vector<double>*, column_names.size()> numbers{};
+  for (std::size_t k = 0; k < numbers.size(); ++k) numbers[k] = &table.numbers(*places[k]);
+
+  std::vector<Particle> particles(table.rows);
+  for (std::size_t row = 0; row < table.rows; ++row) {
+    const auto at = [&](std::size_t k) {
+      const double value = (*numbers[k])[row];
+      if (std::isfinite(value)) return value;
+      throw UsageError(fmt::format("{}: the body in row {} has {} = {}, which is not finite",
+                                   table.source, row + 1, column_names[k], value));
+    };
+    particles[row] = {{at(0), at(1), at(2)}, {at(3), at(4), at(5)}, at(6)};
+  }
+  return particles;
+}
+
+std::vector<Particle> plummer_sphere(std::size_t count, std::uint64_t seed) {
+  constexpr double core_radius = 3 * std::numbers::pi / 16;
+  // The last thousandth of the mass would lie arbitrarily far out.
+  constexpr double kept_mass = 0.999;
+  std::vector<Particle> particles(count);
+  for_each_piece(count, 4096, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      Draws draws(seed, i);
+      const double mass_within = kept_mass * (1 - draws.uniform());
+      const double radius = core_radius / std::sqrt(std::pow(mass_within, -2.0 / 3) - 1);
+      const double escape_speed = std::sqrt(2 / std::hypot(radius, core_radius));
+      particles[i].position = draws.vector_of_length(radius);
+      particles[i].velocity = draws.vector_of_length(escape_speed * draws.share_of_escape_speed());
+      particles[i].mass = 1.0 / static_cast<double>(count);
+    }
+  });
+  return particles;
+}
+
+}  // namespace crosslane::workloads::nbody
