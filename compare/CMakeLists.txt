@@ -1,0 +1,37 @@
+option(CROSSLANE_BUILD_PEERS "Build the hand-written and library versions for compare --peers" ON)
+
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# These two only pass text around, and optimising their headers takes longer than all the rest.
+set(parsers_and_printers command_line.cpp report/json.cpp)
+set_source_files_properties(${parsers_and_printers} PROPERTIES COMPILE_OPTIONS -O0)
+
+add_library(crosslane_tool_library STATIC
+  ${parsers_and_printers} terminal.cpp tool.cpp tunables.cpp
+  commands/compare.cpp commands/emit.cpp commands/inspect.cpp commands/run.cpp
+  measure/cache_flush.cpp measure/child.cpp measure/contest.cpp measure/message.cpp
+  measure/own_contestants.cpp measure/statistics.cpp measure/supervisor.cpp measure/worker.cpp
+  peers/registry.cpp
+  report/comparison_table.cpp report/machine.cpp report/standings.cpp report/text.cpp)
+crosslane_configure_target(crosslane_tool_library)
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(STRIP "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" host_options)
+configure_file(report/host_build.hpp.in host_build.hpp ESCAPE_QUOTES @ONLY)
+target_include_directories(crosslane_tool_library PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(crosslane_tool_library
+  PUBLIC crosslane_workloads
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt ${CMAKE_DL_LIBS})
+
+add_executable(crosslane_tool main.cpp)
+crosslane_configure_target(crosslane_tool)
+target_link_libraries(crosslane_tool PRIVATE crosslane_tool_library)
+file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+set_target_properties(crosslane_tool PROPERTIES
+  OUTPUT_NAME crosslane
+  INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+install(TARGETS crosslane_tool RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
+
+if(CROSSLANE_BUILD_PEERS)
+  add_subdirectory(peers)
+endif()

@@ -11,6 +11,7 @@ namespace crosslane::workloads {
 [[nodiscard]] std::span<const Workload> catalogue();
 
 /// Throws `UsageError`, naming those that exist, if there is no such workload.
-[[nodiscard]] const Workload& find_workload(std::string_view name);
+[[nodiscard]] const Workload& find_workload(std::string_view name,
+                                            std::span<const Workload> among = catalogue());
 
 }  // namespace crosslane::workloads

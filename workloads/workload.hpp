@@ -124,6 +124,8 @@ struct Workload {
   std::function<void(const std::string&)> check_output;
   /// Reads or generates the input. Throws `UsageError`.
   std::function<std::unique_ptr<Problem>(const Request&, io::Warnings&)> load;
+  /// Whether `crosslane compare` runs it when no workload is named.
+  bool in_short_set = true;
 };
 
 /// Makes a `Typed<float>` or a `Typed<double>` from `arguments`.

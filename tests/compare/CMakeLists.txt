@@ -1,0 +1,23 @@
+# The tool with a workload that misbehaves on request.
+add_executable(faulty_tool faulty_tool.cpp)
+crosslane_configure_target(faulty_tool)
+target_compile_options(faulty_tool PRIVATE -O0)
+target_link_libraries(faulty_tool PRIVATE crosslane_tool_library)
+set_target_properties(faulty_tool PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+
+find_package(nlohmann_json REQUIRED)
+crosslane_add_test(tool
+  SOURCES
+    ../workloads/io/scratch.cpp
+    commands_test.cpp
+    compare_test.cpp
+    figures_test.cpp
+    peers_test.cpp
+    process.cpp
+    run_test.cpp
+  LIBRARIES crosslane_tool_library nlohmann_json::nlohmann_json)
+target_compile_definitions(test_tool PRIVATE
+  CROSSLANE_TOOL="$<TARGET_FILE:crosslane_tool>"
+  CROSSLANE_FAULTY_TOOL="$<TARGET_FILE:faulty_tool>")
+add_dependencies(test_tool crosslane_tool faulty_tool)

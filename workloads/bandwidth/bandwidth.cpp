@@ -54,7 +54,8 @@ class ArrayProblem final : public Problem {
 
   [[nodiscard]] Facts facts() const override {
     const double elements = inputs_[0].size();
-    const double bytes = (elements + inputs_[1].size() + out_.size()) * sizeof(T);
+    const std::size_t arrays = input_count(operation_) + (operation_ == Operation::dot ? 0 : 1);
+    const double bytes = elements * arrays * sizeof(T);
     return {io::describe_shape(shape_), real_name<T>,
             Cost::by_bandwidth(bytes, elements * operations_per_element(operation_))};
   }

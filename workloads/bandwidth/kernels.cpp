@@ -1,5 +1,6 @@
 #include "workloads/bandwidth/kernels.hpp"
 
+#include <crosslane/algorithms/reduce.hpp>
 #include <crosslane/crosslane.hpp>
 
 namespace crosslane::workloads::bandwidth {
@@ -69,10 +70,34 @@ class ArrayRun final : public Run {
   std::function<void()> launch_;
 };
 
+template <class T>
+class DotRun final : public Run {
+ public:
+  DotRun(const Device& target, const Data<T>& data)
+      : Run(target),
+        data_(data),
+        a_(input(data.a)),
+        b_(input(data.b)),
+        out_(output(data.out)),
+        dot_(target) {}
+
+  void step() override { dot_.enqueue(device().queue(), out_, a_, b_); }
+
+  Result result(io::Warnings& /*warnings*/) override {
+    return {{{"elements", a_.size()}, {"value", double{data_.out[0]}}}};
+  }
+
+ private:
+  Data<T> data_;
+  Buffer<T> a_, b_, out_;
+  Dot<T> dot_;
+};
+
 }  // namespace
 
 template <class T>
 std::unique_ptr<Run> start_run(const Device& device, const Data<T>& data) {
+  if (data.operation == Operation::dot) return std::make_unique<DotRun<T>>(device, data);
   return std::make_unique<ArrayRun<T>>(device, data);
 }
 

@@ -1,0 +1,335 @@
+#include "compare/command_line.hpp"
+
+#include <fmt/format.h>
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <crosslane/error.hpp>
+#include <crosslane/library.hpp>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <climits>
+#include <cstdlib>
+
+#include "workloads/catalogue.hpp"
+
+namespace crosslane::tool {
+namespace {
+
+using workloads::Option;
+using workloads::Options;
+using workloads::Workload;
+
+struct CommandName {
+  Command command;
+  std::string_view name;
+  std::string_view operands;
+  std::string_view summary;
+};
+
+constexpr std::array<CommandName, 6> command_names{{
+    {Command::devices, "devices", "", "Every device with its limits, and why a backend is absent"},
+    {Command::list, "list", "", "The workloads"},
+    {Command::run, "run", "WORKLOAD [FILE...]", "One workload on one device"},
+    {Command::compare, "compare", "[WORKLOAD [FILE...]]",
+     "The same input on every device: checked, timed, side by side"},
+    {Command::emit, "emit", "WORKLOAD [FILE...]", "The source that is generated for a backend"},
+    {Command::cache, "cache", "", "Where compiled kernels are kept"},
+}};
+
+std::string general_help() {
+  std::string text =
+      "Runs kernels that are written once on CUDA, OpenCL and OpenMP, and compares them.\n\n";
+  for (const CommandName& entry : command_names) {
+    text += fmt::format("  crosslane {:<30}{}\n", fmt::format("{} {}", entry.name, entry.operands),
+                        entry.summary);
+  }
+  return text +
+         "\n`crosslane COMMAND --help` and `crosslane run WORKLOAD --help` give the options.\n";
+}
+
+/// The tool's own options for a command, in the form in which workloads describe theirs.
+std::vector<Option> options_of(Command command) {
+  std::vector<Option> options{{"json", "", "", "Print one JSON document and nothing else"}};
+  const auto add = [&](std::initializer_list<Option> more) { options.insert(options.end(), more); };
+  if (command == Command::cache) add({{"clear", "", "", "Remove the compiled kernels"}});
+  if (command == Command::run) {
+    add({{"output", "FILE", "", "Write the result, in the format of the file's ending"},
+         {"backend", "B", "",
+          "auto, cuda, opencl, openmp, check, or a device such as opencl:1 or opencl:gpu "
+          "(default: CROSSLANE_BACKEND, else auto)"}});
+  } else if (command == Command::compare) {
+    add({{"backend", "B,B...", "",
+          "Backends or devices (default: CROSSLANE_BACKEND, else every real device)"},
+         {"peers", "", "", "Add hand-written versions and vendor libraries as rows"},
+         {"all", "", "", "Every workload, where none is named"},
+         {"time-limit", "S", "10", "The most seconds for one row"}});
+  } else if (command == Command::emit) {
+    add({{"target", "T", "", "The backend to generate for: cuda, opencl or openmp (required)"},
+         {"arch", "A", "", "Compile too, for an architecture such as sm_90"},
+         {"output", "DIR", "", "Write a file for each kernel into this folder"}});
+  } else {
+    return options;
+  }
+  add({{"size", "N", "", "The size of a generated input: 1000, 1e6, 16M, or WxH for an image"},
+       {"seed", "S", "1", "The seed of a generated input"},
+       {"precision",
+        "P",
+        "",
+        "Default: f32 for generated input and f32 files, else f64",
+        {"f32", "f64"}},
+       {"math", "M", "standard", "How freely a device may evaluate", {"standard", "fast"}},
+       {"threads", "N", "", "Threads of a CPU device (default: OpenMP's)"},
+       {"group-size", "N", "", "The size of a group, where a kernel leaves it open"},
+       {"tune", "NAME=N", "", "Sets the tunable NAME or KERNEL.NAME; may be repeated"},
+       {"decimal-comma", "", "", "In text files, 1,5 is one and a half"}});
+  return options;
+}
+
+/// One command's words, sorted into operands and the values of options.
+class Parser {
+ public:
+  explicit Parser(std::string description) : app_(std::move(description)) {
+    app_.set_help_flag();
+    declare({{"help", "", "", "Print this help"}}, "Options");
+    app_.add_option("operands", operands_)->group("");
+  }
+
+  void declare(const std::vector<Option>& options, const std::string& heading) {
+    for (const Option& option : options) {
+      if (declared_.contains(option.name)) continue;
+      std::string names = "--" + option.name;
+      if (option.name == "output" || option.name == "help") names += {',', '-', option.name[0]};
+      CLI::Option* added = option.placeholder.empty()
+                               ? app_.add_flag(names)->disable_flag_override()
+                               : app_.add_option(names)->type_name(value_name(option));
+      added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->group(heading);
+      added->description(option.default_value.empty()
+                             ? option.help
+                             : fmt::format("{} (default: {})", option.help, option.default_value));
+      declared_[option.name] = added;
+    }
+  }
+
+  void parse(std::span<const std::string> words) {
+    try {
+      app_.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+    } catch (const CLI::Error& error) {
+      throw UsageError(fmt::format("{}; --help lists the options", error.what()));
+    }
+  }
+
+  [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
+
+  /// The last value of each option that was given.
+  [[nodiscard]] Options::Values values() const {
+    Options::Values result;
+    for (const auto& [name, option] : declared_) {
+      if (option->count() > 0) result[name] = option->results().back();
+    }
+    return result;
+  }
+
+  [[nodiscard]] const std::vector<std::string>& all_values(const std::string& name) const {
+    return declared_.at(name)->results();
+  }
+
+  [[nodiscard]] std::string help(std::string_view usage) const {
+    return fmt::format("{}\n\nUsage: crosslane {} [OPTIONS]\n{}", app_.get_description(), usage,
+                       CLI::Formatter().make_groups(&app_, CLI::AppFormatMode::Normal));
+  }
+
+ private:
+  static std::string value_name(const Option& option) {
+    return option.choices.empty() ? option.placeholder
+                                  : fmt::to_string(fmt::join(option.choices, "|"));
+  }
+
+  CLI::App app_;
+  std::vector<std::string> operands_;
+  std::map<std::string, CLI::Option*> declared_;
+};
+
+std::string command_help(const CommandName& entry, const std::vector<const Workload*>& named) {
+  std::string description(entry.summary);
+  std::string operands(entry.operands);
+  if (named.size() == 1) {
+    const Workload& workload = *named[0];
+    description =
+        fmt::format("{}.\nWithout files the input is generated. Its size: {} (default: {}).",
+                    workload.summary, workload.size_meaning, workload.default_size);
+    operands = fmt::format("{} [{}]", workload.name, workload.files);
+  }
+  Parser parser(description);
+  parser.declare(options_of(entry.command), "Options");
+  for (const Workload* workload : named) {
+    parser.declare(workload->options, "Options of " + workload->name);
+  }
+  return parser.help(fmt::format("{}{}{}", entry.name, operands.empty() ? "" : " ", operands));
+}
+
+template <class T>
+std::optional<T> parse_integer(std::string_view text) {
+  T value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+Tunable parse_tunable(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  const auto value = parse_integer<int>(std::string_view(text).substr(equals + 1));
+  if (equals == 0 || equals == std::string::npos || !value) {
+    throw UsageError(fmt::format("--tune takes NAME=N, such as unroll=4, not '{}'", text));
+  }
+  return {text.substr(0, equals), *value};
+}
+
+void read_input_options(const Options& options, workloads::Request& request) {
+  if (options.has("size") && !request.files.empty()) {
+    throw UsageError("--size is for generated input; a file has its own size");
+  }
+  request.size = options.text("size");
+  const auto seed = parse_integer<std::uint64_t>(options.text("seed"));
+  if (!seed) {
+    throw UsageError(fmt::format("--seed takes a whole number from 0 to 2^64 - 1, not '{}'",
+                                 options.text("seed")));
+  }
+  request.seed = *seed;
+  request.reading.decimal_comma = options.has("decimal-comma");
+  if (options.has("precision")) {
+    request.precision =
+        options.text("precision") == "f32" ? workloads::Precision::f32 : workloads::Precision::f64;
+  }
+}
+
+DeviceOptions read_device_options(const Options& options, const std::vector<std::string>& tuned) {
+  constexpr int most_threads = 4096;
+  DeviceOptions result;
+  result.math = options.text("math") == "fast" ? Math::fast : Math::standard;
+  if (options.has("threads")) result.threads = options.integer("threads", 1, most_threads);
+  if (options.has("group-size")) {
+    result.tunables.push_back(
+        {"group_size", static_cast<int>(options.integer("group-size", 1, INT_MAX))});
+  }
+  for (const std::string& text : tuned) {
+    const Tunable tunable = parse_tunable(text);
+    std::erase_if(result.tunables, [&](const Tunable& old) { return old.name == tunable.name; });
+    result.tunables.push_back(tunable);
+  }
+  return result;
+}
+
+void read_command_options(const Options& options, Settings& settings) {
+  const auto text_of = [&](const char* name) {
+    if (!options.has(name)) return std::string();
+    if (options.text(name).empty()) throw UsageError(fmt::format("--{} is empty", name));
+    return options.text(name);
+  };
+  settings.json = options.has("json");
+  settings.peers = options.has("peers");
+  settings.clear = options.has("clear");
+  settings.backend = text_of("backend");
+  const char* from_environment = std::getenv("CROSSLANE_BACKEND");
+  if (settings.backend.empty() && from_environment) settings.backend = from_environment;
+  settings.output = text_of("output");
+  settings.target = text_of("target");
+  settings.architecture = text_of("arch");
+  if (settings.command == Command::emit && settings.target.empty()) {
+    throw UsageError("emit needs --target: cuda, opencl or openmp");
+  }
+  if (settings.command == Command::compare) settings.time_limit = options.number("time-limit");
+  if (settings.time_limit <= 0) throw UsageError("--time-limit takes a number of seconds above 0");
+}
+
+bool declares(const std::vector<Option>& options, std::string_view name) {
+  return std::ranges::find(options, name, &Option::name) != options.end();
+}
+
+void check_workload_arguments(const Settings& settings) {
+  for (const auto& given : settings.workload_options) {
+    const auto takes_it = [&](const Workload* one) { return declares(one->options, given.first); };
+    if (std::ranges::any_of(settings.workloads, takes_it)) continue;
+    throw UsageError(fmt::format("--{} belongs to another workload", given.first));
+  }
+  for (const Workload* workload : settings.workloads) {
+    if (settings.request.files.size() <= workload->most_files) continue;
+    throw UsageError(fmt::format("too many files: {} takes {}", workload->name,
+                                 workload->most_files == 0 ? "none" : workload->files));
+  }
+}
+
+void choose_workloads(const Options& options, std::span<const Workload> catalogue,
+                      Settings& settings) {
+  if (settings.command != Command::compare && settings.workloads.size() != 1) {
+    throw UsageError("name one workload; `crosslane list` shows them");
+  }
+  if (!settings.workloads.empty()) {
+    if (options.has("all")) throw UsageError("give --all or name workloads, not both");
+    return;
+  }
+  for (const Workload& workload : catalogue) {
+    if (options.has("all") || workload.in_short_set) settings.workloads.push_back(&workload);
+  }
+}
+
+Settings parse_command(const CommandName& entry, const std::vector<std::string>& arguments,
+                       std::span<const Workload> catalogue) {
+  const std::vector<Option> own = options_of(entry.command);
+  const bool takes_workload = !entry.operands.empty();
+  Parser parser("");
+  parser.declare(own, "");
+  // Which workload is meant is known only afterwards, so the options of all are recognised.
+  if (takes_workload) {
+    for (const Workload& workload : catalogue) parser.declare(workload.options, "");
+  }
+  parser.parse(std::span(arguments).subspan(1));
+
+  Settings settings{.command = entry.command, .arguments = arguments};
+  const std::vector<std::string>& operands = parser.operands();
+  if (!operands.empty()) {
+    if (!takes_workload) throw UsageError(fmt::format("{} takes no '{}'", entry.name, operands[0]));
+    for (const std::string& name : split_list(operands[0])) {
+      const Workload* workload = &workloads::find_workload(name, catalogue);
+      if (std::ranges::count(settings.workloads, workload) == 0) {
+        settings.workloads.push_back(workload);
+      }
+    }
+    settings.request.files.assign(operands.begin() + 1, operands.end());
+  }
+  Options::Values given = parser.values();
+  if (given.contains("help")) return {.help = command_help(entry, settings.workloads)};
+
+  const Options options(own, given);
+  read_command_options(options, settings);
+  if (!takes_workload) {
+    for (const Workload& workload : catalogue) settings.workloads.push_back(&workload);
+    return settings;
+  }
+  choose_workloads(options, catalogue, settings);
+  read_input_options(options, settings.request);
+  settings.device_options = read_device_options(options, parser.all_values("tune"));
+  for (const Option& option : own) given.erase(option.name);
+  settings.workload_options = std::move(given);
+  check_workload_arguments(settings);
+  return settings;
+}
+
+}  // namespace
+
+Settings parse_command_line(const std::vector<std::string>& arguments,
+                            std::span<const Workload> catalogue) {
+  if (arguments.empty()) throw UsageError("a command is needed\n\n" + general_help());
+  const std::string& first = arguments[0];
+  if (first == "--help" || first == "-h" || first == "help") return {.help = general_help()};
+  if (first == "--version") return {.help = fmt::format("crosslane {}\n", version())};
+  const auto* entry = std::ranges::find(command_names, first, &CommandName::name);
+  if (entry == command_names.end()) {
+    throw UsageError(fmt::format("'{}' is no command\n\n{}", first, general_help()));
+  }
+  return parse_command(*entry, arguments, catalogue);
+}
+
+}  // namespace crosslane::tool

@@ -1,0 +1,16 @@
+#pragma once
+
+// Each command returns its exit code, or throws.
+
+#include "compare/settings.hpp"
+
+namespace crosslane::tool {
+
+int show_devices(const Settings& settings);
+int list_workloads(const Settings& settings);
+int manage_cache(const Settings& settings);
+int run_workload(const Settings& settings);
+int compare_devices(const Settings& settings);
+int emit_kernels(const Settings& settings);
+
+}  // namespace crosslane::tool

@@ -1,0 +1,107 @@
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "compare/commands/commands.hpp"
+#include "compare/exit_code.hpp"
+#include "compare/report/json.hpp"
+#include "compare/report/text.hpp"
+#include "compare/stopwatch.hpp"
+#include "compare/terminal.hpp"
+#include "compare/tunables.hpp"
+
+namespace crosslane::tool {
+namespace {
+
+class TerminalProgress final : public workloads::Progress {
+ public:
+  void report(double done, double total) override {
+    if (since_shown_.seconds() < 0.1) return;
+    since_shown_ = {};
+    show_status(fmt::format("{:.0f} of at most {:.0f}", done, total));
+  }
+
+ private:
+  Stopwatch since_shown_;
+};
+
+bool is_standard_output(const std::string& path) {
+  struct stat file{};
+  struct stat output{};
+  return path != "/dev/null" && stat(path.c_str(), &file) == 0 &&
+         fstat(STDOUT_FILENO, &output) == 0 && file.st_dev == output.st_dev &&
+         file.st_ino == output.st_ino;
+}
+
+Seconds solve_timed(workloads::Run& run, const Device& device) {
+  Seconds seconds;
+  seconds.upload = seconds_for([&] {
+    run.upload();
+    device.finish();
+  });
+  TerminalProgress progress;
+  const double compiled_before = device.compile_seconds();
+  const Event start = device.queue().record();
+  run.solve(progress);
+  const double with_compiling = device.queue().record().seconds_since(start);
+  seconds.compile = device.compile_seconds();
+  seconds.kernel = std::max(0.0, with_compiling - (seconds.compile - compiled_before));
+  seconds.download = seconds_for([&] {
+    run.download();
+    device.finish();
+  });
+  return seconds;
+}
+
+std::string run_text(const Row& row) {
+  std::vector<Cells> lines{{fmt::format("{}, size {}, {}, on {}", row.workload, row.facts.size,
+                                        row.facts.type, row.device)}};
+  for (const auto& [name, field] : row.result.fields) {
+    lines.push_back({"  " + name, format_field(field)});
+  }
+  const Seconds& seconds = row.seconds;
+  lines.push_back(
+      {"  time", fmt::format("{}: compile {}, upload {}, kernel {}, download {}",
+                             format_seconds(seconds.total()), format_seconds(seconds.compile),
+                             format_seconds(seconds.upload), format_seconds(seconds.kernel),
+                             format_seconds(seconds.download))});
+  return format_columns(lines, "ll");
+}
+
+}  // namespace
+
+int run_workload(const Settings& settings) {
+  const workloads::Workload& workload = *settings.workloads[0];
+  const bool prints_data = is_standard_output(settings.output);
+  if (prints_data && settings.json) throw UsageError("--json and -o both ask for standard output");
+  if (!settings.output.empty()) workload.check_output(settings.output);
+
+  io::Warnings warnings;
+  const auto problem =
+      workload.load(settings.request_for(workload, workloads::Goal::solve), warnings);
+  flush_warnings(warnings);
+  Row row{workload.name, problem->facts()};
+  const Device device = Device::open(settings.backend, settings.device_options_for(row.facts));
+  row.device = device.info().id;
+  if (settings.backend.empty() || settings.backend == "auto") {
+    say(fmt::format("chose {}, {}", row.device, device.info().name));
+  }
+
+  const auto run = problem->start(device);
+  row.seconds = solve_timed(*run, device);
+  row.result = run->result(warnings);
+  if (!settings.output.empty() && row.result.has_output) problem->write(settings.output, warnings);
+  flush_warnings(warnings);
+  warn_of_unread_tunables(settings.device_options.tunables, tunables_of(device.compiled_kernels()));
+
+  if (prints_data) {
+    say(run_text(row));
+  } else {
+    print_out(settings.json ? run_json(row) : run_text(row));
+  }
+  if (row.result.failure.empty()) return exit_right;
+  say(row.result.failure);
+  return exit_answer_is_no;
+}
+
+}  // namespace crosslane::tool

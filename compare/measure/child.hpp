@@ -1,0 +1,43 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compare/measure/message.hpp"
+
+namespace crosslane::tool {
+
+/// This executable, started again, with a pipe for its messages. What it prints goes to standard
+/// error. It is killed when this object or this process ends.
+class Child {
+ public:
+  explicit Child(std::vector<std::string> arguments);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child();
+
+  /// The next message; nothing once the child has ended, or has been silent for `seconds`.
+  [[nodiscard]] std::optional<Message> receive(double seconds);
+
+  [[nodiscard]] bool hung() const { return hung_; }
+
+  /// Ends the child. Says what went wrong with it, such as "crashed (Segmentation fault)", or
+  /// nothing if it had left in good order.
+  std::string reap();
+
+ private:
+  pid_t process_ = -1;
+  int pipe_ = -1;
+  std::string received_;
+  bool hung_ = false;
+};
+
+/// In the child: ties its life to the parent's, and hides the pipe from programs that it starts.
+void attach_to_parent();
+
+void send_to_parent(const Message& message);
+
+}  // namespace crosslane::tool

@@ -1,0 +1,139 @@
+#include "compare/measure/contest.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+
+#include "compare/measure/own_contestants.hpp"
+#include "compare/stopwatch.hpp"
+#include "workloads/hash.hpp"
+#include "workloads/parallel.hpp"
+
+namespace crosslane::tool {
+namespace {
+
+// Seconds beyond the time limit for starting a driver, copying and compiling; and for a flush.
+constexpr double setup_allowance = 60;
+constexpr double step_allowance = 2;
+
+// Shares of the time limit: what a row normally samples for, and what a slow row may take.
+constexpr double sampling_share = 1.0 / 20;
+constexpr double slow_row_share = 1.0 / 4;
+
+constexpr int fewest_rounds = 5;
+constexpr int most_rounds = 1000;
+
+// All bits set is a NaN in both precisions.
+void poison_bytes(std::span<std::byte> bytes) {
+  workloads::for_each_piece(
+      bytes.size(), std::size_t{8} << 20,
+      [&](std::size_t begin, std::size_t end) { std::memset(&bytes[begin], 0xff, end - begin); });
+}
+
+}  // namespace
+
+void Contest::enter(Row row, const std::function<std::unique_ptr<Contestant>()>& start) {
+  announce_(row, time_limit_ + setup_allowance);
+  Entry entry{.row = std::move(row), .contestant = start()};
+  Contestant& contestant = *entry.contestant;
+  entry.upload.add(seconds_for([&] { contestant.upload(); }));
+  poison_bytes(problem_.step_output());
+  contestant.poison();
+
+  const double compiled_before = contestant.compile_seconds();
+  entry.first_step = contestant.timed_step();
+  entry.row.seconds.compile = contestant.compile_seconds();
+  entry.first_step -= entry.row.seconds.compile - compiled_before;
+  if (entry.first_step > time_limit_) {
+    throw TimeLimitError(fmt::format("a step took {:.3g} s", entry.first_step));
+  }
+  entry.spent = std::max(entry.first_step, 0.0);
+  entry.download.add(seconds_for([&] { contestant.download(); }));
+  check(entry);
+  time_transfers(entry);
+  entries_.push_back(std::move(entry));
+}
+
+void Contest::check(Entry& entry) {
+  Row& row = entry.row;
+  announce_(row, std::numeric_limits<double>::infinity());
+  row.verdict = problem_.check(entry.contestant->rounding());
+  row.output_hash = workloads::Hasher().add_bytes(problem_.step_output()).value();
+  if (std::string note = entry.contestant->note(); !note.empty()) {
+    row.notes.push_back(std::move(note));
+  }
+  if (row.verdict.passed()) return;
+  row.status = Status::wrong;
+  row.reason = fmt::format("the error is {:.3g}, and the bound {:.3g}", row.verdict.error,
+                           row.verdict.bound);
+}
+
+void Contest::time_transfers(Entry& entry) {
+  if (entry.upload.median() + entry.download.median() > time_limit_ * sampling_share / 2) return;
+  announce_(entry.row, time_limit_ + step_allowance);
+  for (int again = 0; again < 2; ++again) {
+    entry.upload.add(seconds_for([&] { entry.contestant->upload(); }));
+    entry.download.add(seconds_for([&] { entry.contestant->download(); }));
+  }
+}
+
+double Contest::step(Entry& entry) {
+  announce_(entry.row, time_limit_ + step_allowance);
+  const Stopwatch watch;
+  const double seconds = entry.contestant->timed_step();
+  entry.spent += watch.seconds();
+  return seconds;
+}
+
+bool Contest::has_time_for_step(const Entry& entry) const {
+  // The first step may have included a driver's own compiling, so it is used only as a last resort.
+  if (entry.kernel.count() == 0) return entry.first_step < time_limit_ / 2;
+  return entry.spent - entry.first_step + entry.kernel.median() < time_limit_ * slow_row_share;
+}
+
+void Contest::sample_in_turns() {
+  const double budget = time_limit_ * sampling_share * entries_.size();
+  const Stopwatch watch;
+  for (int round = 0; round < most_rounds; ++round) {
+    bool settled = true;
+    for (std::size_t turn = 0; turn < entries_.size(); ++turn) {
+      // Nobody always follows the same neighbour.
+      Entry& entry = entries_[round % 2 == 0 ? turn : entries_.size() - 1 - turn];
+      if (!has_time_for_step(entry)) continue;
+      entry.kernel.add(step(entry));
+      settled = settled && entry.kernel.steady();
+    }
+    if (settled || (round + 1 >= fewest_rounds && watch.seconds() > budget)) return;
+  }
+}
+
+std::vector<Row> Contest::finish() {
+  // Checking has left the device idle, and its clock may have dropped.
+  for (Entry& entry : entries_) {
+    if (entry.first_step < time_limit_ * sampling_share) static_cast<void>(step(entry));
+  }
+  sample_in_turns();
+  std::vector<Row> rows;
+  for (Entry& entry : entries_) {
+    Row& row = entry.row;
+    if (entry.kernel.count() == 0) {
+      entry.kernel.add(entry.first_step);
+      row.notes.emplace_back("timed once, without a warm-up");
+    }
+    row.samples = entry.kernel.count();
+    row.spread = entry.kernel.spread();
+    row.seconds.kernel = entry.kernel.median();
+    if (entry.contestant->transfers()) {
+      row.seconds.upload = entry.upload.median();
+      row.seconds.download = entry.download.median();
+    }
+    announce_(row, time_limit_ + setup_allowance);
+    entry.contestant->complete(row);
+    rows.push_back(row);
+  }
+  return rows;
+}
+
+}  // namespace crosslane::tool

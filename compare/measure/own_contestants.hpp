@@ -1,0 +1,29 @@
+#pragma once
+
+#include <crosslane/error.hpp>
+
+#include <memory>
+
+#include "compare/measure/cache_flush.hpp"
+#include "compare/measure/contestant.hpp"
+#include "workloads/workload.hpp"
+
+namespace crosslane::tool {
+
+/// Ends a row that cannot finish within the time limit.
+class TimeLimitError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The workload's own kernels. `problem` and `flush` outlive the result.
+[[nodiscard]] std::unique_ptr<Contestant> start_kernels(workloads::Problem& problem,
+                                                        const Device& device,
+                                                        const DeviceFlush& flush,
+                                                        double time_limit);
+
+/// The workload's plain C++. It gives up as soon as a step is seen to need more than the limit.
+[[nodiscard]] std::unique_ptr<Contestant> start_serial(workloads::Problem& problem,
+                                                       double time_limit);
+
+}  // namespace crosslane::tool

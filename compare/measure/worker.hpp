@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compare/settings.hpp"
+
+namespace crosslane::tool {
+
+/// What a child process is to measure. Without a workload it only looks for the devices.
+struct Task {
+  std::string workload;
+  std::string device;
+  /// The peer of each row; an empty name stands for our kernels.
+  std::vector<std::string> peers;
+};
+
+[[nodiscard]] std::vector<std::string> worker_arguments(const Task& task, const Settings& settings);
+
+[[nodiscard]] bool is_worker_call(const std::vector<std::string>& arguments);
+
+/// Does the task and sends its rows. After a row has failed the device may be broken, so the worker
+/// then leaves at once, and the remaining rows are for another.
+int serve_as_worker(const std::vector<std::string>& arguments,
+                    std::span<const workloads::Workload> catalogue);
+
+}  // namespace crosslane::tool

@@ -1,0 +1,50 @@
+# Each peer is a module that is built only if what it needs is found.
+function(crosslane_add_peer name)
+  crosslane_add_module(peers ${name} ${ARGN})
+  target_compile_definitions(crosslane_peers_${name} PRIVATE
+    CROSSLANE_PEER_VERSION="${PROJECT_VERSION}")
+  set_target_properties(crosslane_peers_${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  add_dependencies(crosslane_peers crosslane_peers_${name})
+endfunction()
+add_custom_target(crosslane_peers)
+
+find_package(OpenMP COMPONENTS CXX)
+if(OpenMP_CXX_FOUND)
+  add_subdirectory(openmp)
+
+  # By hand, because Debian has no CMake package for OpenCV's parts, and OpenBLAS's differ.
+  find_path(CROSSLANE_OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas)
+  find_library(CROSSLANE_OPENBLAS_LIBRARY openblas)
+  if(CROSSLANE_OPENBLAS_INCLUDE_DIR AND CROSSLANE_OPENBLAS_LIBRARY)
+    crosslane_add_peer(openblas libraries/openblas.cpp)
+    target_include_directories(crosslane_peers_openblas SYSTEM PRIVATE
+      "${CROSSLANE_OPENBLAS_INCLUDE_DIR}")
+    target_link_libraries(crosslane_peers_openblas PRIVATE
+      "${CROSSLANE_OPENBLAS_LIBRARY}" OpenMP::OpenMP_CXX)
+  endif()
+
+  find_path(CROSSLANE_OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4)
+  find_library(CROSSLANE_OPENCV_CORE_LIBRARY opencv_core)
+  find_library(CROSSLANE_OPENCV_IMGPROC_LIBRARY opencv_imgproc)
+  if(CROSSLANE_OPENCV_INCLUDE_DIR AND CROSSLANE_OPENCV_CORE_LIBRARY
+     AND CROSSLANE_OPENCV_IMGPROC_LIBRARY)
+    crosslane_add_peer(opencv libraries/opencv.cpp)
+    target_include_directories(crosslane_peers_opencv SYSTEM PRIVATE
+      "${CROSSLANE_OPENCV_INCLUDE_DIR}")
+    target_link_libraries(crosslane_peers_opencv PRIVATE
+      "${CROSSLANE_OPENCV_IMGPROC_LIBRARY}" "${CROSSLANE_OPENCV_CORE_LIBRARY}" OpenMP::OpenMP_CXX)
+  endif()
+endif()
+
+find_package(OpenCL)
+if(OpenCL_FOUND)
+  crosslane_add_peer(opencl opencl/by_hand.cpp opencl/opencl_peer.cpp)
+  target_compile_definitions(crosslane_peers_opencl PRIVATE CL_TARGET_OPENCL_VERSION=120)
+  target_link_libraries(crosslane_peers_opencl PRIVATE OpenCL::OpenCL)
+endif()
+
+include(CheckLanguage)
+check_language(CUDA)
+if(CMAKE_CUDA_COMPILER)
+  add_subdirectory(cuda)
+endif()

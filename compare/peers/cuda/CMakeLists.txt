@@ -1,0 +1,50 @@
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  set(CMAKE_CUDA_ARCHITECTURES 80 90-real)
+endif()
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+
+# nvcc sees only the kernels, whose headers need no more than C++17.
+function(crosslane_add_cuda_kernels target)
+  add_library(${target} STATIC ${ARGN})
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${target} PUBLIC CUDA::cudart_static)
+  set_target_properties(${target} PROPERTIES
+    CUDA_STANDARD 17
+    CUDA_RUNTIME_LIBRARY None
+    CUDA_VISIBILITY_PRESET hidden
+    POSITION_INDEPENDENT_CODE ON
+    UNITY_BUILD OFF)
+endfunction()
+
+crosslane_add_cuda_kernels(crosslane_cuda_flush flush.cu)
+crosslane_add_cuda_kernels(crosslane_cuda_kernels filter.cu nbody.cu streaming.cu)
+
+add_library(crosslane_cuda_peer STATIC cuda_peer.cpp)
+crosslane_configure_target(crosslane_cuda_peer)
+set_target_properties(crosslane_cuda_peer PROPERTIES CXX_VISIBILITY_PRESET hidden)
+target_link_libraries(crosslane_cuda_peer PUBLIC crosslane::crosslane crosslane_cuda_flush)
+
+crosslane_add_peer(cuda by_hand.cpp)
+target_link_libraries(crosslane_peers_cuda PRIVATE crosslane_cuda_peer crosslane_cuda_kernels)
+
+if(TARGET CUDA::cublas)
+  crosslane_add_peer(cublas cublas.cpp)
+  target_link_libraries(crosslane_peers_cublas PRIVATE crosslane_cuda_peer CUDA::cublas)
+endif()
+
+set(CROSSLANE_NPP_ROOT "" CACHE PATH "A folder with NPP's include and lib, if the toolkit lacks it")
+set(npp_hints "${CROSSLANE_NPP_ROOT}" ${CUDAToolkit_INCLUDE_DIRS} "${CUDAToolkit_LIBRARY_DIR}")
+find_path(CROSSLANE_NPP_INCLUDE_DIR nppi_filtering_functions.h
+          HINTS ${npp_hints} PATH_SUFFIXES include)
+foreach(library nppc nppif)
+  find_library(CROSSLANE_${library}_LIBRARY
+               NAMES ${library} lib${library}.so.${CUDAToolkit_VERSION_MAJOR}
+               HINTS ${npp_hints} PATH_SUFFIXES lib64 lib)
+endforeach()
+if(CROSSLANE_NPP_INCLUDE_DIR AND CROSSLANE_nppc_LIBRARY AND CROSSLANE_nppif_LIBRARY)
+  crosslane_add_peer(npp npp.cpp)
+  target_include_directories(crosslane_peers_npp SYSTEM PRIVATE "${CROSSLANE_NPP_INCLUDE_DIR}")
+  target_link_libraries(crosslane_peers_npp PRIVATE
+    crosslane_cuda_peer "${CROSSLANE_nppif_LIBRARY}" "${CROSSLANE_nppc_LIBRARY}")
+endif()

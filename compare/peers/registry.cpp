@@ -1,0 +1,66 @@
+#include "compare/peers/registry.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <unistd.h>
+#include <crosslane/library.hpp>
+
+#include <algorithm>
+#include <array>
+
+#include "compare/settings.hpp"
+
+namespace crosslane::peers {
+namespace {
+
+struct Registration {
+  std::string_view name;
+  std::string_view backend;
+  std::string_view workloads;
+  /// What the build must find to make the module.
+  std::string_view needs;
+};
+
+constexpr std::string_view by_hand = "copy,scale,add,triad,dot,nbody,jacobi,convolve,denoise";
+
+constexpr std::array<Registration, 7> registrations{{
+    {"cuda", "cuda", by_hand, "the CUDA Toolkit's nvcc"},
+    {"cublas", "cuda", "copy,dot,jacobi", "nvcc and cuBLAS"},
+    {"npp", "cuda", "convolve,denoise", "nvcc and NPP"},
+    {"opencl", "opencl", by_hand, "the OpenCL headers and ICD loader"},
+    {"openmp", "openmp", by_hand, "OpenMP"},
+    {"openblas", "openmp", "dot,jacobi", "OpenBLAS (libopenblas-openmp-dev)"},
+    {"opencv", "openmp", "convolve,denoise", "OpenCV (libopencv-imgproc-dev)"},
+}};
+
+}  // namespace
+
+std::vector<std::string> peers_for(std::string_view workload, std::string_view backend) {
+  std::vector<std::string> names;
+  for (const Registration& peer : registrations) {
+    if (peer.backend != backend) continue;
+    if (std::ranges::count(tool::split_list(peer.workloads), workload) > 0) {
+      names.emplace_back(peer.name);
+    }
+  }
+  return names;
+}
+
+std::unique_ptr<Contestant> start_peer(const std::string& name, const Assignment& assignment) {
+  const auto* peer = std::ranges::find(registrations, name, &Registration::name);
+  if (peer == registrations.end()) throw UsageError("there is no peer '" + name + "'");
+  const std::string path = fmt::format("{}/peers/{}.so", module_folder(), name);
+  if (access(path.c_str(), F_OK) != 0) {
+    throw UnavailableError(fmt::format("not built: it needs {} at build time", peer->needs));
+  }
+  // Never closed: unloading a library that has started threads crashes.
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (!library) throw UnavailableError(fmt::format("cannot be loaded: {}", dlerror()));
+  const auto* entry = static_cast<const Module*>(dlsym(library, "crosslane_peer"));
+  if (!entry || entry->version != version()) {
+    throw UnavailableError(fmt::format("{} is not from Crosslane {}", path, version()));
+  }
+  return entry->start(assignment);
+}
+
+}  // namespace crosslane::peers

@@ -1,0 +1,118 @@
+#include "compare/report/comparison_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compare/report/standings.hpp"
+#include "compare/report/text.hpp"
+
+namespace crosslane::tool {
+namespace {
+
+class Footnotes {
+ public:
+  /// The mark that stands for `note`.
+  std::string mark(const std::string& note) {
+    if (std::ranges::count(notes_, note) == 0) notes_.push_back(note);
+    return fmt::format("[{}]", std::ranges::find(notes_, note) - notes_.begin() + 1);
+  }
+
+  [[nodiscard]] std::string text() const {
+    std::string result;
+    for (std::size_t i = 0; i < notes_.size(); ++i) {
+      result += fmt::format("[{}] {}\n", i + 1, notes_[i]);
+    }
+    return result;
+  }
+
+ private:
+  std::vector<std::string> notes_;
+};
+
+std::string machine_lines(const Machine& machine) {
+  std::vector<Cells> lines{{host_device, fmt::format("{}; {} {}", machine.cpu, machine.compiler,
+                                                     machine.compiler_options)}};
+  for (const DeviceInfo& info : machine.devices.devices) {
+    const char* units = info.kind == DeviceKind::cpu ? "threads" : "compute units";
+    lines.push_back({info.id, fmt::format("{}, {} {}; {}", info.name, info.traits.compute_units,
+                                          units, info.driver)});
+  }
+  for (const UnavailableBackend& absent : machine.devices.unavailable) {
+    lines.push_back({absent.backend, "absent; `crosslane devices` says why"});
+  }
+  return format_columns(lines, "ll");
+}
+
+std::string rank_cell(const Row& row, const std::vector<Row>& rows) {
+  if (!row.standing.rank) return "";
+  const auto sharing = std::ranges::count_if(rows, [&](const Row& other) {
+    return other.workload == row.workload && other.standing.rank == row.standing.rank;
+  });
+  return fmt::format("{}{}", sharing > 1 ? "=" : "", *row.standing.rank);
+}
+
+std::string ratio_cell(const Row& row, const std::vector<Row>& rows) {
+  if (!row.standing.ratio) return "";
+  const bool tied = std::ranges::any_of(rows, [&](const Row& ours) {
+    return ours.workload == row.workload && ours.device == row.device && ours.peer.empty() &&
+           is_tie(row, ours);
+  });
+  return format_figure(*row.standing.ratio) + (tied ? " tie" : "");
+}
+
+std::string speedup_cell(const Standing& standing) {
+  if (!standing.speedup) return "";
+  return fmt::format("{} ({})", format_figure(*standing.speedup),
+                     format_figure(*standing.speedup_with_transfers));
+}
+
+std::string status_cell(const Row& row, Footnotes& footnotes) {
+  std::string marks;
+  if (!row.reason.empty()) marks += footnotes.mark(row.reason);
+  for (const std::string& note : row.notes) marks += footnotes.mark(note);
+  if (row.verdict.sampled) marks += footnotes.mark("checked on a seeded sample of the outputs");
+  return fmt::format("{} {}", name_of(row.status), marks);
+}
+
+Cells row_cells(const Row& row, const std::vector<Row>& rows, Footnotes& footnotes) {
+  const std::string label = row.peer.empty()          ? row.device
+                            : row.peer == serial_peer ? row.peer
+                                                      : "  peer " + row.peer;
+  Cells cells{"  " + label, rank_cell(row, rows), status_cell(row, footnotes)};
+  if (row.samples == 0) return cells;
+  // Borrowing the host's memory takes a few calls, which is not worth a figure.
+  const auto overhead = [](double seconds) {
+    return seconds < 1e-5 ? "" : format_seconds(seconds);
+  };
+  cells.insert(cells.end(),
+               {format_seconds(row.seconds.kernel), fmt::format("{:.1f}%", 100 * row.spread),
+                fmt::to_string(row.samples), format_figure(row.rate()), speedup_cell(row.standing),
+                ratio_cell(row, rows), overhead(row.seconds.compile), overhead(row.seconds.upload),
+                overhead(row.seconds.download), overhead(row.solution_seconds.value_or(0)),
+                fmt::format("{:.2g}", row.verdict.error)});
+  return cells;
+}
+
+}  // namespace
+
+std::string comparison_table(const Machine& machine, const std::vector<Row>& rows, Math math) {
+  std::vector<Cells> lines{{"", "rank", "status", "kernel", "spread", "n", "rate", "speed-up",
+                            "peer/ours", "compile", "upload", "download", "solution", "error"}};
+  Footnotes footnotes;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Row& row = rows[i];
+    if (i == 0 || row.workload != rows[i - 1].workload) {
+      lines.push_back({fmt::format("{}, size {}, {}, rate in {}", row.workload, row.facts.size,
+                                   row.facts.type, row.facts.cost.unit)});
+    }
+    lines.push_back(row_cells(row, rows, footnotes));
+  }
+  return fmt::format(
+      "{}\n{}\nTimes are medians, with {} math and flushed caches. The speed-up is over serial "
+      "C++; in brackets, with transfers.\n{}",
+      machine_lines(machine), format_columns(lines, "lrlrrrrrrrrrrr", 1),
+      math == Math::fast ? "fast" : "standard", footnotes.text());
+}
+
+}  // namespace crosslane::tool

@@ -1,0 +1,195 @@
+#include "compare/report/json.hpp"
+
+#include <fmt/format.h>
+#include <crosslane/library.hpp>
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+namespace crosslane::tool {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+void spell_out_non_finite(Json& json) {
+  if (json.is_structured()) {
+    for (Json& member : json) spell_out_non_finite(member);
+  } else if (json.is_number_float() && !std::isfinite(json.get<double>())) {
+    const auto value = json.get<double>();
+    json = std::isnan(value) ? "nan" : value > 0 ? "inf" : "-inf";
+  }
+}
+
+std::string document(const Json& members) {
+  Json json{{"schema", 1}};
+  json.update(members);
+  spell_out_non_finite(json);
+  // File names and drivers' messages need not be UTF-8.
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+template <class List, class Convert>
+Json array_of(const List& list, Convert convert) {
+  Json json = Json::array();
+  for (const auto& element : list) json.push_back(convert(element));
+  return json;
+}
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json device_members(const DeviceInfo& info) {
+  return {{"id", info.id},
+          {"backend", info.backend},
+          {"name", info.name},
+          {"kind", info.kind == DeviceKind::gpu ? "gpu" : "cpu"},
+          {"simulated", info.simulated},
+          {"driver", info.driver},
+          {"compiler", info.compiler},
+          {"compiler_options", info.compiler_options},
+          {"compute_units", info.traits.compute_units},
+          {"memory_bytes", info.memory_bytes},
+          {"max_buffer_bytes", info.max_buffer_bytes},
+          {"cache_bytes", info.cache_bytes},
+          {"max_group_size", info.traits.max_group_size},
+          {"max_shared_bytes", info.traits.max_shared_bytes},
+          {"subgroup_width", info.traits.subgroup_width},
+          {"has_double", info.traits.has_double},
+          {"shares_host_memory", info.shares_host_memory}};
+}
+
+Json device_list_members(const DeviceList& list) {
+  return {{"devices", array_of(list.devices, device_members)},
+          {"unavailable", array_of(list.unavailable, [](const UnavailableBackend& absent) {
+             return Json{{"backend", absent.backend}, {"reason", absent.reason}};
+           })}};
+}
+
+Json seconds_members(const Seconds& seconds) {
+  return {{"compile", seconds.compile},
+          {"upload", seconds.upload},
+          {"kernel", seconds.kernel},
+          {"download", seconds.download},
+          {"total", seconds.total()}};
+}
+
+Json result_members(const workloads::Result& result) {
+  Json json = Json::object();
+  for (const auto& [name, field] : result.fields) {
+    json[name] = std::visit([](const auto& value) { return Json(value); }, field);
+  }
+  return json;
+}
+
+Json tunable_members(const std::vector<Tunable>& tunables) {
+  Json json = Json::object();
+  for (const Tunable& tunable : tunables) json[tunable.name] = tunable.value;
+  return json;
+}
+
+// Text, because many readers of JSON keep only 53 bits of a number.
+std::string hash_text(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
+
+Json measured_members(const Row& row) {
+  Json json{{"error", row.verdict.error},
+            {"error_bound", row.verdict.bound},
+            {"sampled_check", row.verdict.sampled},
+            {"output_hash", hash_text(row.output_hash)},
+            {"seconds", seconds_members(row.seconds)},
+            {"spread", row.spread},
+            {"rate", row.rate()}};
+  if (row.solution_seconds) json["seconds"]["solution"] = *row.solution_seconds;
+  if (row.samples == 0) {
+    for (Json& member : json) member = nullptr;
+  }
+  return json;
+}
+
+Json row_members(const Row& row) {
+  Json json{{"workload", row.workload},
+            {"size", row.facts.size},
+            {"type", row.facts.type},
+            {"device", row.device},
+            {"peer", or_null(row.peer)},
+            {"status", name_of(row.status)},
+            {"reason", or_null(row.reason)},
+            {"notes", row.notes},
+            {"input_hash", hash_text(row.input_hash)}};
+  json.update(measured_members(row));
+  json.update({{"unit", row.facts.cost.unit},
+               {"samples", row.samples},
+               {"bytes", row.facts.cost.bytes},
+               {"operations", row.facts.cost.operations},
+               {"rank", or_null(row.standing.rank)},
+               {"speedup", or_null(row.standing.speedup)},
+               {"speedup_with_transfers", or_null(row.standing.speedup_with_transfers)},
+               {"ratio", or_null(row.standing.ratio)},
+               {"tunables", tunable_members(row.tunables)}});
+  if (!row.result.fields.empty()) json["result"] = result_members(row.result);
+  return json;
+}
+
+}  // namespace
+
+std::string devices_json(const DeviceList& list) { return document(device_list_members(list)); }
+
+std::string list_json(const Settings& settings) {
+  const auto members = [](const workloads::Workload* workload) {
+    return Json{{"name", workload->name},
+                {"summary", workload->summary},
+                {"default_size", workload->default_size}};
+  };
+  return document({{"workloads", array_of(settings.workloads, members)}});
+}
+
+std::string cache_json(const CacheStatus& status) {
+  return document({{"folder", status.folder},
+                   {"entries", status.entries},
+                   {"bytes", status.bytes},
+                   {"limit_bytes", status.limit_bytes}});
+}
+
+std::string run_json(const Row& row) {
+  return document({{"workload", row.workload},
+                   {"size", row.facts.size},
+                   {"type", row.facts.type},
+                   {"device", row.device},
+                   {"result", result_members(row.result)},
+                   {"seconds", seconds_members(row.seconds)}});
+}
+
+std::string compare_json(const Machine& machine, const std::vector<Row>& rows,
+                         const Settings& settings) {
+  Json about{{"crosslane", version()},
+             {"cpu", machine.cpu},
+             {"cores", machine.cores},
+             {"memory_bytes", machine.memory_bytes},
+             {"system", machine.system},
+             {"compiler", machine.compiler},
+             {"compiler_options", machine.compiler_options}};
+  about.update(device_list_members(machine.devices));
+  return document({{"machine", about},
+                   {"arguments", settings.arguments},
+                   {"math", settings.device_options.math == Math::fast ? "fast" : "standard"},
+                   {"seed", settings.request.seed},
+                   {"rows", array_of(rows, row_members)}});
+}
+
+std::string emit_json(const std::vector<CompiledKernel>& kernels, const Settings& settings) {
+  const auto members = [](const CompiledKernel& kernel) {
+    return Json{{"name", kernel.name},
+                {"source", kernel.source},
+                {"binary_bytes", kernel.binary.size()},
+                {"tunables", tunable_members(kernel.tunables)}};
+  };
+  return document({{"workload", settings.workloads[0]->name},
+                   {"target", settings.target},
+                   {"arch", or_null(settings.architecture)},
+                   {"kernels", array_of(kernels, members)}});
+}
+
+}  // namespace crosslane::tool

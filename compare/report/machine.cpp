@@ -1,0 +1,37 @@
+#include "compare/report/machine.hpp"
+
+#include <fmt/format.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "host_build.hpp"
+
+namespace crosslane::tool {
+namespace {
+
+std::string cpu_model(const char* fallback) {
+  std::ifstream file("/proc/cpuinfo");
+  for (std::string line; std::getline(file, line);) {
+    const std::size_t colon = line.find(": ");
+    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  return fallback;
+}
+
+}  // namespace
+
+Machine describe_machine(DeviceList devices) {
+  utsname system{};
+  uname(&system);
+  return {.cpu = cpu_model(system.machine),
+          .cores = static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN)),
+          .memory_bytes = std::int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE),
+          .system = fmt::format("{} {} {}", system.sysname, system.release, system.machine),
+          .compiler = host_compiler,
+          .compiler_options = host_compiler_options,
+          .devices = std::move(devices)};
+}
+
+}  // namespace crosslane::tool

@@ -1,0 +1,36 @@
+#include "compare/report/standings.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace crosslane::tool {
+
+bool is_tie(const Row& a, const Row& b) {
+  const double noise = (a.spread * a.seconds.kernel + b.spread * b.seconds.kernel) / 2;
+  return std::abs(a.seconds.kernel - b.seconds.kernel) <= noise;
+}
+
+void work_out_standings(std::span<Row> rows) {
+  std::vector<Row*> right;
+  for (Row& row : rows) {
+    if (row.status == Status::ok) right.push_back(&row);
+  }
+  std::ranges::stable_sort(right, {}, [](const Row* row) { return row->seconds.kernel; });
+  // A row ties with the first of a rank, so that a chain of small gaps does not become one tie.
+  std::size_t first_of_rank = 0;
+  for (std::size_t place = 0; place < right.size(); ++place) {
+    Row& row = *right[place];
+    if (!is_tie(row, *right[first_of_rank])) first_of_rank = place;
+    row.standing.rank = static_cast<int>(first_of_rank) + 1;
+    for (const Row* other : right) {
+      if (other->peer == serial_peer) {
+        row.standing.speedup = other->seconds.kernel / row.seconds.kernel;
+        row.standing.speedup_with_transfers = other->seconds.kernel / row.seconds.with_transfers();
+      } else if (other->peer.empty() && !row.peer.empty() && other->device == row.device) {
+        row.standing.ratio = row.seconds.kernel / other->seconds.kernel;
+      }
+    }
+  }
+}
+
+}  // namespace crosslane::tool

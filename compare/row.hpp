@@ -1,0 +1,74 @@
+#pragma once
+
+#include <crosslane/device.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "workloads/workload.hpp"
+
+namespace crosslane::tool {
+
+/// The device and the peer of the row that speed-ups are counted from.
+inline constexpr const char* host_device = "host";
+inline constexpr const char* serial_peer = "serial";
+
+enum class Status : std::uint8_t { ok, wrong, failed, timeout, unavailable };
+
+constexpr const char* name_of(Status status) {
+  constexpr std::array names{"ok", "wrong", "failed", "timeout", "unavailable"};
+  return names[static_cast<std::size_t>(status)];
+}
+
+struct Seconds {
+  double compile = 0;
+  double upload = 0;
+  double kernel = 0;
+  double download = 0;
+
+  [[nodiscard]] double with_transfers() const { return upload + kernel + download; }
+  [[nodiscard]] double total() const { return compile + with_transfers(); }
+};
+
+/// Where a right row stands among the others of its workload.
+struct Standing {
+  /// From 1. Rows whose gap lies inside the noise share a rank.
+  std::optional<int> rank;
+  std::optional<double> speedup;
+  std::optional<double> speedup_with_transfers;
+  /// A peer's time over that of our kernels on the same device.
+  std::optional<double> ratio;
+};
+
+/// One workload on one device, by our kernels or by a peer.
+struct Row {
+  std::string workload;
+  workloads::Facts facts;
+  std::uint64_t input_hash = 0;
+  std::string device;
+  /// Empty for our kernels.
+  std::string peer;
+  Status status = Status::ok;
+  /// Why the status is not `ok`.
+  std::string reason;
+  /// What a reader must know to compare this row with others.
+  std::vector<std::string> notes;
+
+  /// Zero where nothing was measured; the members below are then meaningless.
+  int samples = 0;
+  workloads::Verdict verdict;
+  std::uint64_t output_hash = 0;
+  Seconds seconds;
+  /// The interquartile range of the kernel's times, over their median.
+  double spread = 0;
+  std::vector<Tunable> tunables;
+  /// Of a solver that ended within the time limit.
+  std::optional<double> solution_seconds;
+  workloads::Result result;
+  Standing standing;
+
+  [[nodiscard]] double rate() const { return facts.cost.amount / seconds.kernel; }
+};
+
+}  // namespace crosslane::tool

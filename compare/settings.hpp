@@ -1,0 +1,67 @@
+#pragma once
+
+#include <crosslane/device.hpp>
+
+#include <string>
+#include <vector>
+
+#include "workloads/workload.hpp"
+
+namespace crosslane::tool {
+
+enum class Command : std::uint8_t { help, devices, list, run, compare, emit, cache };
+
+/// The command line, parsed and checked.
+struct Settings {
+  Command command = Command::help;
+  std::string help;
+  /// As typed, to be passed on to child processes.
+  std::vector<std::string> arguments;
+  std::vector<const workloads::Workload*> workloads;
+  /// The part of a request that is the same for all workloads.
+  workloads::Request request;
+  workloads::Options::Values workload_options;
+  std::string backend;
+  DeviceOptions device_options;
+  /// Seconds for one row of a comparison.
+  double time_limit = 10;
+  std::string target;
+  std::string architecture;
+  /// A file for `run`, a folder for `emit`.
+  std::string output;
+  bool json = false;
+  bool peers = false;
+  bool clear = false;
+
+  [[nodiscard]] workloads::Request request_for(const workloads::Workload& workload,
+                                               workloads::Goal goal) const {
+    workloads::Request result = request;
+    result.goal = goal;
+    result.math = device_options.math;
+    result.options = workloads::Options(workload.options, workload_options);
+    if (result.size.empty()) result.size = workload.default_size;
+    if (command == Command::run) result.output = output;
+    return result;
+  }
+
+  [[nodiscard]] DeviceOptions device_options_for(const workloads::Facts& facts) const {
+    DeviceOptions result = device_options;
+    result.needs_double = facts.type == "f64";
+    return result;
+  }
+};
+
+/// The pieces of `text` between commas.
+inline std::vector<std::string> split_list(std::string_view text) {
+  std::vector<std::string> pieces(1);
+  for (const char c : text) {
+    if (c == ',') {
+      pieces.emplace_back();
+    } else {
+      pieces.back() += c;
+    }
+  }
+  return pieces;
+}
+
+}  // namespace crosslane::tool

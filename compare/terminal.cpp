@@ -1,0 +1,58 @@
+#include "compare/terminal.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+#include <crosslane/error.hpp>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <set>
+
+#include "compare/stopwatch.hpp"
+
+namespace crosslane::tool {
+namespace {
+
+const Stopwatch since_start;
+std::string shown_status;
+
+void print_error(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+void replace_status(std::string_view status) {
+  if (status == shown_status) return;
+  print_error(fmt::format("\r\x1b[K{}", status));
+  shown_status = status;
+}
+
+}  // namespace
+
+void print_out(std::string_view text) {
+  replace_status("");
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) {
+    return;
+  }
+  throw UsageError(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+}
+
+void say(std::string_view message) {
+  replace_status("");
+  print_error(fmt::format("crosslane: {}{}", message, message.ends_with('\n') ? "" : "\n"));
+}
+
+void warn(std::string_view message) {
+  static std::set<std::string> given;
+  if (given.emplace(message).second) say(message);
+}
+
+void flush_warnings(io::Warnings& warnings) {
+  for (const std::string& warning : warnings) warn(warning);
+  warnings.clear();
+}
+
+void show_status(std::string_view status) {
+  static const bool on_terminal = isatty(STDERR_FILENO) != 0;
+  if (on_terminal && since_start.seconds() > 1) replace_status(status);
+}
+
+}  // namespace crosslane::tool

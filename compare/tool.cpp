@@ -1,0 +1,68 @@
+#include "compare/tool.hpp"
+
+#include <unistd.h>
+#include <crosslane/library.hpp>
+
+#include <csignal>
+
+#include "compare/command_line.hpp"
+#include "compare/commands/commands.hpp"
+#include "compare/exit_code.hpp"
+#include "compare/measure/worker.hpp"
+#include "compare/terminal.hpp"
+
+namespace crosslane::tool {
+namespace {
+
+void leave(std::string_view message, int code) {
+  [[maybe_unused]] const auto written = write(STDERR_FILENO, message.data(), message.size());
+  _exit(code);
+}
+
+// There is nothing to tidy up: an unfinished output has no name, and a child ends with its parent.
+void handle_signals() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGINT, [](int) { leave("\ncrosslane: interrupted\n", exit_interrupted); });
+  for (const int crash : {SIGSEGV, SIGBUS, SIGILL, SIGABRT}) {
+    struct sigaction present{};
+    sigaction(crash, nullptr, &present);
+    // A sanitizer's handler says more than this one.
+    if (present.sa_handler != SIG_DFL) continue;
+    std::signal(crash, [](int) {
+      leave("crosslane: a driver or a kernel crashed; --backend check may show why\n",
+            exit_device_failed);
+    });
+  }
+}
+
+int dispatch(const Settings& settings) {
+  switch (settings.command) {
+    case Command::devices: return show_devices(settings);
+    case Command::list: return list_workloads(settings);
+    case Command::run: return run_workload(settings);
+    case Command::compare: return compare_devices(settings);
+    case Command::emit: return emit_kernels(settings);
+    case Command::cache: return manage_cache(settings);
+    case Command::help: break;
+  }
+  print_out(settings.help);
+  return exit_right;
+}
+
+}  // namespace
+
+int run_tool(const std::vector<std::string>& arguments,
+             std::span<const workloads::Workload> catalogue) {
+  try {
+    if (is_worker_call(arguments)) return serve_as_worker(arguments, catalogue);
+    handle_signals();
+    set_warning_handler(warn);
+    return dispatch(parse_command_line(arguments, catalogue));
+  } catch (const std::exception& error) {
+    say(describe(error));
+    return exit_code_for(error);
+  }
+}
+
+}  // namespace crosslane::tool

@@ -1,0 +1,114 @@
+#include "tests/compare/process.hpp"
+
+namespace crosslane::testing {
+namespace {
+
+Words faulty_comparison(const std::string& fault) {
+  return words("compare --backend check --time-limit 0.3 --json --fault " + fault);
+}
+
+/// Compares the faulty workload, and returns the device's row. The serial row is untouched.
+Json faulty_row(const std::string& fault, int code) {
+  const Outcome outcome =
+      Process(CROSSLANE_FAULTY_TOOL, faulty_comparison(fault), {"ASAN_OPTIONS=handle_segv=0"})
+          .finish();
+  outcome.expect(code);
+  const Json rows = outcome.json().at("rows");
+  REQUIRE(rows.size() == 2);
+  CHECK(rows[0].at("status") == "ok");
+  CHECK(rows[0].at("rank") != nullptr);
+  return rows[1];
+}
+
+}  // namespace
+
+TEST_CASE("compare gives every real device the same input, and figures that agree") {
+  const Outcome outcome = call_tool(words("compare copy --size 1001 --time-limit 2 --json"));
+  outcome.expect(0);
+  const Json document = outcome.json();
+  CHECK(document.at("machine").at("cpu") != "");
+  Words expected{"host"};
+  for (const Json& device : listed_devices().at("devices")) {
+    if (device.at("simulated") == false) expected.push_back(device.at("id"));
+  }
+  const Json& serial = document.at("rows").at(0);
+  CHECK(serial.at("peer") == "serial");
+  Words devices;
+  for (const Json& row : document.at("rows")) {
+    devices.push_back(row.at("device"));
+    CHECK(row.at("status") == "ok");
+    CHECK(row.at("size") == "1001");
+    CHECK(row.at("error") == 0);
+    CHECK(row.at("input_hash") == serial.at("input_hash"));
+    CHECK(row.at("output_hash") == serial.at("output_hash"));
+    CHECK(row.at("samples") > 0);
+    CHECK(row.at("unit") == "GB/s");
+    const double kernel = row.at("seconds").at("kernel");
+    CHECK(row.at("rate").get<double>() * 1e9 * kernel == doctest::Approx(2 * 4 * 1001));
+    CHECK(row.at("speedup").get<double>() ==
+          doctest::Approx(serial.at("seconds").at("kernel").get<double>() / kernel));
+  }
+  CHECK(devices == expected);
+}
+
+TEST_CASE("the table has a block for each workload and a line for each device") {
+  const Outcome outcome =
+      call_tool(words("compare copy,dot --size 9 --time-limit 1 --backend check,check"));
+  outcome.expect(0);
+  std::size_t at = 0;
+  for (const char* part :
+       {"speed-up", "copy, size 9, f32", "serial", "check:0", "dot, size 9", "serial", "check:0"}) {
+    at = outcome.out.find(part, at);
+    REQUIRE_MESSAGE(at != std::string::npos, part, " is missing from\n", outcome.out);
+  }
+  CHECK(outcome.out.find("check:0", at + 1) == std::string::npos);
+}
+
+TEST_CASE("an output that is left unwritten makes a wrong row, which has no rank") {
+  const Json row = faulty_row("skip-last", 1);
+  CHECK(row.at("status") == "wrong");
+  CHECK(row.at("error") == "nan");
+  CHECK(row.at("rank") == nullptr);
+  CHECK(row.at("speedup") == nullptr);
+}
+
+TEST_CASE("a device that fails, crashes or hangs costs only its own row") {
+  const Json thrown = faulty_row("throw", 1);
+  CHECK(thrown.at("status") == "failed");
+  CHECK(thrown.at("reason") == "the device fell over");
+  CHECK(thrown.at("seconds") == nullptr);
+
+  const Json crashed = faulty_row("crash", 1);
+  CHECK(crashed.at("status") == "failed");
+  CHECK(crashed.at("reason") == "its process crashed (Segmentation fault)");
+
+  CHECK(faulty_row("hang", 0).at("status") == "timeout");
+}
+
+TEST_CASE("what a driver prints stays out of the JSON") {
+  CHECK(faulty_row("chatter", 0).at("status") == "ok");
+}
+
+TEST_CASE("a serial row that would take long is a timeout, which is no failure") {
+  const Outcome outcome = Process(CROSSLANE_FAULTY_TOOL, faulty_comparison("slow-serial")).finish();
+  outcome.expect(0);
+  const Json rows = outcome.json().at("rows");
+  CHECK(rows.at(0).at("status") == "timeout");
+  CHECK(rows.at(1).at("rank") == 1);
+  CHECK(rows.at(1).at("speedup") == nullptr);
+}
+
+TEST_CASE("rows with different inputs are not compared") {
+  Process(CROSSLANE_FAULTY_TOOL, faulty_comparison("unstable-input")).finish().expect(2, "changed");
+}
+
+TEST_CASE("an interrupted comparison exits with 130") {
+  Process process(CROSSLANE_FAULTY_TOOL, faulty_comparison("wait"));
+  process.await("waiting");
+  process.interrupt();
+  const Outcome outcome = process.finish();
+  outcome.expect(130, "interrupted");
+  CHECK(outcome.out == "");
+}
+
+}  // namespace crosslane::testing

@@ -1,0 +1,96 @@
+#include <unistd.h>
+#include <crosslane/crosslane.hpp>
+
+#include <csignal>
+#include <cstdio>
+
+#include "compare/tool.hpp"
+#include "workloads/io/array.hpp"
+
+namespace crosslane::workloads {
+namespace {
+
+using Ones = std::array<float, 64>;
+
+void write_one(Out<float> out) { out[item()] = 1.0F; }
+
+class FaultyRun final : public Run {
+ public:
+  FaultyRun(const Device& target, std::string fault, Ones& ones)
+      : Run(target), fault_(std::move(fault)), ones_(output(ones)) {}
+
+  void step() override {
+    ++steps_;
+    if (fault_ == "crash") std::raise(SIGSEGV);
+    if (fault_ == "throw") throw DeviceError("the device fell over");
+    if (fault_ == "hang" && steps_ > 1) pause();
+    if (fault_ == "wait") {
+      std::fputs("waiting\n", stderr);
+      pause();
+    }
+    if (fault_ == "chatter") std::puts("a driver's chatter");
+    device().launch(kernel_, ones_.size() - (fault_ == "skip-last" ? 1 : 0), ones_);
+  }
+
+  Result result(io::Warnings& /*warnings*/) override {
+    if (fault_ != "no-answer") return {};
+    return {.failure = "there is no answer", .has_output = false};
+  }
+
+ private:
+  std::string fault_;
+  Buffer<float> ones_;
+  Kernel<void(Out<float>)> kernel_{"write_one", write_one};
+  int steps_ = 0;
+};
+
+class FaultyProblem final : public Problem {
+ public:
+  // The output starts out right, so only poison can show a skipped element.
+  explicit FaultyProblem(std::string fault) : fault_(std::move(fault)) { ones_.fill(1); }
+
+  [[nodiscard]] Facts facts() const override {
+    return {"64", "f32", Cost::by_bandwidth(sizeof(ones_), 0)};
+  }
+  [[nodiscard]] std::uint64_t input_hash() const override {
+    return fault_ == "unstable-input" ? getpid() : 1;
+  }
+  std::unique_ptr<Run> start(const Device& device) override {
+    return std::make_unique<FaultyRun>(device, fault_, ones_);
+  }
+  std::span<std::byte> step_output() override { return std::as_writable_bytes(std::span(ones_)); }
+
+  void serial_step(Progress& progress) override {
+    while (fault_ == "slow-serial") progress.report(1, 1e9);
+    ones_.fill(1);
+  }
+
+  Verdict check(Rounding /*rounding*/) override {
+    Verdict verdict;
+    for (const float value : ones_) verdict.include(std::abs(value - 1));
+    return verdict;
+  }
+
+  void write(const std::string& path, io::Warnings& /*warnings*/) const override {
+    io::write_array<float>(path, ones_, {ones_.size()});
+  }
+
+ private:
+  std::string fault_;
+  Ones ones_{};
+};
+
+}  // namespace
+}  // namespace crosslane::workloads
+
+int main(int argc, char** argv) {
+  namespace workloads = crosslane::workloads;
+  const workloads::Workload faulty{
+      .name = "faulty",
+      .options = {{"fault", "F", "none", "What goes wrong"}},
+      .check_output = crosslane::io::check_array_output,
+      .load = [](const workloads::Request& request, crosslane::io::Warnings&) {
+        return std::make_unique<workloads::FaultyProblem>(request.options.text("fault"));
+      }};
+  return crosslane::tool::run_tool({argv + 1, argv + argc}, {&faulty, 1});
+}

@@ -1,0 +1,60 @@
+#include "tests/compare/process.hpp"
+
+namespace crosslane::testing {
+namespace {
+
+/// Every peer is right or says why it is absent. Returns the rows.
+Json rows_with_peers(const Words& arguments) {
+  const Outcome outcome = call_tool(words("compare --peers --json --time-limit 1", arguments));
+  outcome.expect(0);
+  Json rows = outcome.json().at("rows");
+  double ours = 0;
+  for (const Json& row : rows) {
+    INFO(row.dump());
+    if (row.at("peer") == nullptr) {
+      ours = row.at("status") == "ok" ? row.at("seconds").at("kernel").get<double>() : 0;
+    } else if (row.at("status") == "unavailable") {
+      CHECK(row.at("reason") != nullptr);
+      MESSAGE("skipped: peer ", row.at("peer").dump(), ": ", row.at("reason").dump());
+    } else if (row.at("status") == "ok" && row.at("peer") != "serial" && ours > 0) {
+      CHECK(row.at("ratio").get<double>() ==
+            doctest::Approx(row.at("seconds").at("kernel").get<double>() / ours));
+    }
+  }
+  return rows;
+}
+
+Json row_of_peer(const Json& rows, const std::string& peer) {
+  const auto found =
+      std::ranges::find_if(rows, [&](const Json& row) { return row.at("peer") == peer; });
+  REQUIRE(found != rows.end());
+  return *found;
+}
+
+}  // namespace
+
+TEST_CASE("peers pass the same check as our kernels, at sizes that fill no tile") {
+  for (const char* line : {"triad,dot --size 40003", "nbody --size 259 --math fast",
+                           "convolve --size 47x19 --mask-size 5"}) {
+    CHECK(row_of_peer(rows_with_peers(words(line)), "openmp").at("status") == "ok");
+  }
+}
+
+TEST_CASE("a peer that does less than a step says so") {
+  const Json rows = rows_with_peers(words("jacobi --size 131 --precision f64"));
+  CHECK(row_of_peer(rows, "openmp").at("status") == "ok");
+  CHECK(rows.at(1).at("result").at("status") == "converged");
+  CHECK(rows.at(1).at("seconds").contains("solution"));
+  const Json gemv = row_of_peer(rows, "openblas");
+  if (gemv.at("status") == "ok")
+    CHECK(gemv.at("notes").dump().find("does less") != std::string::npos);
+}
+
+TEST_CASE("a peer that does not cover a case is unavailable, and the others go on") {
+  const Json rows =
+      rows_with_peers(words("denoise --size 9x7 --border wrap --passes 2 --backend openmp"));
+  CHECK(row_of_peer(rows, "opencv").at("status") == "unavailable");
+  CHECK(row_of_peer(rows, "openmp").at("status") == "ok");
+}
+
+}  // namespace crosslane::testing
