@@ -1,0 +1,58 @@
+add_library(crosslane SHARED
+  emit/expressions.cpp
+  emit/parameters.cpp
+  emit/thread_printer.cpp
+  ir/builder.cpp
+  ir/evaluate.cpp
+  ir/facts.cpp
+  ir/fold.cpp
+  ir/function.cpp
+  ir/variance.cpp
+  ir/verify_rules.cpp
+  ir/verify_structure.cpp
+  passes/access_bundles.cpp
+  passes/assume_variant.cpp
+  passes/define_arithmetic.cpp
+  passes/emulate_subgroups.cpp
+  passes/forward_variables.cpp
+  passes/group_items.cpp
+  passes/lower_atomics.cpp
+  passes/merge_accesses.cpp
+  passes/narrow_indices.cpp
+  passes/pipeline.cpp
+  passes/remove_dead_code.cpp
+  passes/rewriter.cpp
+  passes/widening_factor.cpp
+  runtime/device.cpp
+  runtime/disk_cache.cpp
+  runtime/host_device.cpp
+  runtime/kernel_store.cpp
+  runtime/launch.cpp
+  runtime/library.cpp
+  runtime/modules.cpp
+  runtime/queue.cpp
+  runtime/selection.cpp
+  runtime/shared_library.cpp
+  runtime/view.cpp
+  trace/control.cpp
+  trace/groups.cpp
+  trace/memory.cpp
+  trace/messages.cpp
+  trace/recorder.cpp
+  trace/trace.cpp
+  trace/values.cpp)
+add_library(crosslane::crosslane ALIAS crosslane)
+crosslane_configure_target(crosslane)
+target_include_directories(crosslane PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_definitions(crosslane PRIVATE CROSSLANE_VERSION="${PROJECT_VERSION}")
+# The interpreter and constant folding round after each operation.
+target_compile_options(crosslane PRIVATE -ffp-contract=off)
+target_link_libraries(crosslane PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(crosslane PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+install(TARGETS crosslane EXPORT crosslane-targets)
+install(DIRECTORY include/ DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")

@@ -119,7 +119,7 @@ Value<T> fmax(const A& a, const B& b, Location where = Location::current()) {
 /// `min(max(x, low), high)`.
 template <TracedScalar X, class Low, class High>
 auto clamp(const X& x, const Low& low, const High& high, Location where = Location::current()) {
-  return min(max(x, low, where), high, where);
+  return crosslane::min(crosslane::max(x, low, where), high, where);
 }
 
 /// The magnitude of `x` with the sign bit of `sign`.

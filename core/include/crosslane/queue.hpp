@@ -130,6 +130,8 @@ class Queue {
   void finish() const;
 
  private:
+  friend struct detail::RawView;
+
   void launch_raw(const std::shared_ptr<const detail::KernelDefinition>& kernel,
                   const LaunchSize& size, const detail::RawArguments& arguments) const;
   void write_raw(const detail::RawView& to, std::span<const std::byte> from) const;

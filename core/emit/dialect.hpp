@@ -1,0 +1,88 @@
+#pragma once
+
+// A C-family language, as tables. Patterns are fmt strings: {0}, {1} and {2} are the operands,
+// {T} is the result's type, {U} the unsigned type in which it wraps, and {f} is "f" for float.
+
+#include "core/ir/type.hpp"
+
+#include <string>
+#include <vector>
+
+namespace crosslane::emit {
+
+/// A set of types.
+using Types = std::uint16_t;
+
+template <class... Rest>
+constexpr Types types(Rest... members) {
+  return static_cast<Types>(((1U << static_cast<unsigned>(members)) | ...));
+}
+
+inline constexpr Types all_types = 0xffff;
+inline constexpr Types float_types = types(ir::Type::f32, ir::Type::f64);
+inline constexpr Types long_types = types(ir::Type::i64, ir::Type::u64);
+
+/// How an operation is written for some result types. The first entry that matches counts.
+template <class Operation>
+struct Spelling {
+  Operation op;
+  Types result;
+  std::string_view pattern;
+};
+
+/// The pattern for `op` and `result`; empty if there is none.
+template <class Operation>
+std::string_view find_spelling(const std::vector<Spelling<Operation>>& table, Operation op,
+                               ir::Type result) {
+  for (const Spelling<Operation>& entry : table) {
+    if (entry.op == op && (entry.result & types(result)) != 0) return entry.pattern;
+  }
+  return {};
+}
+
+using TypeNames = std::array<std::string_view, ir::type_count>;
+
+/// Enough to print scalar expressions.
+struct ExpressionDialect {
+  TypeNames type_names;
+  /// Ends a 64-bit integer literal.
+  std::string_view long_suffix;
+  /// Calls the function {0} of the C math library, such as "sqrt".
+  std::string_view math_function;
+  /// Beyond C's own operators and functions, which these override. A bit cast's operand is an
+  /// integer or a float, whichever its result is not.
+  std::vector<Spelling<ir::Op>> operations;
+  /// {0} is a pointer to the element. All are relaxed.
+  std::vector<Spelling<ir::AtomicOp>> atomics;
+  std::string_view local_id;
+  /// {0} is the dimension's number and {1} its letter.
+  std::string_view group_id;
+};
+
+/// Enough to print a kernel whose items are threads.
+struct ThreadDialect {
+  ExpressionDialect expressions;
+  std::string_view preamble;
+  /// Added where the kernel has doubles, and 64-bit atomics.
+  std::string_view double_preamble;
+  std::string_view long_atomics_preamble;
+  /// Comes before the kernel's name; {0} is the number of items in a group.
+  std::string_view kernel_head;
+  std::string_view restrict_keyword;
+  /// By `ir::Space`: what qualifies a pointer into the space, and what declares an array in it.
+  std::array<std::string_view, 4> pointer_qualifiers;
+  std::array<std::string_view, 4> array_qualifiers;
+  /// Whether a buffer arrives as its allocation and a byte offset, rather than as one pointer.
+  bool buffers_have_offsets = false;
+  /// A count follows these to name a vector type; {0} is that type and {1} the components.
+  TypeNames vector_stems;
+  std::string_view vector_literal;
+  std::string_view barrier;
+  /// By `Scope`.
+  std::array<std::string_view, 2> fences;
+  /// Needed only with native subgroups.
+  std::string_view shuffle;
+  std::string_view ballot;
+};
+
+}  // namespace crosslane::emit

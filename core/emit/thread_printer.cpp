@@ -1,0 +1,210 @@
+#include "core/emit/thread_printer.hpp"
+
+#include "core/emit/expressions.hpp"
+#include "core/emit/parameters.hpp"
+#include "core/emit/writer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace crosslane::emit {
+namespace {
+
+class ThreadPrinter {
+ public:
+  ThreadPrinter(const ir::Function& function, const ThreadDialect& dialect)
+      : function_(function),
+        dialect_(dialect),
+        names_(function, dialect.expressions),
+        parameters_(parameters_of(function)) {}
+
+  std::string print() && {
+    print_preamble();
+    print_arrays(ir::Space::constant);
+    out_.line(fmt::runtime(dialect_.kernel_head),
+              function_.group.value_or(ir::GroupShape{}).items());
+    out_.block(fmt::format("{}({})", entry_name(function_), fmt::join(parameter_list(), ",")), [&] {
+      if (dialect_.buffers_have_offsets) print_offsets();
+      print_arrays(ir::Space::shared);
+      print_arrays(ir::Space::per_item);
+      print(function_.body);
+    });
+    return out_.text();
+  }
+
+ private:
+  void print_preamble() {
+    const auto has_double = [&](const ir::Statement& statement) {
+      const auto is_double = [&](ir::Id value) { return function_.type(value) == ir::Type::f64; };
+      return std::ranges::any_of(statement.operands, is_double) ||
+             std::ranges::any_of(statement.results, is_double);
+    };
+    const auto is_long_atomic = [&](const ir::Statement& statement) {
+      return statement.kind == ir::Kind::atomic &&
+             ir::size_of(function_.accessed_type(statement)) == 8;
+    };
+    if (ir::any_statement(function_.body, has_double)) out_.verbatim(dialect_.double_preamble);
+    if (ir::any_statement(function_.body, is_long_atomic))
+      out_.verbatim(dialect_.long_atomics_preamble);
+    out_.verbatim(dialect_.preamble);
+  }
+
+  [[nodiscard]] std::string pointer_type(std::uint32_t memory, std::string_view element) const {
+    const ir::Memory& info = function_.memories[memory];
+    return fmt::format("{}{}{}*", dialect_.pointer_qualifiers[static_cast<std::size_t>(info.space)],
+                       info.access == ir::Access::read ? "const " : "", element);
+  }
+
+  [[nodiscard]] ir::Type declared_type(std::uint32_t memory) const {
+    const bool is_table = function_.memories[memory].space == ir::Space::constant;
+    return is_table ? ir::Type::u32 : names_.element_type(memory).value_or(ir::Type::u8);
+  }
+
+  [[nodiscard]] std::vector<std::string> parameter_list() const {
+    std::vector<std::string> list;
+    for (const auto [memory, argument] : parameters_.buffers) {
+      list.push_back(fmt::format(
+          "\n    {} {}{}", pointer_type(memory, names_.type(declared_type(memory))),
+          names_.may_restrict(memory) ? dialect_.restrict_keyword : "", names_.memory(memory)));
+      if (dialect_.buffers_have_offsets)
+        list.push_back(
+            fmt::format(" {} {}_offset", names_.type(ir::Type::i64), names_.memory(memory)));
+    }
+    for (const auto [slot, type] : parameters_.scalars)
+      list.push_back(fmt::format("\n    {} {}", names_.type(type), Expressions::argument(slot)));
+    return list;
+  }
+
+  void print_offsets() {
+    for (const auto [memory, argument] : parameters_.buffers) {
+      out_.line("{0} = ({1})(({2}){0} + {0}_offset);", names_.memory(memory),
+                pointer_type(memory, names_.type(declared_type(memory))),
+                pointer_type(memory, "char"));
+    }
+  }
+
+  void print_arrays(ir::Space space) {
+    for (std::uint32_t memory = 0; memory < function_.memories.size(); ++memory) {
+      if (function_.memories[memory].space != space || !names_.element_type(memory)) continue;
+      const ir::Type type = declared_type(memory);
+      out_.line("{}{} {}[{}] __attribute__((aligned({}))){};",
+                dialect_.array_qualifiers[static_cast<std::size_t>(space)], names_.type(type),
+                names_.memory(memory),
+                ir::padded_bytes(function_.memories[memory].bytes) / ir::size_of(type),
+                ir::widest_access,
+                space == ir::Space::constant ? " = " + names_.table_words(memory) : "");
+    }
+  }
+
+  /// The first element that an access touches. The offset stays apart from the index, where the
+  /// compiler can fold it into the instruction.
+  [[nodiscard]] std::string element(const ir::Statement& access) const {
+    const ir::Type type = function_.accessed_type(access);
+    std::string array = names_.memory(access.target);
+    if (type != declared_type(access.target))
+      array = fmt::format("(({}){})", pointer_type(access.target, names_.type(type)), array);
+    const std::string index = names_.value(access.operands[0]);
+    if (access.offset == 0) return fmt::format("{}[{}]", array, index);
+    if (function_.integer_constant(access.operands[0]) == 0)
+      return fmt::format("{}[{}]", array, access.offset);
+    return fmt::format("({} + {})[{}]", array, index, access.offset);
+  }
+
+  [[nodiscard]] std::string vector_type(const ir::Statement& access, std::size_t count) const {
+    return fmt::format(
+        "{}{}", dialect_.vector_stems[static_cast<std::size_t>(function_.accessed_type(access))],
+        count);
+  }
+
+  void define(ir::Id result, std::string_view expression) {
+    out_.line("const {} {} = {};", names_.type_of(result), names_.value(result), expression);
+  }
+
+  void print_load(const ir::Statement& load) {
+    if (load.results.size() == 1) return define(load.results[0], element(load));
+    const std::string type = vector_type(load, load.results.size());
+    const std::string name = fmt::format("wide{}", load.results[0]);
+    out_.line("const {} {} = *({})&{};", type, name, pointer_type(load.target, type),
+              element(load));
+    for (std::size_t i = 0; i < load.results.size(); ++i)
+      define(load.results[i], fmt::format("{}.{}", name, "xyzw"[i]));
+  }
+
+  void print_store(const ir::Statement& store, std::span<const std::string> values) {
+    if (values.size() == 1) return out_.line("{} = {};", element(store), values[0]);
+    const std::string type = vector_type(store, values.size());
+    const std::string components = fmt::format("{}", fmt::join(values, ", "));
+    out_.line("*({})&{} = {};", pointer_type(store.target, type), element(store),
+              fmt::format(fmt::runtime(dialect_.vector_literal), type, components));
+  }
+
+  void print_atomic(const ir::Statement& atomic, std::vector<std::string> operands) {
+    const std::string type =
+        fmt::format("volatile {}", names_.type(function_.accessed_type(atomic)));
+    const bool is_load = atomic.atomic == ir::AtomicOp::load;
+    operands[0] = is_load
+                      ? fmt::format("({})&{}", pointer_type(atomic.target, type), element(atomic))
+                      : '&' + element(atomic);
+    define(atomic.results[0], names_.atomic(atomic, operands));
+  }
+
+  void print_block(std::string_view head, const ir::Region& region) {
+    out_.block(head, [&] { print(region); });
+  }
+
+  void print(const ir::Statement& statement) {
+    const std::vector<std::string> operands = names_.operands(statement);
+    const std::string variable = Expressions::variable(statement.target);
+    const auto define_as = [&](std::string_view pattern) {
+      define(statement.results[0],
+             names_.spell(pattern, function_.type(statement.results[0]), operands));
+    };
+    switch (statement.kind) {
+      case ir::Kind::compute:
+        return define(statement.results[0], names_.computation(statement, operands));
+      case ir::Kind::declare:
+        return out_.line("{} {} = {};", names_.type_of(statement.operands[0]), variable,
+                         operands[0]);
+      case ir::Kind::read: return define(statement.results[0], variable);
+      case ir::Kind::write: return out_.line("{} = {};", variable, operands[0]);
+      case ir::Kind::load: return print_load(statement);
+      case ir::Kind::store: return print_store(statement, std::span(operands).subspan(1));
+      case ir::Kind::atomic: return print_atomic(statement, operands);
+      case ir::Kind::fence:
+        return out_.line("{};", dialect_.fences[static_cast<std::size_t>(statement.scope)]);
+      case ir::Kind::barrier: return out_.line("{};", dialect_.barrier);
+      case ir::Kind::shuffle: return define_as(dialect_.shuffle);
+      case ir::Kind::ballot: return define_as(dialect_.ballot);
+      case ir::Kind::branch:
+        print_block(fmt::format("if ({})", operands[0]), statement.regions[0]);
+        if (!statement.regions[1].empty()) print_block("else", statement.regions[1]);
+        return;
+      case ir::Kind::loop: return print_block("for (;;)", statement.regions[0]);
+      case ir::Kind::counted_loop:
+        if (statement.unroll > 0) out_.line("#pragma unroll {}", statement.unroll);
+        return print_block(names_.loop_head(statement, operands), statement.regions[0]);
+      case ir::Kind::break_loop: return out_.line("break;");
+      case ir::Kind::continue_loop: return out_.line("continue;");
+      case ir::Kind::exit_kernel: return out_.line("return;");
+    }
+  }
+
+  void print(const ir::Region& region) {
+    for (const ir::Statement& statement : region) print(statement);
+  }
+
+  const ir::Function& function_;
+  const ThreadDialect& dialect_;
+  Expressions names_;
+  Parameters parameters_;
+  Writer out_;
+};
+
+}  // namespace
+
+std::string print_thread_kernel(const ir::Function& function, const ThreadDialect& dialect) {
+  return ThreadPrinter(function, dialect).print();
+}
+
+}  // namespace crosslane::emit

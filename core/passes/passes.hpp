@@ -1,0 +1,40 @@
+#pragma once
+
+// Each pass has a file of its name; pipeline.cpp puts them in order.
+
+#include "core/ir/function.hpp"
+#include "core/passes/pipeline.hpp"
+
+namespace crosslane::passes {
+
+/// Builds the launch's promises into the facts of the arguments.
+ir::Function assume_variant(const ir::Function& function, const Variant& variant);
+
+/// Replaces each read of a variable whose value is known there by that value.
+ir::Function forward_variables(const ir::Function& function);
+
+/// Drops what has no effect, and what follows a jump.
+ir::Function remove_dead_code(ir::Function function);
+
+/// Does shuffles and ballots through shared memory and barriers.
+ir::Function emulate_subgroups(const ir::Function& function, int width);
+
+/// Leaves only relaxed atomics on integers, between fences; and float addition if it is native.
+ir::Function lower_atomics(const ir::Function& function, bool native_float_add);
+
+/// How many consecutive items a thread should take for its accesses to grow to 16 bytes.
+int widening_factor(const ir::Function& function);
+
+/// Turns an item kernel into a group kernel whose threads take `widening` items each.
+ir::Function group_items(const ir::Function& function, int group_size, int widening);
+
+/// Computes in 32 bits what fits there, and moves constant terms of indices into the accesses.
+ir::Function narrow_indices(const ir::Function& function, bool small_buffers);
+
+/// Joins neighbouring, aligned loads and stores into wide ones.
+ir::Function merge_accesses(const ir::Function& function);
+
+/// Leaves only operations, and operand values, on which all the devices' languages agree.
+ir::Function define_arithmetic(const ir::Function& function, Math math);
+
+}  // namespace crosslane::passes

@@ -1,0 +1,153 @@
+#pragma once
+
+// The whole contract between the library and a backend. A backend is a module in the folder
+// crosslane/backends, named after the backend, that ends with CROSSLANE_BACKEND(its class).
+
+#include "core/ir/function.hpp"
+#include "core/passes/pipeline.hpp"
+
+#include <crosslane/device.hpp>
+#include <crosslane/error.hpp>
+
+#include <memory>
+
+namespace crosslane::backend {
+
+/// A base for objects that are only ever held by pointer.
+class Interface {
+ public:
+  Interface() = default;
+  Interface(const Interface&) = delete;
+  Interface& operator=(const Interface&) = delete;
+  virtual ~Interface() = default;
+};
+
+/// Device memory. Its destructor must let the work that uses it finish.
+class Memory : public Interface {};
+
+/// A kernel that is ready to run. Its destructor must let its launches finish.
+class Program : public Interface {};
+
+class Event : public Interface {
+ public:
+  virtual void wait() = 0;
+  /// Both have happened, on this device.
+  virtual double seconds_since(const Event& earlier) = 0;
+};
+
+/// Bytes of device memory from `offset` on or, without `memory`, host memory.
+struct Address {
+  Memory* memory = nullptr;
+  std::int64_t offset = 0;
+  std::byte* host = nullptr;
+  /// From one row of a transfer to the next.
+  std::int64_t pitch = 0;
+};
+
+/// Never empty, and never from the host to the host.
+struct Transfer {
+  Address to;
+  Address from;
+  std::int64_t row_bytes = 0;
+  std::int64_t rows = 1;
+};
+
+struct BufferArgument {
+  /// Null for an empty view.
+  Memory* memory = nullptr;
+  std::int64_t offset = 0;
+  std::int64_t bytes = 0;
+};
+
+/// Never empty, and within the device's `max_groups`.
+struct Dispatch {
+  /// Groups or, if the lowered function is still an item kernel, items.
+  std::array<std::int64_t, 3> count{};
+  std::span<const BufferArgument> buffers;
+  /// By slot; each value lies in the first bytes of its word.
+  std::span<const std::uint64_t> scalars;
+};
+
+/// In order. The library makes one call at a time to each queue.
+class Queue : public Interface {
+ public:
+  virtual void launch(Program& program, const Dispatch& dispatch) = 0;
+  virtual void copy(const Transfer& transfer) = 0;
+  virtual std::unique_ptr<Event> record() = 0;
+  virtual void wait(Event& event) = 0;
+  virtual void finish() = 0;
+};
+
+/// Turns traced kernels into binaries for one kind of device, which need not be present.
+class Compiler : public Interface {
+ public:
+  [[nodiscard]] virtual ir::Function lower(const ir::Function& traced,
+                                           const passes::Request& request) const = 0;
+  /// Empty if the device needs no source.
+  [[nodiscard]] virtual std::string print(const ir::Function& lowered,
+                                          const passes::Request& request) const = 0;
+  [[nodiscard]] virtual std::string compile(const std::string& source) const = 0;
+};
+
+/// All that the library knows about a device, or about a target without one.
+struct Description {
+  DeviceInfo info;
+  std::string source_extension;
+  std::string binary_extension;
+  /// With `info`'s name, driver and compiler, all that a binary depends on besides its source.
+  std::string architecture;
+  std::array<std::int64_t, 3> max_groups{INT64_MAX, INT64_MAX, INT64_MAX};
+};
+
+struct Target {
+  Description description;
+  std::unique_ptr<Compiler> compiler;
+};
+
+/// Any thread may call a device.
+class Device : public Interface {
+ public:
+  explicit Device(Target target) : target_(std::move(target)) {}
+
+  [[nodiscard]] const Description& description() const { return target_.description; }
+  [[nodiscard]] const Compiler& compiler() const { return *target_.compiler; }
+
+  /// `bytes` is a positive multiple of `ir::widest_access`, and so is the address.
+  virtual std::unique_ptr<Memory> allocate(std::int64_t bytes) = 0;
+  /// Called only if the device `shares_host_memory`.
+  virtual std::unique_ptr<Memory> wrap(void* /*host*/, std::int64_t /*bytes*/) {
+    throw InternalError("the device cannot wrap host memory");
+  }
+  virtual std::shared_ptr<void> allocate_pinned(std::int64_t bytes) = 0;
+  virtual std::unique_ptr<Queue> new_queue() = 0;
+  virtual std::unique_ptr<Program> load(const ir::Function& lowered, const std::string& binary) = 0;
+
+ private:
+  Target target_;
+};
+
+class Backend : public Interface {
+ public:
+  /// Among devices of one kind, "auto" takes the backend with the lowest rank.
+  [[nodiscard]] virtual int rank() const = 0;
+  /// Another name for the backend, if any.
+  [[nodiscard]] virtual std::string_view alias() const { return {}; }
+  /// At least one, or `UnavailableError` with the reason and the cure.
+  virtual std::vector<DeviceInfo> devices() = 0;
+  /// A device that "backend:name" opens although `devices` does not list it.
+  virtual std::optional<DeviceInfo> unlisted_device(std::string_view /*name*/) { return {}; }
+  virtual std::unique_ptr<Device> open(const DeviceInfo& info, const DeviceOptions& options) = 0;
+  /// With an empty architecture the compiler is never asked to compile.
+  virtual Target target(std::string_view architecture) = 0;
+};
+
+}  // namespace crosslane::backend
+
+// The contract is internal and may change with any version, so a module must match exactly.
+#define CROSSLANE_BACKEND(Class)                                                                   \
+  extern "C" [[gnu::visibility("default")]] const char* crosslane_module_version() {               \
+    return CROSSLANE_VERSION;                                                                      \
+  }                                                                                                \
+  extern "C" [[gnu::visibility("default")]] crosslane::backend::Backend* crosslane_new_backend() { \
+    return new Class; /* NOLINT(bugprone-macro-parentheses): a type */                             \
+  }

@@ -1,0 +1,120 @@
+#include "core/runtime/host_device.hpp"
+#include "core/runtime/modules.hpp"
+#include "core/runtime/selection.hpp"
+#include "core/runtime/state.hpp"
+
+#include <fmt/core.h>
+
+namespace crosslane {
+namespace {
+
+std::int64_t checked_bytes(std::int64_t count, std::size_t element_bytes, std::int64_t limit,
+                           const DeviceInfo& info) {
+  if (count < 0) throw UsageError(fmt::format("a buffer cannot have {} elements", count));
+  const ir::Int128 bytes = ir::Int128{count} * element_bytes;
+  if (bytes > limit - ir::widest_access) {
+    throw OutOfMemoryError(
+        fmt::format("{} is out of memory: a buffer of {} bytes was asked for, and its limit is {}",
+                    info.id, bytes, limit));
+  }
+  return static_cast<std::int64_t>(bytes);
+}
+
+Queue make_queue(const std::shared_ptr<detail::DeviceState>& device,
+                 std::shared_ptr<detail::GuardedQueue> queue) {
+  return Queue(std::make_shared<detail::QueueState>(detail::QueueState{device, std::move(queue)}));
+}
+
+}  // namespace
+
+detail::RawView detail::allocate_view(const std::shared_ptr<DeviceState>& device,
+                                      std::int64_t count, std::size_t element_bytes) {
+  const std::int64_t bytes =
+      checked_bytes(count, element_bytes, device->info().max_buffer_bytes, device->info());
+  auto storage = std::make_shared<Storage>(Storage{device});
+  if (bytes > 0) storage->memory = device->device->allocate(ir::padded_bytes(bytes));
+  return {.storage = std::move(storage), .element_bytes = element_bytes, .extents = {count, 1, 1}};
+}
+
+void detail::DeviceState::finish_all() {
+  std::unique_lock lock(queues_mutex);
+  const auto all = queues;
+  lock.unlock();
+  for (const auto& queue : all) queue->finish();
+}
+
+Device::Device(std::shared_ptr<detail::DeviceState> state)
+    : state_(std::move(state)), queue_(make_queue(state_, state_->main_queue)) {}
+
+Device Device::open(std::string_view name, const DeviceOptions& options) {
+  return Device(std::make_shared<detail::DeviceState>(runtime::open_named(name, options), options,
+                                                      runtime::KernelStore::Goal::run));
+}
+
+Device Device::for_target(std::string_view backend, std::string_view architecture,
+                          const DeviceOptions& options) {
+  using Goal = runtime::KernelStore::Goal;
+  auto idle =
+      runtime::make_idle_device(runtime::find_module(backend).loaded().target(architecture));
+  return Device(std::make_shared<detail::DeviceState>(
+      std::move(idle), options, architecture.empty() ? Goal::keep_source : Goal::keep_binary));
+}
+
+const DeviceInfo& Device::info() const { return state_->info(); }
+
+const DeviceOptions& Device::options() const { return state_->options; }
+
+Queue Device::new_queue() const {
+  auto queue = std::make_shared<detail::GuardedQueue>(state_->device->new_queue());
+  const std::scoped_lock lock(state_->queues_mutex);
+  std::erase_if(state_->queues, [](const auto& older) {
+    const bool dropped = older.use_count() == 1;
+    if (dropped) older->finish();
+    return dropped;
+  });
+  state_->queues.push_back(queue);
+  return make_queue(state_, std::move(queue));
+}
+
+void Device::finish() const { state_->finish_all(); }
+
+std::vector<CompiledKernel> Device::compiled_kernels() const { return state_->kernels.reports(); }
+
+double Device::compile_seconds() const { return state_->kernels.seconds(); }
+
+detail::RawView Device::allocate(std::int64_t count, std::size_t element_bytes) const {
+  return detail::allocate_view(state_, count, element_bytes);
+}
+
+detail::RawView Device::borrow(const void* host, std::int64_t count, std::size_t element_bytes,
+                               bool read_only) const {
+  if (!info().shares_host_memory) {
+    throw UsageError(
+        fmt::format("{} cannot wrap host memory; copy it with Device::buffer", info().id));
+  }
+  const std::int64_t bytes = checked_bytes(count, element_bytes, info().max_buffer_bytes, info());
+  auto storage = std::make_shared<detail::Storage>(
+      detail::Storage{state_, nullptr, reinterpret_cast<std::uintptr_t>(host), read_only});
+  if (bytes > 0) storage->memory = state_->device->wrap(const_cast<void*>(host), bytes);
+  return {.storage = std::move(storage), .element_bytes = element_bytes, .extents = {count, 1, 1}};
+}
+
+std::shared_ptr<void> Device::allocate_pinned(std::int64_t count, std::size_t element_bytes) const {
+  DeviceInfo host{.id = "the host"};
+  runtime::describe_host_memory(host);
+  const std::int64_t bytes = checked_bytes(count, element_bytes, host.memory_bytes, host);
+  if (bytes == 0) return nullptr;
+  std::shared_ptr<void> memory = state_->device->allocate_pinned(bytes);
+  // Copies may still be under way when the program drops it.
+  return {
+      memory.get(), [memory, device = state_](void*) mutable {
+        try {
+          device->finish_all();
+        } catch (
+            const DeviceError&) {  // NOLINT(bugprone-empty-catch): a failed device copies no more.
+        }
+        memory.reset();
+      }};
+}
+
+}  // namespace crosslane

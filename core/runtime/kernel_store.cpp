@@ -1,0 +1,122 @@
+#include "core/runtime/kernel_store.hpp"
+
+#include "core/runtime/disk_cache.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+namespace crosslane::runtime {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+std::vector<int> smallest_accesses(const trace::TracedKernel& traced) {
+  const ir::Function& function = traced.function;
+  std::vector<int> smallest(traced.buffers.size(), ir::widest_access);
+  ir::for_each_statement(function.body, [&](const ir::Statement& statement) {
+    if (!statement.is_access() || statement.target >= smallest.size()) return;
+    int& bytes = smallest[statement.target];
+    bytes = std::min(bytes, ir::size_of(function.accessed_type(statement)));
+  });
+  return smallest;
+}
+
+std::string cache_key(const backend::Description& description, const std::string& source) {
+  const DeviceInfo& info = description.info;
+  return fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", info.backend, info.name, info.driver,
+                     info.compiler, info.compiler_options, description.architecture, source);
+}
+
+}  // namespace
+
+Specialization& KernelStore::specialize(const KernelPointer& kernel, const std::string& fixed) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto known = kernels_.find(kernel); known != kernels_.end()) {
+    if (const auto found = known->second.find(fixed); found != known->second.end())
+      return found->second;
+  }
+  std::erase_if(kernels_, [](const auto& entry) { return entry.first.expired(); });
+
+  const auto start = Clock::now();
+  Specialization fresh{.math = kernel->options.math.value_or(options_.math)};
+  fresh.traced = trace::trace_kernel(
+      *kernel, fixed, {device_.description().info.traits, fresh.math, options_.tunables});
+  fresh.smallest_access = smallest_accesses(fresh.traced);
+  fresh.trace_seconds = seconds_since(start);
+  seconds_ += fresh.trace_seconds;
+  return kernels_[kernel][fixed] = std::move(fresh);
+}
+
+void KernelStore::build(const ir::Function& lowered, LoadedVariant& loaded) const {
+  CompiledKernel& report = loaded.report;
+  if (goal_ != Goal::run || report.source.empty()) {
+    if (goal_ == Goal::keep_binary) report.binary = device_.compiler().compile(report.source);
+    loaded.program = device_.load(lowered, report.binary);
+    return;
+  }
+  const std::string key = cache_key(device_.description(), report.source);
+  if (const auto cached = find_cached(key)) {
+    try {
+      loaded.program = device_.load(lowered, *cached);
+      report.from_cache = true;
+      return;
+    } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch): a refused binary is a miss.
+    }
+  }
+  const std::string binary = device_.compiler().compile(report.source);
+  loaded.program = device_.load(lowered, binary);
+  store_cached(key, binary);
+}
+
+const LoadedVariant& KernelStore::load(Specialization& kernel, const passes::Variant& variant) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto known = kernel.variants.find(variant); known != kernel.variants.end())
+    return known->second;
+
+  const auto start = Clock::now();
+  const backend::Description& description = device_.description();
+  const passes::Request request{description.info.traits, variant, kernel.math,
+                                kernel.traced.item_group_size};
+  const ir::Function lowered = device_.compiler().lower(kernel.traced.function, request);
+  LoadedVariant loaded{.covers = lowered.group.value_or(ir::GroupShape{}).covers,
+                       .report = {.name = lowered.name,
+                                  .source = device_.compiler().print(lowered, request),
+                                  .source_extension = description.source_extension,
+                                  .binary_extension = description.binary_extension,
+                                  .tunables = kernel.traced.tunables},
+                       .serial = variants_loaded_++};
+  build(lowered, loaded);
+  const double seconds = seconds_since(start);
+  seconds_ += seconds;
+  loaded.report.seconds = seconds + (kernel.variants.empty() ? kernel.trace_seconds : 0);
+  return kernel.variants[variant] = std::move(loaded);
+}
+
+std::vector<CompiledKernel> KernelStore::reports() const {
+  const std::scoped_lock lock(mutex_);
+  std::map<std::size_t, const CompiledKernel*> by_age;
+  for (const auto& [kernel, specializations] : kernels_) {
+    if (kernel.expired()) continue;
+    for (const auto& [fixed, specialization] : specializations) {
+      for (const auto& [variant, loaded] : specialization.variants)
+        by_age[loaded.serial] = &loaded.report;
+    }
+  }
+  std::vector<CompiledKernel> reports;
+  reports.reserve(by_age.size());
+  for (const auto& [serial, report] : by_age) reports.push_back(*report);
+  return reports;
+}
+
+double KernelStore::seconds() const {
+  const std::scoped_lock lock(mutex_);
+  return seconds_;
+}
+
+}  // namespace crosslane::runtime

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/runtime/backend.hpp"
+#include "core/trace/trace.hpp"
+
+#include <map>
+#include <mutex>
+
+namespace crosslane::runtime {
+
+using KernelPointer = std::shared_ptr<const detail::KernelDefinition>;
+
+struct LoadedVariant {
+  std::unique_ptr<backend::Program> program;
+  /// Of the lowered function; a dispatch counts these.
+  std::array<std::int64_t, 3> covers{1, 1, 1};
+  CompiledKernel report;
+  std::size_t serial = 0;
+};
+
+/// A kernel as traced for one device and one set of fixed arguments.
+struct Specialization {
+  trace::TracedKernel traced;
+  Math math = Math::standard;
+  /// For each buffer, the bytes of the smallest scalar that the kernel touches in it.
+  std::vector<int> smallest_access;
+  std::map<passes::Variant, LoadedVariant> variants;
+  double trace_seconds = 0;
+};
+
+/// The kernels that one device has traced and loaded. What it returns lives as long as the kernel.
+class KernelStore {
+ public:
+  enum class Goal : std::uint8_t { run, keep_source, keep_binary };
+
+  KernelStore(backend::Device& device, const DeviceOptions& options, Goal goal)
+      : device_(device), options_(options), goal_(goal) {}
+
+  Specialization& specialize(const KernelPointer& kernel, const std::string& fixed);
+  const LoadedVariant& load(Specialization& kernel, const passes::Variant& variant);
+
+  [[nodiscard]] std::vector<CompiledKernel> reports() const;
+  [[nodiscard]] double seconds() const;
+
+ private:
+  using ByFixedArguments = std::map<std::string, Specialization>;
+
+  void build(const ir::Function& lowered, LoadedVariant& loaded) const;
+
+  backend::Device& device_;
+  const DeviceOptions& options_;
+  Goal goal_;
+  /// Recursive, since a kernel's function may use the device while it is traced.
+  mutable std::recursive_mutex mutex_;
+  std::map<std::weak_ptr<const detail::KernelDefinition>, ByFixedArguments, std::owner_less<>>
+      kernels_;
+  std::size_t variants_loaded_ = 0;
+  double seconds_ = 0;
+};
+
+}  // namespace crosslane::runtime

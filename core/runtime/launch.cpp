@@ -1,0 +1,206 @@
+// Checks a launch's arguments, picks the kernel's variant and dispatches it.
+
+#include "core/ir/kernel_error.hpp"
+#include "core/runtime/state.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace crosslane {
+namespace {
+
+using Triple = std::array<std::int64_t, 3>;
+
+Triple groups_covering(const Triple& extent, const Triple& covers) {
+  Triple groups{};
+  for (std::size_t d = 0; d < 3; ++d) groups[d] = (extent[d] + covers[d] - 1) / covers[d];
+  return groups;
+}
+
+class Launch {
+ public:
+  Launch(const detail::QueueState& queue, runtime::Specialization& kernel, const LaunchSize& size,
+         const detail::RawArguments& arguments)
+      : queue_(queue),
+        device_(*queue.device),
+        kernel_(kernel),
+        function_(kernel.traced.function),
+        size_(size),
+        arguments_(arguments) {}
+
+  void run() {
+    const Triple extent = checked_extent();
+    check_buffers();
+    if (std::ranges::min(extent) == 0) return;
+    const runtime::LoadedVariant& loaded = device_.kernels.load(kernel_, variant_for(extent));
+    bind_buffers();
+    bind_scalars(extent);
+    if (kernel_.traced.messages.empty()) return dispatch(loaded, extent);
+
+    std::vector<std::uint32_t> words(trace::message_words(kernel_.traced.messages));
+    const detail::RawView records =
+        allocate_view(queue_.device, std::ssize(words), sizeof(words[0]));
+    records.write(std::as_bytes(std::span(words)));
+    buffers_.push_back({records.storage->memory.get(), 0, span_bytes(records)});
+    dispatch(loaded, extent);
+    records.read(std::as_writable_bytes(std::span(words)));
+    trace::deliver_messages(kernel_.traced.messages, words);
+  }
+
+ private:
+  [[nodiscard]] Triple checked_extent() const {
+    if (size_.counts_groups && !function_.group) {
+      throw ir::KernelError(
+          size_.where, "Groups counts the groups of a group kernel, and this is an item kernel");
+    }
+    Triple extent{size_.extent.x, size_.extent.y, size_.extent.z};
+    const Triple covers =
+        size_.counts_groups ? function_.group.value_or(ir::GroupShape{}).covers : Triple{1, 1, 1};
+    ir::Int128 total = 1;
+    for (std::size_t d = 0; d < 3; ++d) {
+      if (extent[d] < 0)
+        throw ir::KernelError(size_.where,
+                              fmt::format("the launch has a negative size, {}", extent[d]));
+      const ir::Int128 positions = ir::Int128{extent[d]} * covers[d];
+      if (positions <= function_.position_limit) total *= positions;
+      if (std::max(positions, total) > function_.position_limit)
+        throw ir::KernelError(size_.where, "the launch has more than 2^62 items");
+      extent[d] = static_cast<std::int64_t>(positions);
+    }
+    return extent;
+  }
+
+  [[nodiscard]] bool is_written(std::size_t buffer) const {
+    return function_.memories[buffer].access != ir::Access::read;
+  }
+
+  void check_buffers() const {
+    const auto& views = arguments_.views;
+    for (std::size_t i = 0; i < views.size(); ++i) {
+      try {
+        require_usable(*views[i], device_, is_written(i), "it");
+      } catch (const UsageError& error) {
+        throw ir::KernelError(size_.where,
+                              fmt::format("buffer argument {}: {}", i + 1, error.what()));
+      }
+      for (std::size_t j = 0; j < i; ++j) {
+        if (!(is_written(i) || is_written(j)) || !overlap(*views[i], *views[j])) continue;
+        throw ir::KernelError(
+            size_.where,
+            fmt::format("buffer arguments {} and {} overlap, and the kernel writes one; for "
+                        "in-place work use a single InOut",
+                        j + 1, i + 1));
+      }
+    }
+  }
+
+  [[nodiscard]] passes::Variant variant_for(const Triple& extent) const {
+    const bool fits_one_dispatch = extent[0] <= device_.device->description().max_groups[0];
+    passes::Variant variant{
+        .small = fits_one_dispatch && std::ranges::max(extent) <= passes::small_limit,
+        .aligned = true};
+    std::int64_t total_bytes = 0;
+    for (std::size_t i = 0; i < arguments_.views.size(); ++i) {
+      const detail::RawView& view = *arguments_.views[i];
+      const std::int64_t bytes = span_bytes(view);
+      total_bytes += bytes;
+      std::int64_t largest =
+          std::max(bytes / kernel_.smallest_access[i], std::ranges::max(view.extents));
+      // Bits that are set in any address that must be aligned.
+      std::uint64_t address_bits =
+          view.offset * view.element_bytes + (view.storage ? view.storage->host_address : 0);
+      for (int d = 1; d < kernel_.traced.buffers[i].dimensions; ++d) {
+        largest = std::max(largest, view.pitches[d - 1]);
+        address_bits |= view.pitches[d - 1] * view.element_bytes;
+      }
+      variant.small = variant.small && largest <= passes::small_limit;
+      variant.aligned = variant.aligned && address_bits % ir::widest_access == 0;
+    }
+    const DeviceInfo& info = device_.info();
+    variant.streaming = info.traits.vector_bytes > 0 && !function_.group && info.cache_bytes > 0 &&
+                        total_bytes > 2 * info.cache_bytes;
+    return variant;
+  }
+
+  void bind_buffers() {
+    buffers_.reserve(arguments_.views.size());
+    for (const detail::RawView* view : arguments_.views) {
+      backend::BufferArgument& buffer = buffers_.emplace_back();
+      if (view->size() == 0) continue;
+      buffer = {view->storage->memory.get(),
+                view->offset * static_cast<std::int64_t>(view->element_bytes), span_bytes(*view)};
+    }
+  }
+
+  void bind_scalars(const Triple& extent) {
+    scalars_.resize(function_.scalars.size());
+    std::ranges::copy(extent, &scalars_[ir::slot::extent]);
+    auto given = arguments_.scalars.begin();
+    for (std::size_t slot = 0; slot < scalars_.size(); ++slot) {
+      if (function_.scalars[slot].role == ir::Role::user) scalars_[slot] = *given++;
+    }
+    for (std::size_t i = 0; i < arguments_.views.size(); ++i) {
+      const auto [dimensions, first_slot] = kernel_.traced.buffers[i];
+      auto* const pitches =
+          std::copy_n(arguments_.views[i]->extents.begin(), dimensions, &scalars_[first_slot]);
+      std::copy_n(arguments_.views[i]->pitches.begin(), dimensions - 1, pitches);
+    }
+  }
+
+  /// In several parts if the device's grid is too small.
+  void dispatch(const runtime::LoadedVariant& loaded, const Triple& extent) {
+    const Triple groups = groups_covering(extent, loaded.covers);
+    const Triple& most = device_.device->description().max_groups;
+    std::ranges::copy(groups, &scalars_[ir::slot::group_count]);
+    queue_.queue->use([&](backend::Queue& queue) {
+      Triple first{};
+      while (first[2] < groups[2]) {
+        backend::Dispatch part{.buffers = buffers_, .scalars = scalars_};
+        for (std::size_t d = 0; d < 3; ++d) part.count[d] = std::min(most[d], groups[d] - first[d]);
+        std::ranges::copy(first, &scalars_[ir::slot::first_group]);
+        queue.launch(*loaded.program, part);
+        for (std::size_t d = 0; d < 3; ++d) {
+          first[d] += part.count[d];
+          if (first[d] < groups[d] || d == 2) break;
+          first[d] = 0;
+        }
+      }
+    });
+  }
+
+  const detail::QueueState& queue_;
+  detail::DeviceState& device_;
+  runtime::Specialization& kernel_;
+  const ir::Function& function_;
+  const LaunchSize& size_;
+  const detail::RawArguments& arguments_;
+  std::vector<backend::BufferArgument> buffers_;
+  std::vector<std::uint64_t> scalars_;
+};
+
+}  // namespace
+
+void Queue::launch_raw(const runtime::KernelPointer& kernel, const LaunchSize& size,
+                       const detail::RawArguments& arguments) const {
+  const auto in_context = [&](const Error& error) {
+    return fmt::format("kernel \"{}\" on {}: {}", kernel->name, state_->device->info().id,
+                       error.what());
+  };
+  try {
+    Launch(*state_, state_->device->kernels.specialize(kernel, arguments.fixed), size, arguments)
+        .run();
+  } catch (const UsageError& error) {
+    throw UsageError(in_context(error));
+  } catch (const UnavailableError& error) {
+    throw UnavailableError(in_context(error));
+  } catch (const OutOfMemoryError& error) {
+    throw OutOfMemoryError(in_context(error));
+  } catch (const DeviceError& error) {
+    throw DeviceError(in_context(error));
+  } catch (const InternalError& error) {
+    throw InternalError(in_context(error));
+  }
+}
+
+}  // namespace crosslane

@@ -1,0 +1,86 @@
+#pragma once
+
+// What the public handles point to. Each state keeps its device alive.
+
+#include "core/runtime/kernel_store.hpp"
+
+namespace crosslane::detail {
+
+/// A backend's queue, which takes one call at a time.
+class GuardedQueue {
+ public:
+  explicit GuardedQueue(std::unique_ptr<backend::Queue> queue) : queue_(std::move(queue)) {}
+
+  template <class Use>
+  auto use(Use function) {
+    const std::scoped_lock lock(mutex_);
+    return function(*queue_);
+  }
+
+  void finish() {
+    use([](backend::Queue& queue) { queue.finish(); });
+  }
+
+ private:
+  std::mutex mutex_;
+  std::unique_ptr<backend::Queue> queue_;
+};
+
+struct DeviceState {
+  DeviceState(std::unique_ptr<backend::Device> opened, DeviceOptions given,
+              runtime::KernelStore::Goal goal)
+      : device(std::move(opened)),
+        options(std::move(given)),
+        kernels(*device, options, goal),
+        queues{std::make_shared<GuardedQueue>(device->new_queue())},
+        main_queue(queues.front()) {}
+
+  [[nodiscard]] const DeviceInfo& info() const { return device->description().info; }
+  void finish_all();
+
+  std::unique_ptr<backend::Device> device;
+  DeviceOptions options;
+  runtime::KernelStore kernels;
+  std::mutex queues_mutex;
+  /// A queue that the program has dropped stays here until its work is known to be done.
+  std::vector<std::shared_ptr<GuardedQueue>> queues;
+  std::shared_ptr<GuardedQueue> main_queue;
+};
+
+struct QueueState {
+  std::shared_ptr<DeviceState> device;
+  std::shared_ptr<GuardedQueue> queue;
+};
+
+struct EventState {
+  std::shared_ptr<DeviceState> device;
+  std::unique_ptr<backend::Event> event;
+};
+
+struct Storage {
+  std::shared_ptr<DeviceState> device;
+  /// Null if there are no bytes.
+  std::unique_ptr<backend::Memory> memory;
+  /// Of wrapped memory, which other buffers may wrap too; else 0.
+  std::uintptr_t host_address = 0;
+  bool read_only = false;
+};
+
+/// The bytes from a view's first element to the end of its last.
+std::int64_t span_bytes(const RawView& view);
+
+/// Whether two views may share a byte.
+bool overlap(const RawView& a, const RawView& b);
+
+/// Throws `UsageError`, which calls the view `what`, unless this device may use it so.
+void require_usable(const RawView& view, const DeviceState& device, bool written,
+                    std::string_view what);
+
+/// Throws `UsageError` unless the view has as many bytes as the host.
+void require_same_bytes(const RawView& view, std::size_t host_bytes);
+
+/// `count` elements of a device, or `UsageError` or `OutOfMemoryError`.
+RawView allocate_view(const std::shared_ptr<DeviceState>& device, std::int64_t count,
+                      std::size_t element_bytes);
+
+}  // namespace crosslane::detail

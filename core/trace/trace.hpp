@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/ir/function.hpp"
+#include "core/trace/messages.hpp"
+
+#include <crosslane/device.hpp>
+
+namespace crosslane::trace {
+
+/// What a kernel may ask about while it is traced.
+struct Environment {
+  Traits traits;
+  Math math = Math::standard;
+  std::span<const Tunable> overrides;
+};
+
+/// From `first_slot` on, the scalar arguments hold a buffer's extents and then its pitches.
+struct BufferParameter {
+  int dimensions = 1;
+  std::size_t first_slot = 0;
+};
+
+struct TracedKernel {
+  ir::Function function;
+  std::vector<BufferParameter> buffers;
+  /// Of `print` and `check`. If there are any, one more buffer receives their records.
+  std::vector<MessageFormat> messages;
+  std::vector<Tunable> tunables;
+  int item_group_size = 0;
+};
+
+/// Runs the kernel's function and verifies what it recorded.
+TracedKernel trace_kernel(const detail::KernelDefinition& kernel, std::string_view fixed,
+                          const Environment& environment);
+
+}  // namespace crosslane::trace
