@@ -1,0 +1,15 @@
+add_custom_target(crosslane_backends ALL)
+
+function(crosslane_add_backend name)
+  crosslane_add_module(backends ${name} ${ARGN})
+  target_compile_definitions(crosslane_backends_${name} PRIVATE
+    CROSSLANE_VERSION="${PROJECT_VERSION}")
+  add_dependencies(crosslane_backends crosslane_backends_${name})
+endfunction()
+
+add_subdirectory(simd)
+
+add_subdirectory(check)
+add_subdirectory(cuda)
+add_subdirectory(opencl)
+add_subdirectory(openmp)

@@ -1,0 +1,1 @@
+crosslane_add_backend(check backend.cpp interpreter.cpp)

@@ -1,0 +1,164 @@
+#include "backends/opencl/compiler.hpp"
+#include "backends/opencl/device.hpp"
+#include "backends/opencl/dialect.hpp"
+#include "core/runtime/host_device.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace crosslane::opencl {
+namespace {
+
+constexpr cl_uint nvidia_vendor = 0x10de;
+
+template <class T>
+T property(cl_device_id device, cl_device_info name) {
+  T value{};
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): some properties are handles.
+  require(cl().clGetDeviceInfo(device, name, sizeof(T), static_cast<void*>(&value), nullptr),
+          "asking about the device");
+  return value;
+}
+
+std::string text_property(cl_device_id device, cl_device_info name) {
+  return query_text(cl().clGetDeviceInfo, device, name);
+}
+
+bool is_nvidia(cl_device_id device) {
+  return property<cl_uint>(device, CL_DEVICE_VENDOR_ID) == nvidia_vendor;
+}
+
+/// Calls one of the clGet...IDs functions. Having none is an error code, and no failure.
+template <class Id, class Function, class... Arguments>
+std::vector<Id> list_ids(Function function, Arguments... arguments) {
+  cl_uint count = 0;
+  if (function(arguments..., 0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
+  std::vector<Id> ids(count);
+  require(function(arguments..., count, ids.data(), nullptr), "listing devices");
+  return ids;
+}
+
+std::vector<cl_device_id> find_devices() {
+  const auto platforms = list_ids<cl_platform_id>(cl().clGetPlatformIDs);
+  std::vector<cl_device_id> devices;
+  for (cl_platform_id platform : platforms) {
+    for (cl_device_id device :
+         list_ids<cl_device_id>(cl().clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL)) {
+      if (property<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) != CL_FALSE)
+        devices.push_back(device);
+    }
+  }
+  if (!devices.empty()) return devices;
+  throw UnavailableError(fmt::format(
+      "{}; install the OpenCL driver of your GPU, or the package pocl-opencl-icd for the CPU",
+      platforms.empty() ? "there is no OpenCL platform" : "no OpenCL platform has a device"));
+}
+
+Traits gpu_traits() {
+  return {.subgroup_width = 32, .real_shared_memory = true, .access_bytes = ir::widest_access};
+}
+
+Traits traits_of(cl_device_id device, DeviceKind kind) {
+  Traits traits = kind == DeviceKind::gpu ? gpu_traits() : Traits{};
+  if (kind == DeviceKind::cpu) {
+    traits.vector_bytes = std::max(
+        16, static_cast<int>(sizeof(float) *
+                             property<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)));
+  }
+  const std::string extensions = text_property(device, CL_DEVICE_EXTENSIONS);
+  const auto has = [&](std::string_view extension) {
+    return extensions.find(extension) != std::string::npos;
+  };
+  traits.has_double = has("cl_khr_fp64");
+  traits.has_64_bit_atomics =
+      has("cl_khr_int64_base_atomics") && has("cl_khr_int64_extended_atomics");
+  traits.compute_units = static_cast<int>(property<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS));
+  traits.max_group_size =
+      std::min(traits.max_group_size,
+               static_cast<int>(property<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE)));
+  traits.max_shared_bytes = property<std::int64_t>(device, CL_DEVICE_LOCAL_MEM_SIZE);
+  return traits;
+}
+
+DeviceInfo describe(cl_device_id device, int index) {
+  const bool is_cpu = (property<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
+  const DeviceKind kind = is_cpu ? DeviceKind::cpu : DeviceKind::gpu;
+  const std::string platform =
+      query_text(cl().clGetPlatformInfo, property<cl_platform_id>(device, CL_DEVICE_PLATFORM),
+                 CL_PLATFORM_NAME);
+  DeviceInfo info{
+      .id = fmt::format("opencl:{}", index),
+      .backend = "opencl",
+      .index = index,
+      .name = text_property(device, CL_DEVICE_NAME),
+      .kind = kind,
+      .driver = fmt::format("{} {}", platform, text_property(device, CL_DRIVER_VERSION)),
+      .compiler = text_property(device, CL_DEVICE_OPENCL_C_VERSION),
+      .compiler_options = build_options,
+      .traits = traits_of(device, kind)};
+  if (is_cpu) {
+    runtime::describe_host_memory(info);
+  } else {
+    info.cache_bytes = property<std::int64_t>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+  }
+  // NVIDIA reports the sum of the first-level caches.
+  if (is_nvidia(device)) info.cache_bytes = 0;
+  info.memory_bytes = property<std::int64_t>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
+  info.max_buffer_bytes = property<std::int64_t>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  return info;
+}
+
+backend::Description description_of(DeviceInfo info) {
+  // Drivers do not say how many groups they take; these are the least that any GPU has.
+  return {.info = std::move(info),
+          .source_extension = ".cl",
+          .binary_extension = ".bin",
+          .max_groups = {INT32_MAX, UINT16_MAX, UINT16_MAX}};
+}
+
+class ClBackend final : public backend::Backend {
+ public:
+  [[nodiscard]] int rank() const override { return 30; }
+
+  std::vector<DeviceInfo> devices() override {
+    std::vector<DeviceInfo> found;
+    for (cl_device_id device : handles())
+      found.push_back(describe(device, static_cast<int>(found.size())));
+    return found;
+  }
+
+  std::unique_ptr<backend::Device> open(const DeviceInfo& info,
+                                        const DeviceOptions& /*options*/) override {
+    cl_device_id device = handles()[static_cast<std::size_t>(info.index)];
+    auto context =
+        create("starting the device", cl().clCreateContext, nullptr, 1U, &device, nullptr, nullptr);
+    backend::Target target{description_of(info),
+                           make_compiler(is_nvidia(device) ? nvidia_dialect() : portable_dialect(),
+                                         context.get(), device)};
+    target.description.architecture = text_property(device, CL_DEVICE_VERSION);
+    return open_device(std::move(context), device, std::move(target));
+  }
+
+  backend::Target target(std::string_view architecture) override {
+    if (!architecture.empty())
+      throw UsageError(
+          "OpenCL compiles only for a device that is present, so it takes no architecture");
+    DeviceInfo info{
+        .id = "opencl", .backend = "opencl", .kind = DeviceKind::gpu, .traits = gpu_traits()};
+    info.traits.compute_units = 128;
+    return {description_of(std::move(info)), make_compiler(portable_dialect(), nullptr, nullptr)};
+  }
+
+ private:
+  /// Found once: some drivers do not survive two threads starting them.
+  static const std::vector<cl_device_id>& handles() {
+    static const std::vector<cl_device_id> found = find_devices();
+    return found;
+  }
+};
+
+}  // namespace
+}  // namespace crosslane::opencl
+
+CROSSLANE_BACKEND(crosslane::opencl::ClBackend)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "backends/opencl/api.hpp"
+#include "core/emit/dialect.hpp"
+#include "core/runtime/backend.hpp"
+
+namespace crosslane::opencl {
+
+inline constexpr const char* build_options = "-cl-std=CL1.2 -w";
+
+/// Builds for `device` in `context`, which must outlive it. Without them it only prints.
+std::unique_ptr<backend::Compiler> make_compiler(const emit::ThreadDialect& dialect,
+                                                 cl_context context, cl_device_id device);
+
+/// Throws `DeviceError` with the build's log.
+void build_program(cl_program program, cl_device_id device);
+
+}  // namespace crosslane::opencl

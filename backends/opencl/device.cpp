@@ -1,0 +1,244 @@
+#include "backends/opencl/device.hpp"
+
+#include "backends/opencl/compiler.hpp"
+#include "core/emit/parameters.hpp"
+
+#include <fmt/core.h>
+
+#include <mutex>
+
+namespace crosslane::opencl {
+namespace {
+
+using Sizes = std::array<std::size_t, 3>;
+
+std::size_t as_size(std::int64_t number) { return static_cast<std::size_t>(number); }
+
+/// The driver keeps a released buffer until its work is done.
+class ClMemory final : public backend::Memory {
+ public:
+  explicit ClMemory(Owned<cl_mem> buffer) : buffer_(std::move(buffer)) {}
+
+  static cl_mem handle(const backend::Memory* memory) {
+    return memory == nullptr ? nullptr : static_cast<const ClMemory*>(memory)->buffer_.get();
+  }
+
+ private:
+  Owned<cl_mem> buffer_;
+};
+
+class ClEvent final : public backend::Event {
+ public:
+  explicit ClEvent(cl_event event) : event_(event) {}
+
+  void wait() override {
+    cl_event event = handle();
+    require(cl().clWaitForEvents(1, &event), "the device's work");
+  }
+
+  double seconds_since(const Event& earlier) override {
+    return 1e-9 *
+           static_cast<double>(nanoseconds() - static_cast<const ClEvent&>(earlier).nanoseconds());
+  }
+
+  [[nodiscard]] cl_event handle() const { return event_.get(); }
+
+ private:
+  [[nodiscard]] std::int64_t nanoseconds() const {
+    std::int64_t time = 0;
+    require(cl().clGetEventProfilingInfo(handle(), CL_PROFILING_COMMAND_END, sizeof(time), &time,
+                                         nullptr),
+            "reading the device's clock");
+    return time;
+  }
+
+  Owned<cl_event> event_;
+};
+
+class ClProgram final : public backend::Program {
+ public:
+  ClProgram(Owned<cl_program> program, const ir::Function& lowered)
+      : program_(std::move(program)),
+        kernel_(create("finding the kernel", cl().clCreateKernel, program_.get(),
+                       emit::entry_name(lowered).c_str())),
+        parameters_(emit::parameters_of(lowered)),
+        group_size_(as_size(lowered.group.value_or(ir::GroupShape{}).items())) {}
+
+  void launch(const backend::Dispatch& dispatch, cl_command_queue queue) {
+    // A kernel object has one set of arguments, for all threads.
+    const std::scoped_lock lock(mutex_);
+    cl_uint next = 0;
+    const auto pass = [&](std::size_t bytes, const void* value) {
+      require(cl().clSetKernelArg(kernel_.get(), next++, bytes, value), "passing an argument");
+    };
+    for (const auto [memory, argument] : parameters_.buffers) {
+      const backend::BufferArgument& buffer = dispatch.buffers[argument];
+      cl_mem handle = ClMemory::handle(buffer.memory);
+      pass(sizeof(cl_mem), static_cast<const void*>(&handle));
+      pass(sizeof(buffer.offset), &buffer.offset);
+    }
+    for (const auto [slot, type] : parameters_.scalars)
+      pass(as_size(ir::size_of(type)), &dispatch.scalars[slot]);
+    const Sizes local{group_size_, 1, 1};
+    const Sizes global{as_size(dispatch.count[0]) * group_size_, as_size(dispatch.count[1]),
+                       as_size(dispatch.count[2])};
+    require(cl().clEnqueueNDRangeKernel(queue, kernel_.get(), 3, nullptr, global.data(),
+                                        local.data(), 0, nullptr, nullptr),
+            "the launch");
+  }
+
+ private:
+  Owned<cl_program> program_;
+  Owned<cl_kernel> kernel_;
+  emit::Parameters parameters_;
+  std::size_t group_size_;
+  std::mutex mutex_;
+};
+
+cl_int enqueue_run(cl_command_queue queue, const backend::Transfer& transfer) {
+  const auto& [to, from, row_bytes, rows] = transfer;
+  cl_mem target = ClMemory::handle(to.memory);
+  cl_mem source = ClMemory::handle(from.memory);
+  const std::size_t bytes = as_size(row_bytes);
+  if (source == nullptr)
+    return cl().clEnqueueWriteBuffer(queue, target, CL_FALSE, as_size(to.offset), bytes, from.host,
+                                     0, nullptr, nullptr);
+  if (target == nullptr)
+    return cl().clEnqueueReadBuffer(queue, source, CL_FALSE, as_size(from.offset), bytes, to.host,
+                                    0, nullptr, nullptr);
+  return cl().clEnqueueCopyBuffer(queue, source, target, as_size(from.offset), as_size(to.offset),
+                                  bytes, 0, nullptr, nullptr);
+}
+
+cl_int enqueue_rectangle(cl_command_queue queue, const backend::Transfer& transfer) {
+  const auto& [to, from, row_bytes, rows] = transfer;
+  cl_mem target = ClMemory::handle(to.memory);
+  cl_mem source = ClMemory::handle(from.memory);
+  const auto origin = [](const backend::Address& address) {
+    return Sizes{as_size(address.offset % address.pitch), as_size(address.offset / address.pitch),
+                 0};
+  };
+  const Sizes region{as_size(row_bytes), as_size(rows), 1};
+  const std::size_t to_pitch = as_size(to.pitch);
+  const std::size_t from_pitch = as_size(from.pitch);
+  if (source == nullptr) {
+    return cl().clEnqueueWriteBufferRect(queue, target, CL_FALSE, origin(to).data(),
+                                         origin(from).data(), region.data(), to_pitch, 0,
+                                         from_pitch, 0, from.host, 0, nullptr, nullptr);
+  }
+  if (target == nullptr) {
+    return cl().clEnqueueReadBufferRect(queue, source, CL_FALSE, origin(from).data(),
+                                        origin(to).data(), region.data(), from_pitch, 0, to_pitch,
+                                        0, to.host, 0, nullptr, nullptr);
+  }
+  return cl().clEnqueueCopyBufferRect(queue, source, target, origin(from).data(), origin(to).data(),
+                                      region.data(), from_pitch, 0, to_pitch, 0, 0, nullptr,
+                                      nullptr);
+}
+
+class ClQueue final : public backend::Queue {
+ public:
+  ClQueue(cl_context context, cl_device_id device)
+      : queue_(create("making a queue", cl().clCreateCommandQueue, context, device,
+                      cl_command_queue_properties{CL_QUEUE_PROFILING_ENABLE})) {}
+  ~ClQueue() override { cl().clFinish(handle()); }
+
+  void launch(backend::Program& program, const backend::Dispatch& dispatch) override {
+    static_cast<ClProgram&>(program).launch(dispatch, handle());
+  }
+
+  void copy(const backend::Transfer& transfer) override {
+    // Within one buffer, a rectangle's two ends may not differ in pitch.
+    const bool row_by_row = transfer.rows == 1 || (transfer.to.memory == transfer.from.memory &&
+                                                   transfer.to.pitch != transfer.from.pitch);
+    if (!row_by_row) return require(enqueue_rectangle(handle(), transfer), "a copy");
+    for (backend::Transfer row = transfer; row.rows > 0; --row.rows) {
+      require(enqueue_run(handle(), row), "a copy");
+      row.to.offset += row.to.pitch;
+      row.from.offset += row.from.pitch;
+    }
+  }
+
+  std::unique_ptr<backend::Event> record() override {
+    cl_event marker = nullptr;
+    require(cl().clEnqueueMarkerWithWaitList(handle(), 0, nullptr, &marker), "recording an event");
+    auto event = std::make_unique<ClEvent>(marker);
+    // Another queue may come to wait for it, and would wait for ever on work that is held back.
+    require(cl().clFlush(handle()), "starting the device's work");
+    return event;
+  }
+
+  void wait(backend::Event& event) override {
+    cl_event awaited = static_cast<ClEvent&>(event).handle();
+    require(cl().clEnqueueBarrierWithWaitList(handle(), 1, &awaited, nullptr),
+            "waiting for an event");
+  }
+
+  void finish() override { require(cl().clFinish(handle()), "the device's work"); }
+
+  [[nodiscard]] cl_command_queue handle() const { return queue_.get(); }
+
+ private:
+  Owned<cl_command_queue> queue_;
+};
+
+class ClDevice final : public backend::Device {
+ public:
+  ClDevice(Owned<cl_context> context, cl_device_id device, backend::Target target)
+      : Device(std::move(target)), context_(std::move(context)), device_(device) {}
+
+  std::unique_ptr<backend::Memory> allocate(std::int64_t bytes) override {
+    return std::make_unique<ClMemory>(make_buffer(CL_MEM_READ_WRITE, bytes, nullptr));
+  }
+
+  std::unique_ptr<backend::Memory> wrap(void* host, std::int64_t bytes) override {
+    return std::make_unique<ClMemory>(make_buffer(CL_MEM_USE_HOST_PTR, bytes, host));
+  }
+
+  /// OpenCL's pinned memory is a host-side buffer that stays mapped.
+  std::shared_ptr<void> allocate_pinned(std::int64_t bytes) override {
+    const auto queue = std::make_shared<ClQueue>(context_.get(), device_);
+    const std::shared_ptr buffer = make_buffer(CL_MEM_ALLOC_HOST_PTR, bytes, nullptr);
+    cl_int result = CL_SUCCESS;
+    void* mapped =
+        cl().clEnqueueMapBuffer(queue->handle(), buffer.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                                0, as_size(bytes), 0, nullptr, nullptr, &result);
+    require(result, fmt::format("pinning {} bytes", bytes));
+    return {mapped, [queue, buffer](void* pinned) {
+              cl().clEnqueueUnmapMemObject(queue->handle(), buffer.get(), pinned, 0, nullptr,
+                                           nullptr);
+            }};
+  }
+
+  std::unique_ptr<backend::Queue> new_queue() override {
+    return std::make_unique<ClQueue>(context_.get(), device_);
+  }
+
+  std::unique_ptr<backend::Program> load(const ir::Function& lowered,
+                                         const std::string& binary) override {
+    const std::size_t size = binary.size();
+    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+    auto program = create("loading the kernel", cl().clCreateProgramWithBinary, context_.get(), 1U,
+                          &device_, &size, &bytes, nullptr);
+    build_program(program.get(), device_);
+    return std::make_unique<ClProgram>(std::move(program), lowered);
+  }
+
+ private:
+  Owned<cl_mem> make_buffer(cl_mem_flags flags, std::int64_t bytes, void* host) const {
+    return create(fmt::format("allocating {} bytes", bytes), cl().clCreateBuffer, context_.get(),
+                  flags, as_size(bytes), host);
+  }
+
+  Owned<cl_context> context_;
+  cl_device_id device_;
+};
+
+}  // namespace
+
+std::unique_ptr<backend::Device> open_device(Owned<cl_context> context, cl_device_id device,
+                                             backend::Target target) {
+  return std::make_unique<ClDevice>(std::move(context), device, std::move(target));
+}
+
+}  // namespace crosslane::opencl

@@ -1,0 +1,103 @@
+#include "backends/opencl/dialect.hpp"
+
+namespace crosslane::opencl {
+namespace {
+
+using emit::all_types;
+using emit::float_types;
+using emit::long_types;
+using ir::AtomicOp;
+using ir::Op;
+
+constexpr emit::TypeNames type_names{"bool", "char", "uchar", "short", "ushort", "int",
+                                     "uint", "long", "ulong", "float", "double"};
+
+emit::ExpressionDialect expressions() {
+  return {
+      .type_names = type_names,
+      .long_suffix = "l",
+      .math_function = "{0}",
+      .operations =
+          {
+              {Op::bit_cast, all_types, "as_{T}({0})"},
+              {Op::popcount, all_types, "popcount({0})"},
+              {Op::count_leading_zeros, all_types, "clz({0})"},
+              {Op::multiply_high, all_types, "mul_hi({0}, {1})"},
+              {Op::rsqrt, float_types, "rsqrt({0})"},
+              {Op::fast_divide, float_types, "native_divide({0}, {1})"},
+              {Op::fast_sqrt, float_types, "native_sqrt({0})"},
+              {Op::fast_rsqrt, float_types, "native_rsqrt({0})"},
+              {Op::fast_exp, float_types, "native_exp({0})"},
+              {Op::fast_log, float_types, "native_log({0})"},
+              {Op::fast_sin, float_types, "native_sin({0})"},
+              {Op::fast_cos, float_types, "native_cos({0})"},
+          },
+      .atomics =
+          {
+              {AtomicOp::load, all_types, "*{0}"},
+              {AtomicOp::exchange, long_types, "atom_xchg({0}, {1})"},
+              {AtomicOp::exchange, all_types, "atomic_xchg({0}, {1})"},
+              {AtomicOp::compare_exchange, long_types, "atom_cmpxchg({0}, {1}, {2})"},
+              {AtomicOp::compare_exchange, all_types, "atomic_cmpxchg({0}, {1}, {2})"},
+              {AtomicOp::add, long_types, "atom_add({0}, {1})"},
+              {AtomicOp::add, all_types, "atomic_add({0}, {1})"},
+              {AtomicOp::min, long_types, "atom_min({0}, {1})"},
+              {AtomicOp::min, all_types, "atomic_min({0}, {1})"},
+              {AtomicOp::max, long_types, "atom_max({0}, {1})"},
+              {AtomicOp::max, all_types, "atomic_max({0}, {1})"},
+              {AtomicOp::bit_and, long_types, "atom_and({0}, {1})"},
+              {AtomicOp::bit_and, all_types, "atomic_and({0}, {1})"},
+              {AtomicOp::bit_or, long_types, "atom_or({0}, {1})"},
+              {AtomicOp::bit_or, all_types, "atomic_or({0}, {1})"},
+              {AtomicOp::bit_xor, long_types, "atom_xor({0}, {1})"},
+              {AtomicOp::bit_xor, all_types, "atomic_xor({0}, {1})"},
+          },
+      .local_id = "((int)get_local_id(0))",
+      .group_id = "((long)get_group_id({0}))",
+  };
+}
+
+// native_rsqrt spends instructions on denormal arguments.
+constexpr std::string_view nvidia_preamble =
+    R"(static inline float fast_rsqrt(float x) { asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x)); return x; }
+
+)";
+
+}  // namespace
+
+const emit::ThreadDialect& portable_dialect() {
+  constexpr std::string_view fence = "mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)";
+  static const emit::ThreadDialect table{
+      .expressions = expressions(),
+      .double_preamble = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n",
+      .long_atomics_preamble =
+          "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
+          "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n",
+      .kernel_head = "__kernel __attribute__((reqd_work_group_size({0}, 1, 1))) void",
+      .restrict_keyword = "restrict ",
+      .pointer_qualifiers = {"__global ", "__local ", "__private ", "__constant "},
+      .array_qualifiers = {"", "__local ", "", "__constant "},
+      .buffers_have_offsets = true,
+      .vector_stems = type_names,
+      .vector_literal = "({0})({1})",
+      .barrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)",
+      .fences = {fence, fence},
+  };
+  return table;
+}
+
+const emit::ThreadDialect& nvidia_dialect() {
+  static const emit::ThreadDialect table = [] {
+    emit::ThreadDialect dialect = portable_dialect();
+    dialect.preamble = nvidia_preamble;
+    auto& operations = dialect.expressions.operations;
+    operations.insert(operations.begin(), {Op::fast_rsqrt, float_types, "fast_rsqrt({0})"});
+    // OpenCL 1.2 promises no order between groups.
+    dialect.fences[static_cast<std::size_t>(Scope::device)] =
+        R"(asm volatile("membar.gl;" ::: "memory"))";
+    return dialect;
+  }();
+  return table;
+}
+
+}  // namespace crosslane::opencl

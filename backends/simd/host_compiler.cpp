@@ -1,0 +1,124 @@
+#include "backends/simd/host_compiler.hpp"
+
+#include "backends/simd/process.hpp"
+
+#include <crosslane/error.hpp>
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+namespace crosslane::simd {
+namespace {
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder() {
+    std::error_code error;
+    const std::filesystem::path parent = std::filesystem::temp_directory_path(error);
+    path_ = std::filesystem::absolute((error ? "/tmp" : parent) / "crosslane-XXXXXX").string();
+    if (mkdtemp(path_.data()) != nullptr) return;
+    throw DeviceError(
+        fmt::format("cannot make the folder {} for the compiler: {}; set TMPDIR to a writable one",
+                    path_, std::generic_category().message(errno)));
+  }
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  ~TemporaryFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+
+  [[nodiscard]] std::string file(std::string_view name) const {
+    return fmt::format("{}/{}", path_, name);
+  }
+
+ private:
+  std::string path_;
+};
+
+std::string cpu_option(std::string_view architecture) {
+#ifdef __x86_64__
+  return fmt::format("-march={}", architecture);
+#else
+  return fmt::format("-mcpu={}", architecture);
+#endif
+}
+
+}  // namespace
+
+HostCompiler HostCompiler::find() {
+  std::vector<std::string> candidates{CROSSLANE_BUILD_COMPILER, "c++", "g++", "clang++"};
+  const char* chosen =
+      std::getenv("CROSSLANE_CXX");  // NOLINT(concurrency-mt-unsafe): nothing here sets it.
+  if (chosen != nullptr && *chosen != '\0') candidates = {chosen};
+  std::string failure;
+  for (const std::string& command : candidates) {
+    const ProcessResult result = run_process({command, "--version"});
+    if (result.succeeded) return {command, result.output.substr(0, result.output.find('\n'))};
+    if (failure.empty()) failure = fmt::format("{}: {}", command, result.output);
+  }
+  throw UnavailableError(fmt::format(
+      "there is no C++ compiler for the kernels ({}); install g++, or name one in CROSSLANE_CXX",
+      failure));
+}
+
+std::vector<std::string> HostCompiler::options(std::string_view architecture,
+                                               [[maybe_unused]] int vector_bytes) {
+  return {"-std=c++17",
+          "-O2",
+          cpu_option(architecture),
+#ifdef __x86_64__
+          fmt::format("-mprefer-vector-width={}", 8 * vector_bytes),
+#endif
+          "-ffp-contract=fast",
+          "-fno-math-errno",
+          "-fno-trapping-math",
+          "-fwrapv",
+          "-fno-strict-aliasing",
+          "-fno-exceptions"};
+}
+
+int HostCompiler::vector_bytes(std::string_view architecture) const {
+  const ProcessResult macros =
+      run_process({command, cpu_option(architecture), "-dM", "-E", "-x", "c++", "/dev/null"});
+  if (!macros.succeeded)
+    throw UsageError(
+        fmt::format("{} does not know the CPU \"{}\":\n{}", command, architecture, macros.output));
+  const auto has = [&](std::string_view macro) {
+    return macros.output.find(macro) != std::string::npos;
+  };
+  if (has("__AVX512DQ__") && has("__AVX512BW__")) return 64;
+  return has("__AVX2__") ? 32 : 16;
+}
+
+std::string HostCompiler::compile(const std::string& source,
+                                  const std::vector<std::string>& flags) const {
+  const TemporaryFolder folder;
+  const std::string input = folder.file("kernel.cpp");
+  const std::string output = folder.file("kernel.so");
+  if (!(std::ofstream(input, std::ios::binary) << source << std::flush)) {
+    throw DeviceError(fmt::format("cannot write {}; is the disk full?", input));
+  }
+
+  std::vector<std::string> arguments{command};
+  arguments.insert(arguments.end(), flags.begin(), flags.end());
+  // Searching the C++ library would double the time of the link.
+  arguments.insert(arguments.end(), {"-w", "-pipe", "-fPIC", "-shared", "-nostdlib", input, "-o",
+                                     output, "-lm", "-lc", "-lgcc"});
+  const ProcessResult result = run_process(std::move(arguments));
+  std::ostringstream binary;
+  if (!result.succeeded || !(binary << std::ifstream(output, std::ios::binary).rdbuf())) {
+    constexpr std::size_t most_shown = 4000;
+    throw DeviceError(
+        fmt::format("{} refused the kernel (it must be GCC 12, Clang 14 or later):\n{}", version,
+                    result.output.substr(0, most_shown)));
+  }
+  return std::move(binary).str();
+}
+
+}  // namespace crosslane::simd

@@ -1,0 +1,92 @@
+#include "backends/simd/loaded_kernel.hpp"
+
+#include "core/runtime/host_device.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <system_error>
+
+namespace crosslane::simd {
+namespace {
+
+/// The loader knows libraries by their paths, and descriptors are reused. So each path spells
+/// out a serial number, in slashes and dots that change nothing.
+std::string unique_path_of(int descriptor) {
+  static std::atomic<std::uint64_t> loaded{0};
+  std::string path = "/proc/self/fd/";
+  for (std::uint64_t serial = ++loaded; serial != 0; serial /= 2)
+    path += serial % 2 != 0 ? "./" : ".//";
+  return path + std::to_string(descriptor);
+}
+
+/// Loads from memory, so that the cache and the temporary folder need not allow execution.
+void* load_library(const std::string& binary) {
+  const int descriptor = memfd_create("crosslane-kernel", MFD_CLOEXEC);
+  const bool written =
+      descriptor >= 0 && write(descriptor, binary.data(), binary.size()) == std::ssize(binary);
+  const int cause = errno;
+  void* library =
+      written ? dlopen(unique_path_of(descriptor).c_str(), RTLD_NOW | RTLD_LOCAL) : nullptr;
+  if (descriptor >= 0) close(descriptor);
+  if (library != nullptr) return library;
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): the state of dlerror is per thread.
+  throw DeviceError(fmt::format("cannot load the compiled kernel: {}",
+                                written ? dlerror() : std::generic_category().message(cause)));
+}
+
+std::optional<std::int64_t> cost_of_unit(const ir::Function& function) {
+  if (ir::any_statement(function.body,
+                        [](const ir::Statement& statement) { return statement.is_loop(); }))
+    return {};
+  std::int64_t statements = 1;
+  ir::for_each_statement(function.body, [&](const ir::Statement&) { ++statements; });
+  constexpr int typical_lanes = 8;
+  return statements * (function.group ? function.group->items() / typical_lanes + 1 : 1);
+}
+
+}  // namespace
+
+LoadedKernel::LoadedKernel(const ir::Function& lowered, const std::string& binary)
+    : library_(load_library(binary), dlclose),
+      run_(reinterpret_cast<RunFunction*>(dlsym(library_.get(), "xl_run"))),
+      unit_cost_(cost_of_unit(lowered)) {
+  auto* const describe = reinterpret_cast<void (*)(Layout*)>(dlsym(library_.get(), "xl_layout"));
+  if (run_ == nullptr || describe == nullptr)
+    throw DeviceError("the compiled kernel lacks its entry points");
+  describe(&layout_);
+}
+
+LoadedKernel::Work::Work(const LoadedKernel& kernel, const backend::Dispatch& dispatch)
+    : kernel_(kernel), scalars_(dispatch.scalars.data()), units_(dispatch.count) {
+  units_[0] = (units_[0] + kernel.layout_.unit_width - 1) / kernel.layout_.unit_width;
+  buffers_.reserve(dispatch.buffers.size());
+  for (const backend::BufferArgument& buffer : dispatch.buffers)
+    buffers_.push_back(runtime::host_address(buffer));
+}
+
+bool LoadedKernel::Work::is_tiny() const {
+  // About what waking a team of threads costs.
+  constexpr std::int64_t few_statements = 8000;
+  return units() == 1 || (kernel_.unit_cost_ && units() < few_statements / *kernel_.unit_cost_);
+}
+
+bool LoadedKernel::Work::run(std::int64_t first, std::int64_t last) const noexcept {
+  thread_local std::shared_ptr<void> scratch;
+  thread_local std::int64_t scratch_bytes = 0;
+  if (scratch_bytes < kernel_.layout_.scratch_bytes) {
+    try {
+      scratch = runtime::allocate_host(kernel_.layout_.scratch_bytes);
+    } catch (const std::exception&) {
+      return false;
+    }
+    scratch_bytes = kernel_.layout_.scratch_bytes;
+  }
+  kernel_.run_(buffers_.data(), scalars_, units_.data(), first, last, scratch.get());
+  return true;
+}
+
+}  // namespace crosslane::simd

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "backends/simd/kernel_printer.hpp"
+#include "core/runtime/backend.hpp"
+
+namespace crosslane::simd {
+
+/// A compiled kernel in this process.
+class LoadedKernel {
+ public:
+  /// One launch, as units that any threads may do in any order.
+  class Work {
+   public:
+    Work(const LoadedKernel& kernel, const backend::Dispatch& dispatch);
+
+    [[nodiscard]] std::int64_t units() const { return units_[0] * units_[1] * units_[2]; }
+    /// Whether one thread is done before others could start.
+    [[nodiscard]] bool is_tiny() const;
+    /// False if this thread has no memory for the kernel's arrays.
+    [[nodiscard]] bool run(std::int64_t first, std::int64_t last) const noexcept;
+
+   private:
+    const LoadedKernel& kernel_;
+    std::vector<void*> buffers_;
+    const std::uint64_t* scalars_;
+    std::array<std::int64_t, 3> units_;
+  };
+
+  LoadedKernel(const ir::Function& lowered, const std::string& binary);
+
+ private:
+  std::unique_ptr<void, int (*)(void*)> library_;
+  RunFunction* run_ = nullptr;
+  Layout layout_;
+  /// The statements that a unit runs; none if loops make that unknown.
+  std::optional<std::int64_t> unit_cost_;
+};
+
+}  // namespace crosslane::simd
