@@ -10,6 +10,10 @@ function(crosslane_configure_target target)
     $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers>
     # Clang finds a deprecated call inside the stable_sort of GCC 12's library.
     $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-error=deprecated-declarations>)
+  if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+    # Keeps fmt::format in <fmt/core.h>, the lighter header in older versions.
+    target_compile_definitions(${target} PRIVATE FMT_DEPRECATED_HEAVY_CORE)
+  endif()
   set_target_properties(${target} PROPERTIES
     CROSSLANE_OWN_TARGET ON
     CXX_EXTENSIONS OFF
