@@ -18,6 +18,7 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(core)
 add_subdirectory(backends)
+include(cmake/Package.cmake)
 if(CROSSLANE_BUILD_TOOL)
   add_subdirectory(workloads)
   add_subdirectory(compare)
