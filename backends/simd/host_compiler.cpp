@@ -108,8 +108,8 @@ std::string HostCompiler::compile(const std::string& source,
   std::vector<std::string> arguments{command};
   arguments.insert(arguments.end(), flags.begin(), flags.end());
   // Searching the C++ library would double the time of the link.
-  arguments.insert(arguments.end(), {"-w", "-pipe", "-fPIC", "-shared", "-nostdlib", input, "-o",
-                                     output, "-lm", "-lc", "-lgcc"});
+  arguments.insert(arguments.end(), {"-w", "-Wno-narrowing", "-pipe", "-fPIC", "-shared",
+                                     "-nostdlib", input, "-o", output, "-lm", "-lc", "-lgcc"});
   const ProcessResult result = run_process(std::move(arguments));
   std::ostringstream binary;
   if (!result.succeeded || !(binary << std::ifstream(output, std::ios::binary).rdbuf())) {

@@ -57,12 +57,14 @@ template <class V, class T, class I> COLD void scatter_some(T* p, I at, V v, mas
 }
 
 template <class V, class T> INLINE V load_run(const T* p) {
-  VECTOR(T, W) stored;
+  typedef VECTOR(T, W) Stored;
+  Stored stored;
   __builtin_memcpy(&stored, p, sizeof stored);
   return __builtin_convertvector(stored, V);
 }
 template <class V, class T> INLINE void store_run(T* p, V v) {
-  const VECTOR(T, W) stored = __builtin_convertvector(v, VECTOR(T, W));
+  typedef VECTOR(T, W) Stored;
+  const Stored stored = __builtin_convertvector(v, Stored);
   __builtin_memcpy(p, &stored, sizeof stored);
 }
 // GCC converts small vectors lane by lane.
