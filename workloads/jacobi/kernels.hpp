@@ -54,14 +54,13 @@ namespace crosslane::workloads::jacobi {
 template <class T, class... Matrix>
 void sweep(Out<T> next, Out<T> residuals, In<State<T>> state, In<T> x, In<T> b, In<T> diagonal,
            Matrix... a) {
-  if_(state[0].status == status::running, [&] {
-    for_each_row_product(a..., x, [&](const Index& row, const Value<T>& product) {
-      const Value<T> residual = b[row] - product;
-      const Value<T> correction = residual / diagonal[row];
-      residuals[row] = residual;
-      next[row] = x[row] + correction;
-    });
-  });
+  const auto update = [&](const Index& row, const Value<T>& product) {
+    const Value<T> residual = b[row] - product;
+    const Value<T> correction = residual / diagonal[row];
+    residuals[row] = residual;
+    next[row] = x[row] + correction;
+  };
+  for_each_row_product(a..., x, update, state[0].status == status::running);
 }
 
 template <class T>

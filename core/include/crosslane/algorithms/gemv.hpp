@@ -22,9 +22,11 @@ struct CsrView {
 };
 
 /// The body of a kernel that is launched over the rows of `a`: calls `finish(row, product)` in one
-/// item for each row, with the product of that row and `x`. It declares the kernel's groups.
+/// item for each row, with the product of that row and `x`. It declares the kernel's groups, so
+/// it stands outside all branches. Where `wanted`, the same in all items, is false it does nothing.
 template <Real T, class Finish>
-void for_each_row_product(const In<T, 2>& a, const In<T>& x, Finish finish) {
+void for_each_row_product(const In<T, 2>& a, const In<T>& x, Finish finish,
+                          const Value<bool>& wanted = true) {
   // Rows that a group does side by side share their loads of x.
   const int rows = detail::positive_tunable("rows", traits().vector_bytes > 0 ? 4 : 2);
   const int loads = detail::positive_tunable("loads", 4);
@@ -45,14 +47,14 @@ void for_each_row_product(const In<T, 2>& a, const In<T>& x, Finish finish) {
                               std::vector<Value<T>>(rows), products, std::plus<>{});
 
   std::vector<Var<T>> shares(rows);
-  for (const Index first : range(0, a.width(), detail::fold_tile)) {
+  for (const Index first : range(0, select(wanted, a.width(), 0), detail::fold_tile)) {
     const std::vector<Value<T>> parts = fold(first, a.width());
     for (int r = 0; r < rows; ++r) shares[r] += parts[r];
   }
   std::vector<Value<T>> totals;
   totals.reserve(rows);
   for (const Var<T>& share : shares) totals.push_back(group.reduce(share, std::plus<>{}));
-  if_(group.item() == 0, [&] {
+  if_(wanted & (group.item() == 0), [&] {
     for (int r = 0; r < rows; ++r) {
       if_(first_row + r < a.height(), [&] { finish(first_row + r, totals[r]); });
     }
@@ -63,15 +65,17 @@ void for_each_row_product(const In<T, 2>& a, const In<T>& x, Finish finish) {
 template <Real T, class Finish>
 void for_each_row_product(const In<std::uint32_t>& row_starts,
                           const In<std::uint32_t>& column_indices, const In<T>& values,
-                          const In<T>& x, Finish finish) {
-  const Index row = item();
-  const Value<std::uint32_t> first = row_starts[row];
-  Var<T> total;
-  for (const auto entry : range(first, row_starts[row + 1])) {
-    const Value<T> factor = x[column_indices[entry]];
-    total += values[entry] * factor;
-  }
-  finish(row, Value<T>(total));
+                          const In<T>& x, Finish finish, const Value<bool>& wanted = true) {
+  if_(wanted, [&] {
+    const Index row = item();
+    const Value<std::uint32_t> first = row_starts[row];
+    Var<T> total;
+    for (const auto entry : range(first, row_starts[row + 1])) {
+      const Value<T> factor = x[column_indices[entry]];
+      total += values[entry] * factor;
+    }
+    finish(row, Value<T>(total));
+  });
 }
 
 namespace detail {
