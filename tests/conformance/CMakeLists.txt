@@ -1,0 +1,24 @@
+# One program that needs no files, so that it can be carried to a machine with other devices.
+crosslane_add_test(conformance
+  SOURCES
+    atomic_test.cpp
+    control_test.cpp
+    debug_test.cpp
+    group_test.cpp
+    launch_test.cpp
+    math_test.cpp
+    operations_test.cpp
+    queue_test.cpp
+    random_test.cpp
+    struct_test.cpp
+    view_test.cpp
+    model/datum.cpp
+    model/evaluate.cpp
+    model/term.cpp
+    random/device.cpp
+    random/expressions.cpp
+    random/generate.cpp
+    random/host.cpp
+    random/listing.cpp
+  LIBRARIES crosslane_test_support Threads::Threads)
+set_target_properties(test_conformance PROPERTIES BUILD_RPATH_USE_ORIGIN ON)

@@ -1,7 +1,5 @@
-if(NOT TARGET crosslane::crosslane)
-  return()
-endif()
 add_library(crosslane_test_support STATIC devices.cpp)
 crosslane_configure_target(crosslane_test_support)
 target_compile_options(crosslane_test_support PRIVATE -O0)
 target_link_libraries(crosslane_test_support PUBLIC crosslane::crosslane crosslane_test_main)
+add_dependencies(crosslane_test_support crosslane_backends)

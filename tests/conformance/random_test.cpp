@@ -1,0 +1,49 @@
+// Generated kernels must leave, on every device, the bits that the host computes for them.
+//
+// CROSSLANE_TEST_SEED is the first seed and CROSSLANE_TEST_KERNELS the number of kernels on each
+// device. Even seeds give item kernels, and odd ones group kernels.
+
+#include <cstdlib>
+
+#include "tests/conformance/common.hpp"
+#include "tests/conformance/random/program.hpp"
+
+namespace conformance {
+namespace {
+
+std::uint64_t setting(const char* variable, std::uint64_t fallback) {
+  const char* text = std::getenv(variable);
+  return text != nullptr && *text != '\0' ? std::stoull(text) : fallback;
+}
+
+std::string disagreement(const Program& program, const xl::Device& device) {
+  const auto expected = run_on_host(program, device.traits().subgroup_width);
+  const auto got = run_on_device(program, device);
+  for (int array = 0; array < first_private; ++array) {
+    for (std::size_t i = 0; i < expected[array].size(); ++i) {
+      if (same(got[array][i], expected[array][i])) continue;
+      return (array < first_output ? "in_" : "out_") + name_of(kind_of_array(array)) + "[" +
+             std::to_string(i) + "] is " + describe(got[array][i]) + ", not " +
+             describe(expected[array][i]);
+    }
+  }
+  return {};
+}
+
+TEST_CASE("random: generated kernels agree with the host") {
+  for_each_device([](const xl::Device& device) {
+    const std::uint64_t first = setting("CROSSLANE_TEST_SEED", 1);
+    const std::uint64_t count = setting("CROSSLANE_TEST_KERNELS", device.info().simulated ? 60 : 8);
+    for (std::uint64_t seed = first; seed < first + count; ++seed) {
+      INFO("CROSSLANE_TEST_SEED=", seed);
+      const Program program = generate_program(seed, device.traits().has_double);
+      INFO((count == 1 ? listing(program) : "CROSSLANE_TEST_KERNELS=1 lists the kernel"));
+      std::string fault;
+      CHECK_NOTHROW(fault = disagreement(program, device));
+      CHECK_EQ(fault, "");
+    }
+  });
+}
+
+}  // namespace
+}  // namespace conformance
