@@ -25,7 +25,8 @@ class Contestant {
   /// Leaves the step's result in the problem's `step_output`.
   virtual void download() {}
 
-  /// Flushes the device's cache and does one step. Returns the seconds of the step alone.
+  /// Flushes the device's cache and does one step. Returns the seconds of the step alone, which the
+  /// first time include what `compile_seconds` grows by.
   [[nodiscard]] virtual double timed_step() = 0;
 
   /// All the time spent on compiling so far.

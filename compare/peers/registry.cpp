@@ -51,7 +51,8 @@ std::unique_ptr<Contestant> start_peer(const std::string& name, const Assignment
   if (peer == registrations.end()) throw UsageError("there is no peer '" + name + "'");
   const std::string path = fmt::format("{}/peers/{}.so", module_folder(), name);
   if (access(path.c_str(), F_OK) != 0) {
-    throw UnavailableError(fmt::format("not built: it needs {} at build time", peer->needs));
+    throw UnavailableError(
+        fmt::format("not built: it needs {}, and CROSSLANE_BUILD_PEERS", peer->needs));
   }
   // Never closed: unloading a library that has started threads crashes.
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);

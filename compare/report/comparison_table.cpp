@@ -69,7 +69,8 @@ std::string speedup_cell(const Standing& standing) {
 
 std::string status_cell(const Row& row, Footnotes& footnotes) {
   std::string marks;
-  if (!row.reason.empty()) marks += footnotes.mark(row.reason);
+  // The rest of a long reason, such as a compiler's log, goes to standard error.
+  if (!row.reason.empty()) marks += footnotes.mark(row.reason.substr(0, row.reason.find('\n')));
   for (const std::string& note : row.notes) marks += footnotes.mark(note);
   if (row.verdict.sampled) marks += footnotes.mark("checked on a seeded sample of the outputs");
   return fmt::format("{} {}", name_of(row.status), marks);

@@ -13,11 +13,14 @@ crosslane_add_test(tool
     commands_test.cpp
     compare_test.cpp
     figures_test.cpp
-    peers_test.cpp
     process.cpp
     run_test.cpp
   LIBRARIES crosslane_tool_library nlohmann_json::nlohmann_json)
 target_compile_definitions(test_tool PRIVATE
   CROSSLANE_TOOL="$<TARGET_FILE:crosslane_tool>"
   CROSSLANE_FAULTY_TOOL="$<TARGET_FILE:faulty_tool>")
-add_dependencies(test_tool crosslane_tool faulty_tool)
+add_dependencies(test_tool crosslane_backends crosslane_tool faulty_tool)
+if(TARGET crosslane_peers)
+  target_sources(test_tool PRIVATE peers_test.cpp)
+  add_dependencies(test_tool crosslane_peers)
+endif()

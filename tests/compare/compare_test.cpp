@@ -56,12 +56,12 @@ TEST_CASE("the table has a block for each workload and a line for each device") 
       call_tool(words("compare copy,dot --size 9 --time-limit 1 --backend check,check"));
   outcome.expect(0);
   std::size_t at = 0;
-  for (const char* part :
-       {"speed-up", "copy, size 9, f32", "serial", "check:0", "dot, size 9", "serial", "check:0"}) {
+  for (const char* part : {"speed-up", "copy, size 9, f32", "serial", "check:32", "dot, size 9",
+                           "serial", "check:32"}) {
     at = outcome.out.find(part, at);
     REQUIRE_MESSAGE(at != std::string::npos, part, " is missing from\n", outcome.out);
   }
-  CHECK(outcome.out.find("check:0", at + 1) == std::string::npos);
+  CHECK(outcome.out.find("check:32", at + 1) == std::string::npos);
 }
 
 TEST_CASE("an output that is left unwritten makes a wrong row, which has no rank") {

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <string>
 #include <vector>
 

@@ -9,7 +9,7 @@ TEST_CASE_FIXTURE(io::Scratch, "run writes the result and reports on it") {
           .json();
   CHECK(contents("sum.csv") == "11,22\n33,44.5\n");
   CHECK(report.at("workload") == "add");
-  CHECK(report.at("device") == "check:0");
+  CHECK(report.at("device") == "check:32");
   CHECK(report.at("type") == "f64");
   const Json& seconds = report.at("seconds");
   double sum = 0;
@@ -36,7 +36,7 @@ TEST_CASE_FIXTURE(io::Scratch, "JSON spells out numbers that are not finite") {
 
 TEST_CASE("an option wins over CROSSLANE_BACKEND, and an unread tunable draws a warning") {
   const Words environment{"CROSSLANE_BACKEND=check"};
-  CHECK(call_tool(words("run copy --size 3 --json"), environment).json()["device"] == "check:0");
+  CHECK(call_tool(words("run copy --size 3 --json"), environment).json()["device"] == "check:32");
   const Outcome outcome =
       call_tool(words("run copy --size 3 --json --backend cpu --tune colour=2"), environment);
   CHECK(outcome.json()["device"] == "openmp:0");

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "compare/stopwatch.hpp"
 
 namespace crosslane::peers::opencl {
@@ -95,7 +97,7 @@ void OpenclPeer::compile(const std::string& source) {
   cl_program program = clCreateProgramWithSource(context_.get(), 1, &text, nullptr, &error);
   check(error, "creating a program");
   program_ = {program, clReleaseProgram};
-  const char* options = fast_ ? "-cl-fast-relaxed-math" : "";
+  const char* options = fast_ ? "-w -cl-fast-relaxed-math" : "-w";
   if (clBuildProgram(program, 1, &device_, options, nullptr, nullptr) != CL_SUCCESS) {
     std::vector<char> log(1 << 16);
     clGetProgramBuildInfo(program, device_, CL_PROGRAM_BUILD_LOG, log.size() - 1, log.data(),
@@ -106,6 +108,15 @@ void OpenclPeer::compile(const std::string& source) {
 }
 
 double OpenclPeer::timed_step() {
+  if (std::exchange(launched_, true)) return flush_and_step();
+  // Some drivers finish compiling at the first launch.
+  const double first = flush_and_step();
+  const double second = flush_and_step();
+  compile_seconds_ += std::max(0.0, first - second);
+  return std::max(first, second);
+}
+
+double OpenclPeer::flush_and_step() {
   flush_();
   const auto start = mark();
   step();
@@ -147,7 +158,10 @@ std::shared_ptr<_cl_kernel> OpenclPeer::new_kernel(const char* name) const {
 std::shared_ptr<_cl_event> OpenclPeer::mark() const {
   cl_event event = nullptr;
   check(clEnqueueMarkerWithWaitList(queue_.get(), 0, nullptr, &event), "recording an event");
-  return {event, clReleaseEvent};
+  std::shared_ptr<_cl_event> owned(event, clReleaseEvent);
+  // As our own queues do, so that both sides are timed alike.
+  check(clFlush(queue_.get()), "starting the work");
+  return owned;
 }
 
 void OpenclPeer::enqueue(cl_kernel kernel, Grid grid) const {

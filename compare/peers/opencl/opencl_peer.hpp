@@ -47,11 +47,13 @@ class OpenclPeer final : public DevicePeer {
 
   [[nodiscard]] std::shared_ptr<_cl_kernel> new_kernel(const char* name) const;
   [[nodiscard]] std::shared_ptr<_cl_event> mark() const;
+  [[nodiscard]] double flush_and_step();
   void enqueue(cl_kernel kernel, Grid grid) const;
 
   cl_device_id device_;
   bool borrows_;
   bool fast_;
+  bool launched_ = false;
   double compile_seconds_ = 0;
   std::shared_ptr<_cl_context> context_;
   std::shared_ptr<_cl_command_queue> queue_;
