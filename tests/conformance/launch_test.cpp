@@ -32,11 +32,25 @@ void check_each_position_once(const xl::Device& device, const xl::Kernel<void(Cu
 
 TEST_CASE("launch: an item kernel visits each position once") {
   const xl::Kernel kernel("positions", [](Cube out) { mark_position(out); });
-  const std::vector<xl::Extent> extents{0,       {5, 0},    {5, 3, 0}, 1,           3,
-                                        31,      257,       100'003,   {17, 9},     {1, 300},
-                                        {64, 4}, {7, 5, 3}, {1, 1, 9}, {2, 65'537}, {1, 1, 65'537}};
+  const std::vector<xl::Extent> extents{0,       {5, 0},    {5, 3, 0}, 1,       3,
+                                        31,      257,       20'011,    {17, 9}, {1, 300},
+                                        {64, 4}, {7, 5, 3}, {1, 1, 9}};
   for_each_device([&](const xl::Device& device) {
     for (const xl::Extent extent : extents) check_each_position_once(device, kernel, extent);
+  });
+}
+
+TEST_CASE("launch: y and z may be above the 65,535 of a GPU's grid") {
+  // Tiny groups, as the interpreter runs the idle items too.
+  const xl::DeviceOptions options{.tunables = {{"group_size", 1}}};
+  const xl::Kernel items("tall_items", [](Cube out) { mark_position(out); });
+  const xl::Kernel groups("tall_groups", [](Cube out) {
+    const xl::Group group(1);
+    mark_position(out);
+  });
+  for_each_device(options, [&](const xl::Device& device) {
+    check_each_position_once(device, items, {1, 65'537});
+    check_each_position_once(device, groups, {1, 1, 65'537});
   });
 }
 
@@ -52,7 +66,7 @@ TEST_CASE("launch: groups cover an extent, in three dimensions") {
     }
     xl::if_(inside, [&] { mark_position(out); });
   });
-  const std::vector<xl::Extent> extents{0, {3, 0}, 1, {9, 3, 5}, {8, 2, 4}, {1, 65'537}};
+  const std::vector<xl::Extent> extents{0, {3, 0}, 1, {9, 3, 5}, {8, 2, 4}};
   for_each_device([&](const xl::Device& device) {
     for (const xl::Extent extent : extents) check_each_position_once(device, kernel, extent);
   });

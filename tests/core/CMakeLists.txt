@@ -1,0 +1,17 @@
+crosslane_add_test(core
+  SOURCES cache_test.cpp kernel_error_test.cpp runtime_error_test.cpp source_test.cpp
+  LIBRARIES crosslane_test_support)
+
+# A locale with a decimal comma, which few machines have installed.
+set(locales "${CMAKE_CURRENT_BINARY_DIR}/locales")
+target_compile_definitions(test_core PRIVATE CROSSLANE_TEST_LOCALES="${locales}")
+find_program(CROSSLANE_LOCALEDEF localedef)
+if(CROSSLANE_LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE)
+  add_custom_command(OUTPUT "${locales}/de_DE.UTF-8/LC_NUMERIC"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${locales}"
+    COMMAND "${CROSSLANE_LOCALEDEF}" -i de_DE -f UTF-8 "${locales}/de_DE.UTF-8"
+    VERBATIM)
+  target_sources(test_core PRIVATE "${locales}/de_DE.UTF-8/LC_NUMERIC")
+endif()
+
+add_subdirectory(compilers)

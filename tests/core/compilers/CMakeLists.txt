@@ -1,0 +1,31 @@
+# Users' programs may be built by either of GCC and Clang, whichever built the library.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  find_program(CROSSLANE_OTHER_COMPILER NAMES clang++-20 clang++-19 clang++-18 clang++-17 clang++-16)
+else()
+  find_program(CROSSLANE_OTHER_COMPILER NAMES g++)
+endif()
+
+# A test that runs a script of this folder; further arguments define more of its variables.
+function(crosslane_add_compiler_test name compiler script source)
+  add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}"
+    "-DCOMPILER=${compiler}"
+    "-DINCLUDE=${PROJECT_SOURCE_DIR}/core/include"
+    "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/${source}"
+    ${ARGN} -P "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
+endfunction()
+
+crosslane_add_compiler_test(rejected "${CMAKE_CXX_COMPILER}" check_rejected.cmake rejected.cpp)
+crosslane_add_test(operand_order SOURCES operand_order.cpp LIBRARIES crosslane::crosslane)
+
+# One compiler's sanitizers do not link with the other's code.
+if(CROSSLANE_OTHER_COMPILER AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  crosslane_add_compiler_test(rejected_other_compiler "${CROSSLANE_OTHER_COMPILER}"
+    check_rejected.cmake rejected.cpp)
+  crosslane_add_compiler_test(operand_order_other_compiler "${CROSSLANE_OTHER_COMPILER}"
+    build_and_run.cmake operand_order.cpp
+    "-DLIBRARY=$<TARGET_FILE:crosslane>" "-DPROGRAM=${CMAKE_CURRENT_BINARY_DIR}/operand_order")
+else()
+  add_test(NAME other_compiler COMMAND "${CMAKE_COMMAND}" -E echo
+    "skipped: this needs both GCC and Clang 16 or later, and a build without sanitizers")
+  set_tests_properties(other_compiler PROPERTIES SKIP_REGULAR_EXPRESSION "skipped")
+endif()
