@@ -280,10 +280,10 @@ Settings parse_command(const CommandName& entry, const std::vector<std::string>&
   const std::vector<Option> own = options_of(entry.command);
   const bool takes_workload = !entry.operands.empty();
   Parser parser("");
-  parser.declare(own, "");
+  parser.declare(own, "Options");
   // Which workload is meant is known only afterwards, so the options of all are recognised.
   if (takes_workload) {
-    for (const Workload& workload : catalogue) parser.declare(workload.options, "");
+    for (const Workload& workload : catalogue) parser.declare(workload.options, "Options");
   }
   parser.parse(std::span(arguments).subspan(1));
 

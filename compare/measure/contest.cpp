@@ -70,13 +70,16 @@ void Contest::check(Entry& entry) {
                            row.verdict.bound);
 }
 
+// The first transfers may include a driver's lazy setup, so they count only if they were very long.
 void Contest::time_transfers(Entry& entry) {
-  if (entry.upload.median() + entry.download.median() > time_limit_ * sampling_share / 2) return;
+  const auto round_trip = [&] { return entry.upload.median() + entry.download.median(); };
+  if (round_trip() > time_limit_ * slow_row_share) return;
   announce_(entry.row, time_limit_ + step_allowance);
-  for (int again = 0; again < 2; ++again) {
+  entry.upload = entry.download = {};
+  do {
     entry.upload.add(seconds_for([&] { entry.contestant->upload(); }));
     entry.download.add(seconds_for([&] { entry.contestant->download(); }));
-  }
+  } while (entry.upload.count() < 5 && 5 * round_trip() < time_limit_ * sampling_share);
 }
 
 double Contest::step(Entry& entry) {

@@ -134,7 +134,7 @@ TEST_CASE("NVRTC compiles the kernels of every workload") {
       scratch.file("%%MatrixMarket matrix coordinate real general\n2 2 3\n1 1 2\n1 2 1\n2 2 2\n");
   std::vector<Words> variants{{"jacobi", sparse},
                               words("dot --size 1M --precision f64"),
-                              words("nbody --size 300 --precision f64 --integrator leapfrog"),
+                              words("nbody --size 300 --precision f64"),
                               words("nbody --size 300 --math fast --softening 0.1"),
                               words("convolve --size 300 --mask-size 11")};
   for (const std::string& name : listed_workloads()) variants.push_back({name, "--size", "300"});
