@@ -19,6 +19,8 @@ Scratch::~Scratch() {
 std::string Scratch::path(std::string_view name) const { return (folder_ + "/").append(name); }
 
 std::string Scratch::file(std::string_view bytes, std::string_view name) const {
+  // Truncating a file instead makes some file systems wait for the disk.
+  std::filesystem::remove(path(name));
   std::ofstream(path(name), std::ios::binary) << bytes;
   return path(name);
 }
