@@ -1,5 +1,5 @@
-#include <algorithm>
 #include <cstdlib>
+#include <optional>
 
 #include "tests/conformance/random/expressions.hpp"
 
@@ -11,7 +11,8 @@ struct Place {
   int depth_left = 0;
   /// All items of a group get here together.
   bool uniform = true;
-  bool in_loop = false;
+  /// What counts the turns of the innermost loop, if there is one.
+  std::optional<Name> turn;
   /// The innermost loop is one that items must leave together.
   bool loop_uniform = false;
   /// Barriers may come, so no item may return alone.
@@ -131,7 +132,7 @@ class ProgramMaker {
         add_collective(block);
       } else if (place.depth_left > 0 && dice_.below(6) < place.depth_left) {
         add_nested(block, place);
-      } else if (place.in_loop ? dice_.one_in(4) : dice_.one_in(20)) {
+      } else if (dice_.one_in(place.turn ? 4 : 20)) {
         add_jump(block, place);
       } else {
         add_plain(block, place);
@@ -182,13 +183,15 @@ class ProgramMaker {
   }
 
   void add_jump(Block& block, const Place& place) {
-    const bool returns = !place.in_loop || dice_.one_in(5);
+    const bool returns = !place.turn || dice_.one_in(5);
     const bool together = returns ? place.collective : place.loop_uniform;
     if (together && !place.uniform) return;
     const Form leave = dice_.one_in(2) ? Form::break_ : Form::continue_;
-    // Seldom true, so that the statements after it still run.
+    // Seldom true, so that the statements after it still run; in a loop, true in one turn.
+    const Expression now =
+        place.turn ? cast_to(Kind::i32, named(*place.turn)) : literal(1, Kind::i32);
     const Expression rarely =
-        operate(Operation::equal, {maker_.bounded(Kind::i32, 4, together), literal(1, Kind::i32)});
+        operate(Operation::equal, {maker_.bounded(Kind::i32, 3, together), now});
     block.push_back({Form::branch, 0, {rarely}, {{returns ? Form::return_ : leave}}});
   }
 
@@ -205,7 +208,6 @@ class ProgramMaker {
     }
     // A loop with uniform bounds may still be one that items leave one by one.
     inner.uniform = inner.uniform && !dice_.one_in(4);
-    inner.in_loop = true;
     inner.loop_uniform = inner.uniform;
     const std::size_t visible = maker_.scope.size();
     if (dice_.one_in(3)) {
@@ -216,6 +218,15 @@ class ProgramMaker {
     maker_.scope.resize(visible);
   }
 
+  Block loop_body(Place inner, const Name& turn) {
+    inner.turn = turn;
+    const Name witness = any_variable(inner.uniform);
+    Block body = nested(inner);
+    if (dice_.one_in(2)) add_jump(body, inner);
+    add_update(body, witness, maker_.make(witness.kind, witness.uniform, 0));
+    return body;
+  }
+
   void add_counted_loop(Block& block, const Place& inner, bool uniform_bounds) {
     const Kind kind = dice_.pick(std::vector{Kind::i32, Kind::i64, Kind::u32, Kind::i8});
     Statement loop{Form::counted};
@@ -224,8 +235,9 @@ class ProgramMaker {
     loop.step = dice_.pick({1, 1, 2, is_signed_integer(kind) ? -1 : 3});
     loop.unroll = dice_.pick({0, 0, 0, 2});
     if (loop.step < 0) std::swap(loop.operands[0], loop.operands[1]);
-    loop.slot = define(kind, inner.uniform).slot;
-    loop.body = nested(inner);
+    const Name counter = define(kind, inner.uniform);
+    loop.slot = counter.slot;
+    loop.body = loop_body(inner, counter);
     block.push_back(std::move(loop));
   }
 
@@ -240,7 +252,7 @@ class ProgramMaker {
     Statement loop{Form::repeat,
                    0,
                    {operate(Operation::bit_and, {turns_and(Operation::less, 4), wanted})},
-                   nested(inner)};
+                   loop_body(inner, turns)};
     loop.body.insert(loop.body.begin(), {Form::assign, turns.slot, {turns_and(Operation::add, 1)}});
     block.push_back({Form::declare, turns.slot, {literal(0, Kind::i32)}});
     block.push_back(std::move(loop));
