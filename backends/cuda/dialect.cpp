@@ -1,5 +1,7 @@
 #include "backends/cuda/dialect.hpp"
 
+#include "backends/ptx/ptx.hpp"
+
 namespace crosslane::cuda {
 namespace {
 
@@ -33,8 +35,6 @@ emit::ExpressionDialect expressions() {
               {Op::multiply_high, types(Type::u64), "__umul64hi({0}, {1})"},
               {Op::rsqrt, float_types, "rsqrt{f}({0})"},
               {Op::fast_divide, float_types, "__fdividef({0}, {1})"},
-              {Op::fast_sqrt, float_types, "fast_sqrt({0})"},
-              {Op::fast_rsqrt, float_types, "fast_rsqrt({0})"},
               {Op::fast_exp, float_types, "__expf({0})"},
               {Op::fast_log, float_types, "__logf({0})"},
               {Op::fast_sin, float_types, "__sinf({0})"},
@@ -59,30 +59,24 @@ emit::ExpressionDialect expressions() {
   };
 }
 
-// The library's own approximations spend instructions on denormal arguments.
-constexpr std::string_view preamble =
-    R"(__device__ inline float fast_sqrt(float x) { asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x)); return x; }
-__device__ inline float fast_rsqrt(float x) { asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x)); return x; }
-
-)";
-
 }  // namespace
 
 const emit::ThreadDialect& dialect() {
-  static const emit::ThreadDialect table{
-      .expressions = expressions(),
-      .preamble = preamble,
-      .kernel_head = "extern \"C\" __global__ void __launch_bounds__({0})",
-      .restrict_keyword = "__restrict__ ",
-      .array_qualifiers = {"", "__shared__ ", "", "__device__ const "},
-      .vector_stems = {"", "", "", "", "", "int", "uint", "longlong", "ulonglong", "float",
-                       "double"},
-      .vector_literal = "make_{0}({1})",
-      .barrier = "__syncthreads()",
-      .fences = {"__threadfence_block()", "__threadfence()"},
-      .shuffle = "__shfl_sync(0xffffffffu, {0}, {1})",
-      .ballot = "__ballot_sync(0xffffffffu, {0})",
-  };
+  static const emit::ThreadDialect table = ptx::with_helpers(
+      {
+          .expressions = expressions(),
+          .kernel_head = "extern \"C\" __global__ void __launch_bounds__({0})",
+          .restrict_keyword = "__restrict__ ",
+          .array_qualifiers = {"", "__shared__ ", "", "__device__ const "},
+          .vector_stems = {"", "", "", "", "", "int", "uint", "longlong", "ulonglong", "float",
+                           "double"},
+          .vector_literal = "make_{0}({1})",
+          .barrier = "__syncthreads()",
+          .fences = {"__threadfence_block()", "__threadfence()"},
+          .shuffle = "__shfl_sync(0xffffffffu, {0}, {1})",
+          .ballot = "__ballot_sync(0xffffffffu, {0})",
+      },
+      "__device__ inline");
   return table;
 }
 

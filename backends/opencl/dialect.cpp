@@ -1,5 +1,7 @@
 #include "backends/opencl/dialect.hpp"
 
+#include "backends/ptx/ptx.hpp"
+
 namespace crosslane::opencl {
 namespace {
 
@@ -57,12 +59,6 @@ emit::ExpressionDialect expressions() {
   };
 }
 
-// native_rsqrt spends instructions on denormal arguments.
-constexpr std::string_view nvidia_preamble =
-    R"(static inline float fast_rsqrt(float x) { asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x)); return x; }
-
-)";
-
 }  // namespace
 
 const emit::ThreadDialect& portable_dialect() {
@@ -88,10 +84,7 @@ const emit::ThreadDialect& portable_dialect() {
 
 const emit::ThreadDialect& nvidia_dialect() {
   static const emit::ThreadDialect table = [] {
-    emit::ThreadDialect dialect = portable_dialect();
-    dialect.preamble = nvidia_preamble;
-    auto& operations = dialect.expressions.operations;
-    operations.insert(operations.begin(), {Op::fast_rsqrt, float_types, "fast_rsqrt({0})"});
+    emit::ThreadDialect dialect = ptx::with_helpers(portable_dialect(), "static inline");
     // OpenCL 1.2 promises no order between groups.
     dialect.fences[static_cast<std::size_t>(Scope::device)] =
         R"(asm volatile("membar.gl;" ::: "memory"))";

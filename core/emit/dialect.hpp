@@ -62,7 +62,7 @@ struct ExpressionDialect {
 /// Enough to print a kernel whose items are threads.
 struct ThreadDialect {
   ExpressionDialect expressions;
-  std::string_view preamble;
+  std::string preamble;
   /// Added where the kernel has doubles, and 64-bit atomics.
   std::string_view double_preamble;
   std::string_view long_atomics_preamble;

@@ -15,9 +15,11 @@ bool reads_item(const ir::Function& function, std::uint64_t dimension) {
   return false;
 }
 
-ir::Signature grouped_signature(const ir::Function& function, int group_size, int widening) {
+ir::Signature grouped_signature(const ir::Function& function, const Request& request,
+                                int widening) {
   // Rows of 64 threads keep accesses coalesced, and several rows share what a stencil reads.
-  constexpr int row = 64;
+  const int row = request.variant.thin ? 2 : 64;
+  const int group_size = request.item_group_size;
   const int rows = reads_item(function, 1) && group_size % row == 0 ? group_size / row : 1;
   const int columns = group_size / rows;
   ir::Signature signature = function;
@@ -27,8 +29,8 @@ ir::Signature grouped_signature(const ir::Function& function, int group_size, in
 
 class ItemGrouper : public Rewriter {
  public:
-  ItemGrouper(const ir::Function& input, int group_size, int widening)
-      : Rewriter(input, grouped_signature(input, group_size, widening)), widening_(widening) {}
+  ItemGrouper(const ir::Function& input, const Request& request, int widening)
+      : Rewriter(input, grouped_signature(input, request, widening)), widening_(widening) {}
 
  private:
   ir::Id rewrite_leaf(const ir::ValueInfo& leaf) override {
@@ -78,8 +80,8 @@ class ItemGrouper : public Rewriter {
 
 }  // namespace
 
-ir::Function group_items(const ir::Function& function, int group_size, int widening) {
-  return ItemGrouper(function, group_size, widening).run();
+ir::Function group_items(const ir::Function& function, const Request& request, int widening) {
+  return ItemGrouper(function, request, widening).run();
 }
 
 }  // namespace crosslane::passes

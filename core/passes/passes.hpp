@@ -26,7 +26,7 @@ ir::Function lower_atomics(const ir::Function& function, bool native_float_add);
 int widening_factor(const ir::Function& function);
 
 /// Turns an item kernel into a group kernel whose threads take `widening` items each.
-ir::Function group_items(const ir::Function& function, int group_size, int widening);
+ir::Function group_items(const ir::Function& function, const Request& request, int widening);
 
 /// Computes in 32 bits what fits there, and moves constant terms of indices into the accesses.
 ir::Function narrow_indices(const ir::Function& function, bool small_buffers);

@@ -31,7 +31,7 @@ ir::Function lower_for_threads(const ir::Function& traced, const Request& reques
   const bool wants_wide_accesses = request.traits.access_bytes >= ir::widest_access;
   if (!function.group) {
     const int widening = wants_wide_accesses ? widening_factor(function) : 1;
-    function = group_items(function, request.item_group_size, widening);
+    function = group_items(function, request, widening);
   }
   function = remove_dead_code(narrow_indices(function, request.variant.small));
   if (wants_wide_accesses) function = merge_accesses(function);

@@ -19,6 +19,8 @@ struct Variant {
   bool aligned = false;
   /// The buffers are too large for the cache, so what is written need not pass through it.
   bool streaming = false;
+  /// An item kernel runs over many rows that are too short to fill a group.
+  bool thin = false;
 
   auto operator<=>(const Variant&) const = default;
 };

@@ -120,6 +120,8 @@ class Launch {
     const DeviceInfo& info = device_.info();
     variant.streaming = info.traits.vector_bytes > 0 && !function_.group && info.cache_bytes > 0 &&
                         total_bytes > 2 * info.cache_bytes;
+    constexpr std::int64_t short_row = 16;
+    variant.thin = !function_.group && extent[0] <= short_row && extent[1] > short_row * short_row;
     return variant;
   }
 

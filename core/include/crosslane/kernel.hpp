@@ -134,6 +134,9 @@ class Kernel;
 /// Copies share their compiled code.
 template <class... P>
 class Kernel<void(P...)> {
+  // Checks the parameters here, where the compiler still names the user's line.
+  static_assert((std::is_empty_v<detail::Parameter<P>> && ...));
+
  public:
   template <std::invocable<P&...> Function>
   Kernel(std::string name, Function function, KernelOptions options = {},
