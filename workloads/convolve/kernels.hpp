@@ -129,7 +129,9 @@ class Patch {
         });
       }
     };
-    if (shape_.mask_width * shape_.mask_height <= tunable("unrolled", 25)) {
+    // A thread's run makes each weight many instructions, and a lane's few.
+    const int most_unrolled = tunable("unrolled", traits().vector_bytes > 0 ? 121 : 25);
+    if (shape_.mask_width * shape_.mask_height <= most_unrolled) {
       for (int j = 0; j < input_rows; ++j) add_row(j);
     } else {
       for (const auto j : range(Value(input_rows))) add_row(j);

@@ -39,10 +39,12 @@ inline std::pair<Value<int>, Value<int>> slice_of(const Group& group, const Valu
 template <class Sum, class T, class Add, class Store>
 void sum_over_pairs(const In<Body<T>>& bodies, Add add, Store store) {
   const int lanes = traits().vector_bytes / static_cast<int>(sizeof(T));
-  // An item with several bodies uses each load several times.
-  const int per_item = detail::positive_tunable("bodies", lanes > 0 ? 2 : 4);
+  // An item with several bodies uses each load several times. CPUs with narrower vectors have too
+  // few registers for a second one.
+  const int per_lane = traits().vector_bytes >= 64 ? 2 : 1;
+  const int per_item = detail::positive_tunable("bodies", lanes > 0 ? per_lane : 4);
   const int items = detail::positive_tunable("group_size", lanes > 0 ? lanes : 128);
-  const int unroll = detail::positive_tunable("unroll", lanes > 0 ? 1 : 8);
+  const int unroll = detail::positive_tunable("unroll", lanes > 0 ? 2 : 8);
   const Group group(items, Covers{items * per_item});
   std::optional<Shared<Body<T>>> staged;
   if (tunable("stage", traits().real_shared_memory ? 1 : 0) != 0) staged.emplace(tile_bodies);
