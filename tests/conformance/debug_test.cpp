@@ -29,7 +29,7 @@ class CapturedOutput {
   /// Sorted, since items print in no order.
   std::vector<std::string> lines() {
     std::fflush(stdout);
-    std::rewind(file_);
+    std::fseek(file_, 0, SEEK_SET);
     std::vector<std::string> result;
     for (std::array<char, 256> line{}; std::fgets(line.data(), line.size(), file_) != nullptr;) {
       result.emplace_back(line.data());

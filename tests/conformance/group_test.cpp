@@ -164,7 +164,7 @@ TEST_CASE("groups: sums and scans of n ones assume no number of lanes") {
   });
   for_each_device([&](const xl::Device& device) {
     for (const int n : {1, 31, 32, 33, 63, 64, 65, 129}) {
-      // Where each size of group is a compilation, three of them must do.
+      // Where each size of group is a compilation, a few must do.
       const int fitted = device.info().simulated ? n : (n <= 33 ? 33 : 129);
       for (const int size : {fitted, 192}) {
         INFO("ones: ", n, ", group size: ", size);

@@ -119,7 +119,7 @@ Expression ExpressionMaker::input_index(bool uniform, int depth) {
   }
   const int stride = dice_.pick({1, 1, 1, 1, 2, 3, max_stride, -1, -2});
   const std::int64_t start = stride < 0 ? -stride * (program_.items - 1) : 0;
-  const Expression index = affine(start + dice_.pick({0, 0, 0, 1, 3, 4}), stride);
+  Expression index = affine(start + dice_.pick({0, 0, 0, 1, 3, 4}), stride);
   if (!computed) return index;
   return operate(Operation::add, {index, bounded(Kind::i64, input_slack / 2, dice_.one_in(2))});
 }
