@@ -114,7 +114,7 @@ std::int64_t subgroup_result(int row, std::int64_t i, int width) {
                                          (first + (lane + 1) % width) * 0x1'0000'0001,
                                          static_cast<std::int8_t>(first + width - 1),
                                          (i ^ 1) % 3 == 0,
-                                         3 * (i ^ 5),
+                                         3 * (first + (lane ^ 5) % width),
                                          static_cast<std::int64_t>(votes),
                                          width * first + width * (width - 1) / 2,
                                          first + (lane + 3) % width};
