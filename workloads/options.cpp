@@ -1,6 +1,7 @@
 #include "workloads/options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <crosslane/error.hpp>
 
 #include <algorithm>

@@ -5,6 +5,7 @@
 #include "core/emit/thread_printer.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

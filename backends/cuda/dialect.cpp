@@ -66,6 +66,7 @@ const emit::ThreadDialect& dialect() {
       {
           .expressions = expressions(),
           .kernel_head = "extern \"C\" __global__ void __launch_bounds__({0})",
+          .arithmetic_kernel_head = "extern \"C\" __global__ void __launch_bounds__({0}, 1)",
           .restrict_keyword = "__restrict__ ",
           .array_qualifiers = {"", "__shared__ ", "", "__device__ const "},
           .vector_stems = {"", "", "", "", "", "int", "uint", "longlong", "ulonglong", "float",

@@ -6,6 +6,7 @@
 #include "core/emit/parameters.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

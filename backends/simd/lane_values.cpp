@@ -3,6 +3,7 @@
 #include "backends/simd/prelude.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

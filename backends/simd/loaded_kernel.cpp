@@ -38,22 +38,11 @@ void* load_library(const std::string& binary) {
                                 written ? dlerror() : std::generic_category().message(cause)));
 }
 
-std::optional<std::int64_t> cost_of_unit(const ir::Function& function) {
-  if (ir::any_statement(function.body,
-                        [](const ir::Statement& statement) { return statement.is_loop(); }))
-    return {};
-  std::int64_t statements = 1;
-  ir::for_each_statement(function.body, [&](const ir::Statement&) { ++statements; });
-  constexpr int typical_lanes = 8;
-  return statements * (function.group ? function.group->items() / typical_lanes + 1 : 1);
-}
-
 }  // namespace
 
-LoadedKernel::LoadedKernel(const ir::Function& lowered, const std::string& binary)
+LoadedKernel::LoadedKernel(const std::string& binary)
     : library_(load_library(binary), dlclose),
-      run_(reinterpret_cast<RunFunction*>(dlsym(library_.get(), "xl_run"))),
-      unit_cost_(cost_of_unit(lowered)) {
+      run_(reinterpret_cast<RunFunction*>(dlsym(library_.get(), "xl_run"))) {
   auto* const describe = reinterpret_cast<void (*)(Layout*)>(dlsym(library_.get(), "xl_layout"));
   if (run_ == nullptr || describe == nullptr)
     throw DeviceError("the compiled kernel lacks its entry points");
@@ -66,12 +55,6 @@ LoadedKernel::Work::Work(const LoadedKernel& kernel, const backend::Dispatch& di
   buffers_.reserve(dispatch.buffers.size());
   for (const backend::BufferArgument& buffer : dispatch.buffers)
     buffers_.push_back(runtime::host_address(buffer));
-}
-
-bool LoadedKernel::Work::is_tiny() const {
-  // About what waking a team of threads costs.
-  constexpr std::int64_t few_statements = 8000;
-  return units() == 1 || (kernel_.unit_cost_ && units() < few_statements / *kernel_.unit_cost_);
 }
 
 bool LoadedKernel::Work::run(std::int64_t first, std::int64_t last) const noexcept {

@@ -14,8 +14,6 @@ class LoadedKernel {
     Work(const LoadedKernel& kernel, const backend::Dispatch& dispatch);
 
     [[nodiscard]] std::int64_t units() const { return units_[0] * units_[1] * units_[2]; }
-    /// Whether one thread is done before others could start.
-    [[nodiscard]] bool is_tiny() const;
     /// False if this thread has no memory for the kernel's arrays.
     [[nodiscard]] bool run(std::int64_t first, std::int64_t last) const noexcept;
 
@@ -26,14 +24,12 @@ class LoadedKernel {
     std::array<std::int64_t, 3> units_;
   };
 
-  LoadedKernel(const ir::Function& lowered, const std::string& binary);
+  explicit LoadedKernel(const std::string& binary);
 
  private:
   std::unique_ptr<void, int (*)(void*)> library_;
   RunFunction* run_ = nullptr;
   Layout layout_;
-  /// The statements that a unit runs; none if loops make that unknown.
-  std::optional<std::int64_t> unit_cost_;
 };
 
 }  // namespace crosslane::simd

@@ -1,6 +1,7 @@
 #include "backends/simd/prelude.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 

@@ -5,6 +5,7 @@
 #include "core/runtime/host_device.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstdlib>
 #include <fstream>

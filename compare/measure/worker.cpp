@@ -1,6 +1,7 @@
 #include "compare/measure/worker.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <crosslane/library.hpp>
 
 #include <algorithm>

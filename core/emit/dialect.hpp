@@ -68,6 +68,8 @@ struct ThreadDialect {
   std::string_view long_atomics_preamble;
   /// Comes before the kernel's name; {0} is the number of items in a group.
   std::string_view kernel_head;
+  /// Takes its place, if given, where registers are worth more than many resident groups.
+  std::string_view arithmetic_kernel_head;
   std::string_view restrict_keyword;
   /// By `ir::Space`: what qualifies a pointer into the space, and what declares an array in it.
   std::array<std::string_view, 4> pointer_qualifiers;

@@ -5,6 +5,7 @@
 #include <crosslane/error.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <cstring>

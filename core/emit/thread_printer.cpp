@@ -5,11 +5,25 @@
 #include "core/emit/writer.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 namespace crosslane::emit {
 namespace {
+
+/// Whether an innermost loop does much arithmetic and waits for no global memory.
+bool has_arithmetic_loop(const ir::Function& function) {
+  constexpr std::ptrdiff_t much = 32;
+  const auto waits = [&](const ir::Statement& statement) {
+    return statement.is_loop() || (statement.is_access() &&
+                                   function.memories[statement.target].space == ir::Space::global);
+  };
+  return ir::any_statement(function.body, [&](const ir::Statement& loop) {
+    return loop.is_loop() && !ir::any_statement(loop.regions[0], waits) &&
+           std::ranges::count(loop.regions[0], ir::Kind::compute, &ir::Statement::kind) >= much;
+  });
+}
 
 class ThreadPrinter {
  public:
@@ -22,7 +36,9 @@ class ThreadPrinter {
   std::string print() && {
     print_preamble();
     print_arrays(ir::Space::constant);
-    out_.line(fmt::runtime(dialect_.kernel_head),
+    const bool is_arithmetic =
+        !dialect_.arithmetic_kernel_head.empty() && has_arithmetic_loop(function_);
+    out_.line(fmt::runtime(is_arithmetic ? dialect_.arithmetic_kernel_head : dialect_.kernel_head),
               function_.group.value_or(ir::GroupShape{}).items());
     out_.block(fmt::format("{}({})", entry_name(function_), fmt::join(parameter_list(), ",")), [&] {
       if (dialect_.buffers_have_offsets) print_offsets();

@@ -114,12 +114,12 @@ class Patch {
   void add_strip(const In<Sample, 2>& framed, const Index& x, const Index& y,
                  const Column& column) {
     const int input_rows = rows_ + shape_.mask_height - 1;
-    const auto add_row = [&](const auto& j) {
+    const auto add_row = [&](const auto& j, bool serves_all_rows) {
       const Row window = load_window(framed.row(y + j), x);
       Row across(run_);
       if (shape_.separable != 0) add_products(across, 0, window, weights_.row(0), column);
       for (int r = 0; r < rows_; ++r) {
-        if_in_mask(j - r, [&] {
+        if_in_mask(j - r, serves_all_rows, [&] {
           if (shape_.separable == 0) {
             add_products(sums_, r * run_, window, weights_.row(j - r), column);
             return;
@@ -132,9 +132,15 @@ class Patch {
     // A thread's run makes each weight many instructions, and a lane's few.
     const int most_unrolled = tunable("unrolled", traits().vector_bytes > 0 ? 121 : 25);
     if (shape_.mask_width * shape_.mask_height <= most_unrolled) {
-      for (int j = 0; j < input_rows; ++j) add_row(j);
-    } else {
-      for (const auto j : range(Value(input_rows))) add_row(j);
+      for (int j = 0; j < input_rows; ++j) add_row(j, false);
+      return;
+    }
+    // Without branches between them, a middle row's loads of weights start early.
+    const int middle = tunable("peel", 1) != 0 ? std::max(shape_.mask_height - rows_ + 1, 0) : 0;
+    const int first_middle = rows_ - 1;
+    for (const auto j : range(first_middle, Value(first_middle + middle))) add_row(j, true);
+    for (const auto k : range(Value(input_rows - middle))) {
+      add_row(select(k < first_middle, k, k + middle), false);
     }
   }
 
@@ -142,11 +148,12 @@ class Patch {
 
  private:
   template <class Body>
-  void if_in_mask(int mask_row, Body body) const {
+  void if_in_mask(int mask_row, bool /*surely*/, Body body) const {
     if (mask_row >= 0 && mask_row < shape_.mask_height) body();
   }
   template <class Body>
-  void if_in_mask(const Value<int>& mask_row, Body body) const {
+  void if_in_mask(const Value<int>& mask_row, bool surely, Body body) const {
+    if (surely) return body();
     if_(cast<unsigned>(mask_row) < shape_.mask_height, body);
   }
 
@@ -154,7 +161,7 @@ class Patch {
   Row load_window(const Samples& samples, const Index& x) const {
     Row window(run_ + (shape_.strip_width() - 1) * shape_.channels);
     for (int k = 0; k < std::ssize(window); ++k) {
-      if (k % shape_.channels < run_) window[k] = widened(samples[x + k]);
+      if (k % shape_.channels < run_) window[k] = cast<Sum>(cast<int>(samples[x + k]));
     }
     return window;
   }
@@ -166,19 +173,6 @@ class Patch {
       const Value<Sum> weight = weights[column + i];
       for (int v = 0; v < run_; ++v) sums[first + v] += weight * window[v + i * shape_.channels];
     }
-  }
-
-  // Threads convert at a fraction of the rate at which they add, so there the sample becomes the
-  // low bits of 2^23, which is then taken away.
-  static Value<Sum> widened(const Value<Sample>& sample) {
-    if constexpr (std::is_same_v<Sum, float>) {
-      if (tunable("by_bits", traits().vector_bytes == 0 ? 1 : 0) != 0) {
-        constexpr float base = 0x1p23F;
-        return bit_cast<float>(cast<std::uint32_t>(sample) | std::bit_cast<std::uint32_t>(base)) -
-               base;
-      }
-    }
-    return cast<Sum>(cast<int>(sample));
   }
 
   Shape shape_;

@@ -42,9 +42,10 @@ void sum_over_pairs(const In<Body<T>>& bodies, Add add, Store store) {
   // An item with several bodies uses each load several times. CPUs with narrower vectors have too
   // few registers for a second one.
   const int per_lane = traits().vector_bytes >= 64 ? 2 : 1;
-  const int per_item = detail::positive_tunable("bodies", lanes > 0 ? per_lane : 4);
+  const int per_thread = sizeof(T) == 4 ? 8 : 4;
+  const int per_item = detail::positive_tunable("bodies", lanes > 0 ? per_lane : per_thread);
   const int items = detail::positive_tunable("group_size", lanes > 0 ? lanes : 128);
-  const int unroll = detail::positive_tunable("unroll", lanes > 0 ? 2 : 8);
+  const int unroll = detail::positive_tunable("unroll", lanes > 0 ? 2 : 4);
   const Group group(items, Covers{items * per_item});
   std::optional<Shared<Body<T>>> staged;
   if (tunable("stage", traits().real_shared_memory ? 1 : 0) != 0) staged.emplace(tile_bodies);
@@ -64,9 +65,14 @@ void sum_over_pairs(const In<Body<T>>& bodies, Add add, Store store) {
   std::vector<Var<Sum>> totals(per_item);
   const auto [begin, end] = slice_of(group, count);
   for (const auto first : range(begin, end, tile_bodies)) {
-    const Value<int> length = min(end - first, tile_bodies);
+    const Value<int> length = staged ? Value(tile_bodies) : min(end - first, tile_bodies);
     if (staged) {
-      for (const auto j : range(group.item(), length, items)) (*staged)[j] = bodies[first + j];
+      // Bodies without mass fill the last tile, so that the loop's length is a constant.
+      for (const auto j : range(group.item(), tile_bodies, items)) {
+        Value<Body<T>> body = bodies[min(first + j, count - 1)];
+        body.mass = select(first + j < count, body.mass, 0);
+        (*staged)[j] = body;
+      }
       group.barrier();
     }
     std::vector<Var<Sum>> sums(per_item);

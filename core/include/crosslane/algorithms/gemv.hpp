@@ -28,9 +28,9 @@ template <Real T, class Finish>
 void for_each_row_product(const In<T, 2>& a, const In<T>& x, Finish finish,
                           const Value<bool>& wanted = true) {
   // Rows that a group does side by side share their loads of x.
-  const int rows = detail::positive_tunable("rows", traits().vector_bytes > 0 ? 4 : 2);
-  const int loads = detail::positive_tunable("loads", 4);
-  const Group group(detail::streaming_group_size<T>(256), Covers{rows});
+  const int rows = detail::positive_tunable("rows", traits().vector_bytes > 0 ? 4 : 1);
+  const int loads = detail::positive_tunable("loads", traits().vector_bytes > 0 ? 4 : 2);
+  const Group group(detail::streaming_group_size<T>(512), Covers{rows});
   const Index first_row = group.index() * rows;
 
   std::vector<Span<T, detail::Access::read>> spans;
