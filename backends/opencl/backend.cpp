@@ -62,6 +62,8 @@ Traits gpu_traits() {
 Traits traits_of(cl_device_id device, DeviceKind kind) {
   Traits traits = kind == DeviceKind::gpu ? gpu_traits() : Traits{};
   if (kind == DeviceKind::cpu) {
+    // Drivers vectorise across items only at times, and within an item far more surely.
+    traits.access_bytes = ir::widest_access;
     traits.vector_bytes = std::max(
         16, static_cast<int>(sizeof(float) *
                              property<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)));

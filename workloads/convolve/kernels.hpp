@@ -129,8 +129,9 @@ class Patch {
         });
       }
     };
-    // A thread's run makes each weight many instructions, and a lane's few.
-    const int most_unrolled = tunable("unrolled", traits().vector_bytes > 0 ? 121 : 25);
+    // A long run makes each weight many instructions, which a CPU's compiler is slow to take.
+    const int most_unrolled =
+        tunable("unrolled", run_ == 1 ? 121 : (traits().vector_bytes > 0 ? 9 : 25));
     if (shape_.mask_width * shape_.mask_height <= most_unrolled) {
       for (int j = 0; j < input_rows; ++j) add_row(j, false);
       return;
@@ -185,12 +186,13 @@ class Patch {
 template <class Sample, class Sum>
 void apply_mask(Out<Sample, 2> filtered, In<Sample, 2> framed, In<Sum, 2> weights, Value<Sum> scale,
                 Value<Sum> offset, Value<Sum> largest, Value<Sample> white, Fixed<Shape> shape) {
-  const bool roomy = sizeof(Sum) == 4 && shape->strip_width() * shape->channels <= 64;
+  const bool roomy = traits().vector_bytes == 0 && sizeof(Sum) == 4 &&
+                     shape->strip_width() * shape->channels <= 64;
   const int run =
       detail::positive_tunable("run", detail::elements_per_access<Sample>(), Shape::spare_samples);
-  const int rows = detail::positive_tunable("rows", traits().vector_bytes > 0 ? 8 : (roomy ? 4 : 2),
-                                            Shape::spare_rows);
-  const int items = detail::positive_tunable("group_size", 128);
+  const int rows =
+      detail::positive_tunable("rows", run == 1 ? 8 : (roomy ? 4 : 2), Shape::spare_rows);
+  const int items = detail::positive_tunable("group_size", run == 1 ? 128 : 64);
   const Group group(items, Covers{items * run, rows});
   const Index first = group.index(0) * (items * run);
   const Value<int> place = group.item() * run;

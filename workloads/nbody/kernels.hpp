@@ -35,17 +35,18 @@ inline std::pair<Value<int>, Value<int>> slice_of(const Group& group, const Valu
 }
 
 /// The body of a kernel over {bodies, slices}. For each body, `add(sum, offset, mass)` takes in
-/// each one of the slice, and then `store(body, slice, sum)` gets the sum.
+/// each one of the slice, and then `store(body, slice, sum)` gets the sum. With `many` bodies a
+/// device is still full when each thread takes more of them.
 template <class Sum, class T, class Add, class Store>
-void sum_over_pairs(const In<Body<T>>& bodies, Add add, Store store) {
+void sum_over_pairs(const In<Body<T>>& bodies, bool many, Add add, Store store) {
   const int lanes = traits().vector_bytes / static_cast<int>(sizeof(T));
   // An item with several bodies uses each load several times. CPUs with narrower vectors have too
   // few registers for a second one.
   const int per_lane = traits().vector_bytes >= 64 ? 2 : 1;
-  const int per_thread = sizeof(T) == 4 ? 8 : 4;
+  const int per_thread = many ? 8 : 2;
   const int per_item = detail::positive_tunable("bodies", lanes > 0 ? per_lane : per_thread);
   const int items = detail::positive_tunable("group_size", lanes > 0 ? lanes : 128);
-  const int unroll = detail::positive_tunable("unroll", lanes > 0 ? 2 : 4);
+  const int unroll = detail::positive_tunable("unroll", lanes > 0 ? 2 : 16);
   const Group group(items, Covers{items * per_item});
   std::optional<Shared<Body<T>>> staged;
   if (tunable("stage", traits().real_shared_memory ? 1 : 0) != 0) staged.emplace(tile_bodies);
@@ -101,7 +102,7 @@ Value<T> guarded_inverse_distance(const Value<Vec<T, 3>>& offset,
 /// pull on itself is finite times zero, and needs no guard.
 template <class T>
 void pull_bodies(Out<Acceleration<T>, 2> pulls, In<Body<T>> bodies, Value<T> softening_squared,
-                 Fixed<bool> softened) {
+                 Fixed<bool> softened, Fixed<bool> many) {
   using Vector = Vec<T, 3>;
   const auto add = [&](Var<Vector>& sum, const Value<Vector>& d, const Value<T>& mass) {
     const Value<T> inverse = *softened
@@ -110,9 +111,10 @@ void pull_bodies(Out<Acceleration<T>, 2> pulls, In<Body<T>> bodies, Value<T> sof
     const Value<T> inverse_squared = inverse * inverse;
     sum += d * (mass * inverse * inverse_squared);
   };
-  sum_over_pairs<Vector>(bodies, add, [&](const Index& i, const Index& slice, const auto& sum) {
-    pulls(i, slice) = Value<Acceleration<T>>(sum.x, sum.y, sum.z, 0);
-  });
+  sum_over_pairs<Vector>(bodies, *many && sizeof(T) == 4, add,
+                         [&](const Index& i, const Index& slice, const auto& sum) {
+                           pulls(i, slice) = Value<Acceleration<T>>(sum.x, sum.y, sum.z, 0);
+                         });
 }
 
 template <class T>
@@ -145,9 +147,9 @@ inline void sum_potentials(Out<double, 2> depths, In<Body<double>> bodies,
   const auto add = [&](Var<double>& sum, const auto& offset, const Value<double>& mass) {
     sum += mass * guarded_inverse_distance(offset, softening_squared);
   };
-  sum_over_pairs<double>(bodies, add, [&](const Index& i, const Index& slice, const auto& sum) {
-    depths(i, slice) = sum;
-  });
+  sum_over_pairs<double>(
+      bodies, false, add,
+      [&](const Index& i, const Index& slice, const auto& sum) { depths(i, slice) = sum; });
 }
 
 }  // namespace crosslane::workloads::nbody

@@ -101,8 +101,9 @@ class Simulation final : public Run {
   void accelerate(const Buffer<Body<T>>& bodies) {
     // Below this, the inverse cube of the softening alone would overflow a `float`.
     const bool softened = system_.softening_squared() >= 0x1p-80;
-    device().launch(pull_, {count_, slices_}, pulls_, bodies, system_.softening_squared(),
-                    softened);
+    const bool many = count_ >= 16384;
+    device().launch(pull_, {count_, slices_}, pulls_, bodies, system_.softening_squared(), softened,
+                    many);
     if (slices_ > 1) device().launch(add_slices_, count_, accelerations_, pulls_);
   }
 

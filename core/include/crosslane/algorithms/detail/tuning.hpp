@@ -23,12 +23,14 @@ int elements_per_access() {
   return std::max(1, traits().access_bytes / static_cast<int>(sizeof(T)));
 }
 
-/// A group that streams through elements of T: one vector of lanes, or else `threads` threads.
+/// A group that streams through elements of T. On a CPU it makes one vector, of its lanes or of
+/// one item's accesses; elsewhere it has `threads` threads.
 template <class T>
 int streaming_group_size(int threads) {
-  const int lanes = traits().vector_bytes / (sizeof(T) > 4 ? 8 : 4);
-  return positive_tunable("group_size",
-                          lanes > 0 ? lanes : std::min(threads, traits().max_group_size));
+  const Traits& device = traits();
+  const int lanes = device.access_bytes > 0 ? 1 : device.vector_bytes / (sizeof(T) > 4 ? 8 : 4);
+  return positive_tunable(
+      "group_size", device.vector_bytes > 0 ? lanes : std::min(threads, device.max_group_size));
 }
 
 }  // namespace crosslane::detail
