@@ -1,6 +1,7 @@
 #include "backends/simd/host_compiler.hpp"
 
 #include "backends/simd/process.hpp"
+#include "core/runtime/warning.hpp"
 
 #include <crosslane/error.hpp>
 
@@ -110,7 +111,20 @@ std::string HostCompiler::compile(const std::string& source,
   // Searching the C++ library would double the time of the link.
   arguments.insert(arguments.end(), {"-w", "-Wno-narrowing", "-pipe", "-fPIC", "-shared",
                                      "-nostdlib", input, "-o", output, "-lm", "-lc", "-lgcc"});
-  const ProcessResult result = run_process(std::move(arguments));
+  ProcessResult result = run_process(arguments);
+  // GCC's optimisers crash on a rare kernel; in GCC 13 with AVX-512 it is the pass "sink".
+  for (const char* milder : {"-fno-tree-sink", "-O0"}) {
+    if (result.succeeded || result.output.find("internal compiler error") == std::string::npos)
+      break;
+    arguments.emplace_back(milder);
+    result = run_process(arguments);
+  }
+  if (result.succeeded && arguments.back() == "-O0") {
+    runtime::warn(
+        fmt::format("{} crashed on a kernel, which now runs unoptimised; name another compiler in "
+                    "CROSSLANE_CXX",
+                    version));
+  }
   std::ostringstream binary;
   if (!result.succeeded || !(binary << std::ifstream(output, std::ios::binary).rdbuf())) {
     constexpr std::size_t most_shown = 4000;

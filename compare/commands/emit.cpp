@@ -28,6 +28,9 @@ std::vector<CompiledKernel> kernels_for(workloads::Goal goal, const Settings& se
   if (goal == workloads::Goal::solve) {
     workloads::Progress unwatched;
     run->solve(unwatched);
+    // A result may take kernels of its own. It is made of zeros here, and means nothing.
+    run->download();
+    static_cast<void>(run->result(warnings));
   } else {
     run->restore();
     run->step();

@@ -61,6 +61,22 @@ void flip_a_late_byte(const fs::path& path) {
   file.put(flipped);
 }
 
+TEST_CASE("cache: a kernel that crashes the CPU's optimiser is compiled without it") {
+  const FreshCache cache;
+  const fs::path compiler = cache.parent / "fragile";
+  std::ofstream(compiler) << R"(#!/bin/sh
+case " $* " in *" --version "* | *" -O0 "*) exec c++ "$@" ;; esac
+echo "internal compiler error"
+exit 1
+)";
+  fs::permissions(compiler, fs::perms::owner_all);
+  const ScopedVariable chosen("CROSSLANE_CXX", compiler);
+  const Warnings warnings;
+  CHECK_FALSE(was_cached());
+  REQUIRE_EQ(warnings.texts.size(), 1);
+  CHECK_NE(warnings.texts[0].find("unoptimised"), std::string::npos);
+}
+
 TEST_CASE("cache: a second start compiles nothing, and damage is a miss") {
   xl::testing::for_each_device([](const xl::Device& device) {
     if (device.info().simulated) return;
