@@ -28,7 +28,7 @@ struct Verdict {
 
   /// Takes in one more error. A NaN stays.
   void include(double other) {
-    if (other > error || std::isnan(other)) error = other;
+    if (error >= 0 && !(other <= error)) error = other;
   }
 };
 

@@ -112,8 +112,8 @@ std::string HostCompiler::compile(const std::string& source,
   arguments.insert(arguments.end(), {"-w", "-Wno-narrowing", "-pipe", "-fPIC", "-shared",
                                      "-nostdlib", input, "-o", output, "-lm", "-lc", "-lgcc"});
   ProcessResult result = run_process(arguments);
-  // GCC's optimisers crash on a rare kernel; in GCC 13 with AVX-512 it is the pass "sink".
-  for (const char* milder : {"-fno-tree-sink", "-O0"}) {
+  // GCC 12 and 13 crash on a rare kernel with AVX-512, unless that one optimisation is off.
+  for (const char* milder : {"-fno-tree-pre", "-O0"}) {
     if (result.succeeded || result.output.find("internal compiler error") == std::string::npos)
       break;
     arguments.emplace_back(milder);

@@ -47,6 +47,7 @@ class DeadCodeRemover {
   }
 
   void mark(const ir::Region& region) {
+    // NOLINTNEXTLINE(modernize-loop-convert): older Clang cannot compile GCC's range views.
     for (auto statement = region.rbegin(); statement != region.rend(); ++statement) {
       for (const ir::Region& inner : statement->regions) mark(inner);
       if (!is_live(*statement)) continue;

@@ -106,15 +106,14 @@ std::shared_ptr<void> Device::allocate_pinned(std::int64_t count, std::size_t el
   if (bytes == 0) return nullptr;
   std::shared_ptr<void> memory = state_->device->allocate_pinned(bytes);
   // Copies may still be under way when the program drops it.
-  return {
-      memory.get(), [memory, device = state_](void*) mutable {
-        try {
-          device->finish_all();
-        } catch (
-            const DeviceError&) {  // NOLINT(bugprone-empty-catch): a failed device copies no more.
-        }
-        memory.reset();
-      }};
+  return {memory.get(), [memory, device = state_](void*) mutable {
+            try {
+              device->finish_all();
+            } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch)
+              // A failed device copies no more.
+            }
+            memory.reset();
+          }};
 }
 
 }  // namespace crosslane
