@@ -18,8 +18,9 @@ function(crosslane_add_test name)
   # Optimising test code takes longer than running it.
   target_compile_options(test_${name} PRIVATE -O0)
   add_test(NAME ${name} COMMAND test_${name})
+  # Tests run side by side, and threads that spin would keep each other from the cores.
   set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "CROSSLANE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache")
+    ENVIRONMENT "CROSSLANE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache;OMP_WAIT_POLICY=passive")
 endfunction()
 
 add_subdirectory(support)
