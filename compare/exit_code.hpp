@@ -15,6 +15,7 @@ inline constexpr int exit_device_failed = 3;
 inline constexpr int exit_interrupted = 130;
 
 inline int exit_code_for(const std::exception& error) {
+  if (dynamic_cast<const FindingError*>(&error)) return exit_answer_is_no;
   return dynamic_cast<const UsageError*>(&error) ? exit_bad_usage : exit_device_failed;
 }
 

@@ -68,6 +68,22 @@ std::string run_text(const Row& row) {
   return format_columns(lines, "ll");
 }
 
+/// The lines that would be slow on a GPU, if the device counts them.
+std::string slow_lines_text(const std::vector<LineCounts>& all) {
+  const auto share = [](std::int64_t slow, std::int64_t total) {
+    return slow == 0 ? std::string() : fmt::format("{} of {}", slow, total);
+  };
+  std::vector<Cells> lines{{"kernel", "line", "uncoalesced", "bank conflicts", "divergent"}};
+  for (const LineCounts& counts : all) {
+    if (counts.uncoalesced + counts.bank_conflicts + counts.divergent == 0) continue;
+    lines.push_back({counts.kernel, fmt::format("{}:{}", counts.file, counts.line),
+                     share(counts.uncoalesced, counts.global_accesses),
+                     share(counts.bank_conflicts, counts.shared_accesses),
+                     share(counts.divergent, counts.branches)});
+  }
+  return lines.size() == 1 ? std::string() : '\n' + format_columns(lines, "llrrr", 1);
+}
+
 }  // namespace
 
 int run_workload(const Settings& settings) {
@@ -94,10 +110,12 @@ int run_workload(const Settings& settings) {
   flush_warnings(warnings);
   warn_of_unread_tunables(settings.device_options.tunables, tunables_of(device.compiled_kernels()));
 
+  const std::vector<LineCounts> lines = device.line_counts();
+  const std::string text = run_text(row) + slow_lines_text(lines);
   if (prints_data) {
-    say(run_text(row));
+    say(text);
   } else {
-    print_out(settings.json ? run_json(row) : run_text(row));
+    print_out(settings.json ? run_json(row, lines) : text);
   }
   if (row.result.failure.empty()) return exit_right;
   say(row.result.failure);

@@ -91,6 +91,18 @@ Json tunable_members(const std::vector<Tunable>& tunables) {
   return json;
 }
 
+Json line_members(const LineCounts& counts) {
+  return {{"kernel", counts.kernel},
+          {"file", counts.file},
+          {"line", counts.line},
+          {"global_accesses", counts.global_accesses},
+          {"uncoalesced", counts.uncoalesced},
+          {"shared_accesses", counts.shared_accesses},
+          {"bank_conflicts", counts.bank_conflicts},
+          {"branches", counts.branches},
+          {"divergent", counts.divergent}};
+}
+
 // Text, because many readers of JSON keep only 53 bits of a number.
 std::string hash_text(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
 
@@ -153,13 +165,14 @@ std::string cache_json(const CacheStatus& status) {
                    {"limit_bytes", status.limit_bytes}});
 }
 
-std::string run_json(const Row& row) {
+std::string run_json(const Row& row, const std::vector<LineCounts>& lines) {
   return document({{"workload", row.workload},
                    {"size", row.facts.size},
                    {"type", row.facts.type},
                    {"device", row.device},
                    {"result", result_members(row.result)},
-                   {"seconds", seconds_members(row.seconds)}});
+                   {"seconds", seconds_members(row.seconds)},
+                   {"lines", array_of(lines, line_members)}});
 }
 
 std::string compare_json(const Machine& machine, const std::vector<Row>& rows,

@@ -15,7 +15,7 @@ namespace crosslane::tool {
 [[nodiscard]] std::string cache_json(const CacheStatus& status);
 
 /// Of `row`, only the workload, the facts, the device, the result and the seconds count.
-[[nodiscard]] std::string run_json(const Row& row);
+[[nodiscard]] std::string run_json(const Row& row, const std::vector<LineCounts>& lines);
 
 [[nodiscard]] std::string compare_json(const Machine& machine, const std::vector<Row>& rows,
                                        const Settings& settings);

@@ -25,8 +25,20 @@ class Interface {
 /// Device memory. Its destructor must let the work that uses it finish.
 class Memory : public Interface {};
 
+/// A kernel as traced and lowered for a device's `second_subgroup_width`.
+struct SecondTrace {
+  ir::Function function;
+  int subgroup_width = 0;
+  /// The launch's own buffers, without the one for messages.
+  std::size_t buffer_count = 0;
+};
+
 /// A kernel that is ready to run. Its destructor must let its launches finish.
-class Program : public Interface {};
+class Program : public Interface {
+ public:
+  /// Each launch is to run this too, and compare the results.
+  virtual void compare_with(const SecondTrace& /*second*/) {}
+};
 
 class Event : public Interface {
  public:
@@ -57,6 +69,19 @@ struct BufferArgument {
   Memory* memory = nullptr;
   std::int64_t offset = 0;
   std::int64_t bytes = 0;
+  /// In bytes, for a view of several rows; else 0.
+  std::int64_t row_bytes = 0, row_pitch = 0, plane_bytes = 0, plane_pitch = 0;
+
+  [[nodiscard]] bool has_gaps() const {
+    return row_bytes != row_pitch || plane_bytes != plane_pitch;
+  }
+
+  /// Whether this byte, counted from `offset`, lies between the view's rows or planes.
+  [[nodiscard]] bool is_gap(std::int64_t byte) const {
+    if (!has_gaps()) return false;
+    const std::int64_t in_plane = byte % plane_pitch;
+    return in_plane >= plane_bytes || in_plane % row_pitch >= row_bytes;
+  }
 };
 
 /// Never empty, and within the device's `max_groups`.
@@ -97,6 +122,8 @@ struct Description {
   /// With `info`'s name, driver and compiler, all that a binary depends on besides its source.
   std::string architecture;
   std::array<std::int64_t, 3> max_groups{INT64_MAX, INT64_MAX, INT64_MAX};
+  /// If not 0, kernels are traced for this width too; see `Program::compare_with`.
+  int second_subgroup_width = 0;
 };
 
 struct Target {
@@ -111,6 +138,7 @@ class Device : public Interface {
 
   [[nodiscard]] const Description& description() const { return target_.description; }
   [[nodiscard]] const Compiler& compiler() const { return *target_.compiler; }
+  [[nodiscard]] virtual std::vector<LineCounts> line_counts() const { return {}; }
 
   /// `bytes` is a positive multiple of `ir::widest_access`, and so is the address.
   virtual std::unique_ptr<Memory> allocate(std::int64_t bytes) = 0;

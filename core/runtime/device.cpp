@@ -82,6 +82,8 @@ std::vector<CompiledKernel> Device::compiled_kernels() const { return state_->ke
 
 double Device::compile_seconds() const { return state_->kernels.seconds(); }
 
+std::vector<LineCounts> Device::line_counts() const { return state_->device->line_counts(); }
+
 detail::RawView Device::allocate(std::int64_t count, std::size_t element_bytes) const {
   return detail::allocate_view(state_, count, element_bytes);
 }

@@ -13,15 +13,6 @@
 namespace crosslane::runtime {
 namespace {
 
-class HostMemory final : public backend::Memory {
- public:
-  explicit HostMemory(std::shared_ptr<void> bytes) : bytes_(std::move(bytes)) {}
-  [[nodiscard]] std::byte* data() const { return static_cast<std::byte*>(bytes_.get()); }
-
- private:
-  std::shared_ptr<void> bytes_;
-};
-
 class HostEvent final : public backend::Event {
  public:
   void wait() override {}

@@ -6,6 +6,15 @@
 
 namespace crosslane::runtime {
 
+class HostMemory : public backend::Memory {
+ public:
+  explicit HostMemory(std::shared_ptr<void> bytes) : bytes_(std::move(bytes)) {}
+  [[nodiscard]] std::byte* data() const { return static_cast<std::byte*>(bytes_.get()); }
+
+ private:
+  std::shared_ptr<void> bytes_;
+};
+
 class HostProgram : public backend::Program {
  public:
   /// Returns when the work is done. Several threads may call it at once.
@@ -23,10 +32,10 @@ class HostDevice : public backend::Device {
  public:
   using Device::Device;
 
-  std::unique_ptr<backend::Memory> allocate(std::int64_t bytes) final;
+  std::unique_ptr<backend::Memory> allocate(std::int64_t bytes) override;
   std::unique_ptr<backend::Memory> wrap(void* host, std::int64_t bytes) final;
   std::shared_ptr<void> allocate_pinned(std::int64_t bytes) final;
-  std::unique_ptr<backend::Queue> new_queue() final;
+  std::unique_ptr<backend::Queue> new_queue() override;
 };
 
 /// A device that takes all work and does none, for `Device::for_target`.

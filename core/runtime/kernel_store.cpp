@@ -47,10 +47,32 @@ Specialization& KernelStore::specialize(const KernelPointer& kernel, const std::
   Specialization fresh{.math = kernel->options.math.value_or(options_.math)};
   fresh.traced = trace::trace_kernel(
       *kernel, fixed, {device_.description().info.traits, fresh.math, options_.tunables});
+  fresh.second = trace_second(*kernel, fixed, fresh);
   fresh.smallest_access = smallest_accesses(fresh.traced);
   fresh.trace_seconds = seconds_since(start);
   seconds_ += fresh.trace_seconds;
   return kernels_[kernel][fixed] = std::move(fresh);
+}
+
+std::optional<ir::Function> KernelStore::trace_second(const detail::KernelDefinition& kernel,
+                                                      const std::string& fixed,
+                                                      const Specialization& first) const {
+  Traits traits = device_.description().info.traits;
+  traits.subgroup_width = device_.description().second_subgroup_width;
+  if (traits.subgroup_width == 0) return {};
+  const auto message_room = [](const trace::TracedKernel& traced) {
+    return traced.messages.empty() ? 0 : trace::message_words(traced.messages);
+  };
+  try {
+    trace::TracedKernel second =
+        trace::trace_kernel(kernel, fixed, {traits, first.math, options_.tunables});
+    // The launch makes room for the first trace's messages only.
+    if (message_room(second) > message_room(first.traced)) return {};
+    return std::move(second.function);
+  } catch (const UsageError& error) {
+    throw FindingError(
+        fmt::format("{} (with subgroups of {})", error.what(), traits.subgroup_width));
+  }
 }
 
 void KernelStore::build(const ir::Function& lowered, LoadedVariant& loaded) const {
@@ -92,6 +114,12 @@ const LoadedVariant& KernelStore::load(Specialization& kernel, const passes::Var
                                   .tunables = kernel.traced.tunables},
                        .serial = variants_loaded_++};
   build(lowered, loaded);
+  if (kernel.second) {
+    passes::Request wider = request;
+    wider.traits.subgroup_width = description.second_subgroup_width;
+    loaded.program->compare_with({device_.compiler().lower(*kernel.second, wider),
+                                  wider.traits.subgroup_width, kernel.traced.buffers.size()});
+  }
   const double seconds = seconds_since(start);
   seconds_ += seconds;
   loaded.report.seconds = seconds + (kernel.variants.empty() ? kernel.trace_seconds : 0);

@@ -21,6 +21,8 @@ struct LoadedVariant {
 /// A kernel as traced for one device and one set of fixed arguments.
 struct Specialization {
   trace::TracedKernel traced;
+  /// As traced for the device's `second_subgroup_width`.
+  std::optional<ir::Function> second;
   Math math = Math::standard;
   /// For each buffer, the bytes of the smallest scalar that the kernel touches in it.
   std::vector<int> smallest_access;
@@ -45,6 +47,9 @@ class KernelStore {
  private:
   using ByFixedArguments = std::map<std::string, Specialization>;
 
+  [[nodiscard]] std::optional<ir::Function> trace_second(const detail::KernelDefinition& kernel,
+                                                         const std::string& fixed,
+                                                         const Specialization& first) const;
   void build(const ir::Function& lowered, LoadedVariant& loaded) const;
 
   backend::Device& device_;

@@ -18,6 +18,14 @@ Triple groups_covering(const Triple& extent, const Triple& covers) {
   return groups;
 }
 
+void describe_rows(const detail::RawView& view, backend::BufferArgument& buffer) {
+  const auto bytes = static_cast<std::int64_t>(view.element_bytes);
+  buffer.row_bytes = view.extents[0] * bytes;
+  buffer.row_pitch = view.pitches[0] * bytes;
+  buffer.plane_bytes = view.extents[1] * buffer.row_pitch;
+  buffer.plane_pitch = view.extents[2] > 1 ? view.pitches[1] * bytes : buffer.plane_bytes;
+}
+
 class Launch {
  public:
   Launch(const detail::QueueState& queue, runtime::Specialization& kernel, const LaunchSize& size,
@@ -132,6 +140,7 @@ class Launch {
       if (view->size() == 0) continue;
       buffer = {view->storage->memory.get(),
                 view->offset * static_cast<std::int64_t>(view->element_bytes), span_bytes(*view)};
+      if (view->size() > view->extents[0]) describe_rows(*view, buffer);
     }
   }
 
@@ -192,6 +201,8 @@ void Queue::launch_raw(const runtime::KernelPointer& kernel, const LaunchSize& s
   try {
     Launch(*state_, state_->device->kernels.specialize(kernel, arguments.fixed), size, arguments)
         .run();
+  } catch (const FindingError& error) {
+    throw FindingError(in_context(error));
   } catch (const UsageError& error) {
     throw UsageError(in_context(error));
   } catch (const UnavailableError& error) {

@@ -29,6 +29,7 @@ class FaultyRun final : public Run {
       pause();
     }
     if (fault_ == "chatter") std::puts("a driver's chatter");
+    if (fault_ == "overrun") device().launch(kernel_, ones_.size() + 1, ones_);
     device().launch(kernel_, ones_.size() - (fault_ == "skip-last" ? 1 : 0), ones_);
   }
 

@@ -56,6 +56,25 @@ TEST_CASE_FIXTURE(io::Scratch, "nothing to do is an empty result, or no data") {
   call_tool(words("compare copy --backend check", {empty})).expect(2, "no data");
 }
 
+TEST_CASE("every workload passes check at both widths, at sizes that leave partial groups") {
+  const Json listed = call_tool(words("list --json")).json();
+  for (const Json& workload : listed.at("workloads")) {
+    const std::string name = workload.at("name");
+    INFO(name);
+    const Outcome outcome = call_tool(words("run " + name + " --backend check --size 9 --json"));
+    outcome.expect(0);
+    CHECK_FALSE(outcome.json().at("lines").empty());
+  }
+}
+
+TEST_CASE("run shows the lines that check counts as slow") {
+  const Outcome outcome = call_tool(words("run dot --backend check --size 37"));
+  CHECK(outcome.out.find("divergent") != std::string::npos);
+  CHECK(outcome.out.find("reduce.hpp:") != std::string::npos);
+  CHECK(call_tool(words("run copy --backend check --size 99")).out.find("uncoalesced") ==
+        std::string::npos);
+}
+
 TEST_CASE("more than memory holds exits with 3") {
   call_tool(words("run triad --size 1000T --backend check")).expect(3, "memory");
   call_tool(words("compare triad --size 1000T --backend check")).expect(3, "memory");
@@ -68,6 +87,7 @@ TEST_CASE_FIXTURE(io::Scratch, "a run that fails leaves an older output as it wa
   };
   Process(CROSSLANE_FAULTY_TOOL, faulty("no-answer")).finish().expect(1, "there is no answer");
   Process(CROSSLANE_FAULTY_TOOL, faulty("throw")).finish().expect(3, "the device fell over");
+  Process(CROSSLANE_FAULTY_TOOL, faulty("overrun")).finish().expect(1, "out of bounds: item (64,");
   Process waiting(CROSSLANE_FAULTY_TOOL, faulty("wait"));
   waiting.await("waiting");
   waiting.interrupt();

@@ -155,7 +155,7 @@ void check_operations(const xl::Device& device, Kind kind) {
 }
 
 TEST_CASE("operations: every type agrees with the host at its edge values") {
-  for_each_device([](const xl::Device& device) {
+  xl::testing::for_each_lenient_device([](const xl::Device& device) {
     for (const Kind kind : all_kinds(has_double(device))) check_operations(device, kind);
   });
 }
@@ -186,7 +186,7 @@ TEST_CASE("operations: signs, widening and 64-bit indices have one meaning") {
       });
   const std::vector<std::int64_t> expected{-3,  -1,  -4, 144, 193,       144, 9'000'000'000, 6,
                                            941, -56, -3, 0,   INT32_MIN, 2,   INT32_MAX};
-  for_each_device([&](const xl::Device& device) {
+  xl::testing::for_each_lenient_device([&](const xl::Device& device) {
     const auto out = device.buffer<std::int64_t>(std::ssize(expected));
     const auto real = device.buffer<float>(1);
     device.launch(kernel, 1, out, real, -7, 2, -1.25F, 200);

@@ -31,7 +31,7 @@ std::string disagreement(const Program& program, const xl::Device& device) {
 }
 
 TEST_CASE("random: generated kernels agree with the host") {
-  for_each_device([](const xl::Device& device) {
+  xl::testing::for_each_lenient_device([](const xl::Device& device) {
     const std::uint64_t first = setting("CROSSLANE_TEST_SEED", 1);
     const std::uint64_t count = setting("CROSSLANE_TEST_KERNELS", device.info().simulated ? 60 : 8);
     for (std::uint64_t seed = first; seed < first + count; ++seed) {

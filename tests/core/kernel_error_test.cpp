@@ -14,7 +14,7 @@ std::string blamed_line;
 void blame_next(xl::Location where = xl::Location::current()) { blamed_line = next_line(where); }
 
 std::string error_of(const KernelBody& body) {
-  const auto device = xl::Device::open("check");
+  const auto device = xl::Device::open("check:32");
   const xl::Kernel kernel("faulty", [&](xl::InOut<int> x) { body(x); });
   return usage_error([&] { device.launch(kernel, 64, device.buffer(std::vector<int>(64))); });
 }

@@ -91,4 +91,12 @@ void for_each_device(const DeviceOptions& options, const std::function<void(cons
   for (const std::string& name : device_names()) run_on(name, Device::open(name, options), test);
 }
 
+void for_each_lenient_device(const std::function<void(const Device&)>& test) {
+  for_each_device([&](const Device& device) {
+    const DeviceInfo& info = device.info();
+    const bool inspects = info.simulated && info.id.ends_with(std::to_string(info.index));
+    test(inspects ? Device::open(info.id + ":lenient") : device);
+  });
+}
+
 }  // namespace crosslane::testing

@@ -24,4 +24,7 @@ void for_each_device(const std::function<void(const Device&)>& test);
 /// The same, on devices opened anew with `options`.
 void for_each_device(const DeviceOptions& options, const std::function<void(const Device&)>& test);
 
+/// The same, with the interpreters in their lenient forms: for kernels that divide by zero.
+void for_each_lenient_device(const std::function<void(const Device&)>& test);
+
 }  // namespace crosslane::testing

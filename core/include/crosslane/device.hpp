@@ -38,6 +38,20 @@ struct CompiledKernel {
   bool from_cache = false;
 };
 
+/// How often subgroups ran the accesses and branches of one line of a kernel, and how many of those
+/// would be slow on a GPU.
+struct LineCounts {
+  std::string kernel;
+  std::string file;
+  int line = 0;
+  std::int64_t global_accesses = 0;
+  std::int64_t uncoalesced = 0;
+  std::int64_t shared_accesses = 0;
+  std::int64_t bank_conflicts = 0;
+  std::int64_t branches = 0;
+  std::int64_t divergent = 0;
+};
+
 namespace detail {
 
 struct DeviceState;
@@ -118,6 +132,9 @@ class Device {
 
   /// All the time that this device has spent on tracing, compiling and loading kernels.
   [[nodiscard]] double compile_seconds() const;
+
+  /// What the backend check has counted in all launches so far; nothing on other devices.
+  [[nodiscard]] std::vector<LineCounts> line_counts() const;
 
  private:
   explicit Device(std::shared_ptr<detail::DeviceState> state);

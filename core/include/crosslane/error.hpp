@@ -16,6 +16,12 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+/// The backend check found a fault in a kernel as it ran, such as a race.
+class FindingError : public UsageError {
+ public:
+  using UsageError::UsageError;
+};
+
 /// The device, its driver or its compiler failed.
 class DeviceError : public Error {
  public:

@@ -1,0 +1,148 @@
+#include "backends/check/inspector.hpp"
+
+#include "backends/check/races.hpp"
+#include "backends/check/suspects.hpp"
+#include "backends/check/tracked_memory.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace crosslane::check {
+namespace {
+
+Mark mark_for(ir::Type type) {
+  if (!ir::is_float(type)) return Mark::written;
+  return type == ir::Type::f32 ? Mark::f32 : Mark::f64;
+}
+
+class Inspector final : public Observer {
+ public:
+  explicit Inspector(const Frame& frame)
+      : frame_(frame),
+        ordering_(frame),
+        suspects_(frame),
+        watched_(frame.function.memories.size()) {
+    for (std::uint32_t memory = 0; memory < watched_.size(); ++memory) watch(memory);
+  }
+
+  void begin_group() override {
+    ordering_.begin_group();
+    suspects_.begin_group();
+    for (Watched& memory : watched_) std::ranges::fill(memory.array_marks, Mark::unwritten);
+  }
+
+  void before(const ir::Statement& statement, const Items& items) override {
+    suspects_.follow(statement, items);
+    if (statement.is_access()) {
+      inspect_access(statement, items);
+    } else if (statement.kind == ir::Kind::compute) {
+      inspect_division(statement, items);
+    } else if (statement.kind == ir::Kind::barrier) {
+      ordering_.barrier();
+    } else if (statement.kind == ir::Kind::fence) {
+      for (const std::size_t item : items) ordering_.fence(statement.scope, item);
+    }
+  }
+
+ private:
+  struct Watched {
+    /// Null where all counts as written.
+    Mark* marks = nullptr;
+    std::vector<Mark> array_marks;
+    /// From one item's marks to the next's.
+    std::size_t item_stride = 0;
+    /// Null unless the memory is a view with gaps.
+    const backend::BufferArgument* gapped = nullptr;
+    std::optional<RaceFinder> races;
+  };
+
+  void watch(std::uint32_t index) {
+    const ir::Memory& memory = frame_.function.memories[index];
+    Watched& watched = watched_[index];
+    if (memory.space == ir::Space::constant) return;
+    if (memory.space == ir::Space::global) {
+      const backend::BufferArgument& buffer = frame_.dispatch.buffers[memory.argument];
+      watched.marks = marks_at(buffer.memory, buffer.offset);
+      if (buffer.has_gaps()) watched.gapped = &buffer;
+    } else {
+      if (memory.space == ir::Space::per_item) watched.item_stride = memory.bytes;
+      watched.array_marks.resize(memory.bytes + watched.item_stride * (frame_.size - 1));
+      watched.marks = watched.array_marks.data();
+    }
+    // A written argument overlaps no other, so a race lies within one memory.
+    if (memory.space != ir::Space::per_item && memory.access != ir::Access::read)
+      watched.races.emplace(frame_, ordering_, index);
+  }
+
+  void inspect_division(const ir::Statement& statement, const Items& items) {
+    if (statement.op != ir::Op::divide && statement.op != ir::Op::remainder) return;
+    if (ir::is_float(frame_.function.type(statement.results[0]))) return;
+    for (const std::size_t item : items) {
+      if (frame_.value(statement.operands[1], item) == 0) suspects_.add(statement, item);
+    }
+  }
+
+  void inspect_access(const ir::Statement& access, const Items& items) {
+    Watched& memory = watched_[access.target];
+    const ir::Type type = frame_.function.accessed_type(access);
+    const auto size = static_cast<std::size_t>(ir::size_of(type));
+    const std::size_t count = frame_.bytes(access.target, 0).size() / size;
+    for (const std::size_t item : items) {
+      const ir::Bits index = frame_.index(access, item);
+      if (index >= count) return;  // The interpreter reports it.
+      const std::size_t offset = index * size;
+      if (memory.gapped != nullptr && memory.gapped->is_gap(offset)) report_gap(access, item);
+      const std::span element = frame_.bytes(access.target, item).subspan(offset, size);
+      const Time time = ordering_.now();
+      if (access.kind == ir::Kind::atomic) ordering_.atomic(access, item, element.data());
+      if (memory.races) memory.races->touch(access, item, offset, time);
+      if (memory.marks != nullptr) {
+        track(access, item, element, &memory.marks[item * memory.item_stride + offset],
+              mark_for(type));
+      }
+    }
+  }
+
+  void track(const ir::Statement& access, std::size_t item, std::span<const std::byte> element,
+             Mark* marks, Mark written) {
+    if (access.kind == ir::Kind::store) {
+      const bool moves_nothing = suspects_.is_suspect(access.operands[1], item);
+      std::fill_n(marks, element.size(), moves_nothing ? Mark::unwritten : written);
+      return;
+    }
+    // Code that was handed the memory's address leaves no marks, but it does change the bytes.
+    const bool is_unwritten =
+        *marks == Mark::unwritten &&
+        std::ranges::all_of(element, [](std::byte byte) { return byte == unwritten_byte; });
+    if (access.kind == ir::Kind::load) {
+      if (is_unwritten) suspects_.add(access, item);
+      return;
+    }
+    const bool only_writes =
+        access.atomic == ir::AtomicOp::store || access.atomic == ir::AtomicOp::exchange;
+    if (is_unwritten && !only_writes)
+      suspects_.report_unwritten(access, item, frame_.index(access, item));
+    if (is_unwritten && access.atomic == ir::AtomicOp::exchange) suspects_.add(access, item);
+    if (*marks != written) std::fill_n(marks, element.size(), written);
+  }
+
+  [[noreturn]] void report_gap(const ir::Statement& access, std::size_t item) const {
+    report(access.where, fmt::format("out of bounds: {} {} {}, which lies between the view's rows",
+                                     frame_.name_item(frame_.serial(item)), verb_for(access),
+                                     frame_.name_element(access, frame_.index(access, item))));
+  }
+
+  const Frame& frame_;
+  Ordering ordering_;
+  Suspects suspects_;
+  std::vector<Watched> watched_;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> make_inspector(const Frame& frame) {
+  return std::make_unique<Inspector>(frame);
+}
+
+}  // namespace crosslane::check
