@@ -81,7 +81,11 @@ std::vector<Option> options_of(Command command) {
         "",
         "Default: f32 for generated input and f32 files, else f64",
         {"f32", "f64"}},
-       {"math", "M", "standard", "How freely a device may evaluate", {"standard", "fast"}},
+       {"math",
+        "M",
+        "standard",
+        "How freely a device may evaluate",
+        {math_names.begin(), math_names.end()}},
        {"threads", "N", "", "Threads of a CPU device (default: OpenMP's)"},
        {"group-size", "N", "", "The size of a group, where a kernel leaves it open"},
        {"tune", "NAME=N", "", "Sets the tunable NAME or KERNEL.NAME; may be repeated"},
@@ -209,7 +213,9 @@ void read_input_options(const Options& options, workloads::Request& request) {
 DeviceOptions read_device_options(const Options& options, const std::vector<std::string>& tuned) {
   constexpr int most_threads = 4096;
   DeviceOptions result;
-  result.math = options.text("math") == "fast" ? Math::fast : Math::standard;
+  for (const Math math : {Math::fast, Math::exact}) {
+    if (options.text("math") == name_of(math)) result.math = math;
+  }
   if (options.has("threads")) result.threads = options.integer("threads", 1, most_threads);
   if (options.has("group-size")) {
     result.tunables.push_back(

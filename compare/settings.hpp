@@ -2,6 +2,7 @@
 
 #include <crosslane/device.hpp>
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,11 @@
 namespace crosslane::tool {
 
 enum class Command : std::uint8_t { help, devices, list, run, compare, emit, cache };
+
+/// By `Math`.
+inline constexpr std::array<const char*, 3> math_names{"standard", "fast", "exact"};
+
+constexpr const char* name_of(Math math) { return math_names[static_cast<std::size_t>(math)]; }
 
 /// The command line, parsed and checked.
 struct Settings {

@@ -14,9 +14,12 @@ add_library(crosslane SHARED
   passes/assume_variant.cpp
   passes/define_arithmetic.cpp
   passes/emulate_subgroups.cpp
+  passes/exact/exponentials.cpp
+  passes/exact/trigonometry.cpp
   passes/forward_variables.cpp
   passes/group_items.cpp
   passes/lower_atomics.cpp
+  passes/make_exact.cpp
   passes/merge_accesses.cpp
   passes/narrow_indices.cpp
   passes/pipeline.cpp

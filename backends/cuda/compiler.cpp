@@ -51,8 +51,9 @@ class NvrtcCompiler final : public backend::Compiler {
   }
 
   [[nodiscard]] std::string print(const ir::Function& lowered,
-                                  const passes::Request& /*request*/) const override {
-    return emit::print_thread_kernel(lowered, dialect());
+                                  const passes::Request& request) const override {
+    return emit::print_thread_kernel(lowered,
+                                     request.math == Math::exact ? exact_dialect() : dialect());
   }
 
   [[nodiscard]] std::string compile(const std::string& source) const override {

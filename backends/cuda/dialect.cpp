@@ -81,4 +81,9 @@ const emit::ThreadDialect& dialect() {
   return table;
 }
 
+const emit::ThreadDialect& exact_dialect() {
+  static const emit::ThreadDialect table = ptx::with_named_rounding(dialect());
+  return table;
+}
+
 }  // namespace crosslane::cuda

@@ -1,5 +1,6 @@
 #include "backends/opencl/compiler.hpp"
 
+#include "core/emit/exact_source.hpp"
 #include "core/emit/thread_printer.hpp"
 
 #include <fmt/core.h>
@@ -7,26 +8,48 @@
 namespace crosslane::opencl {
 namespace {
 
+void require_exactness(cl_device_id device) {
+  constexpr std::array<std::pair<cl_device_fp_config, std::string_view>, 4> needs{
+      {{CL_FP_DENORM, "keep denormal numbers"},
+       {CL_FP_INF_NAN, "have infinities and NaN"},
+       {CL_FP_ROUND_TO_NEAREST, "round to nearest"},
+       {CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, "round division and square roots correctly"}}};
+  // OpenCL demands all of this for `double`.
+  cl_device_fp_config offered = 0;
+  require(
+      cl().clGetDeviceInfo(device, CL_DEVICE_SINGLE_FP_CONFIG, sizeof(offered), &offered, nullptr),
+      "asking about the device");
+  for (const auto& [flag, ability] : needs) {
+    if ((offered & flag) != 0) continue;
+    throw UnavailableError(
+        fmt::format("the device cannot do exact math: its driver does not promise to {}", ability));
+  }
+}
+
 class DriverCompiler final : public backend::Compiler {
  public:
-  DriverCompiler(const emit::ThreadDialect& dialect, cl_context context, cl_device_id device)
+  DriverCompiler(const Dialects& dialect, cl_context context, cl_device_id device)
       : dialect_(dialect), context_(context), device_(device) {}
 
   [[nodiscard]] ir::Function lower(const ir::Function& traced,
                                    const passes::Request& request) const override {
+    if (request.math == Math::exact && device_ != nullptr) require_exactness(device_);
     return passes::lower_for_threads(traced, request, false);
   }
 
   [[nodiscard]] std::string print(const ir::Function& lowered,
-                                  const passes::Request& /*request*/) const override {
-    return emit::print_thread_kernel(lowered, dialect_);
+                                  const passes::Request& request) const override {
+    return emit::print_thread_kernel(lowered,
+                                     request.math == Math::exact ? dialect_.exact : dialect_.usual);
   }
 
   [[nodiscard]] std::string compile(const std::string& source) const override {
     const char* text = source.c_str();
     const auto program =
         create("passing the source", cl().clCreateProgramWithSource, context_, 1U, &text, nullptr);
-    build_program(program.get(), device_);
+    std::string options = build_options;
+    if (emit::is_exact(source)) options += " -cl-fp32-correctly-rounded-divide-sqrt";
+    build_program(program.get(), device_, options);
     std::size_t size = 0;
     require(
         cl().clGetProgramInfo(program.get(), CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, nullptr),
@@ -40,15 +63,15 @@ class DriverCompiler final : public backend::Compiler {
   }
 
  private:
-  const emit::ThreadDialect& dialect_;
+  const Dialects& dialect_;
   cl_context context_;
   cl_device_id device_;
 };
 
 }  // namespace
 
-void build_program(cl_program program, cl_device_id device) {
-  const cl_int result = cl().clBuildProgram(program, 1, &device, build_options, nullptr, nullptr);
+void build_program(cl_program program, cl_device_id device, const std::string& options) {
+  const cl_int result = cl().clBuildProgram(program, 1, &device, options.c_str(), nullptr, nullptr);
   if (result == CL_BUILD_PROGRAM_FAILURE) {
     throw DeviceError(
         fmt::format("the OpenCL compiler refused the kernel:\n{}",
@@ -57,8 +80,8 @@ void build_program(cl_program program, cl_device_id device) {
   require(result, "building the kernel");
 }
 
-std::unique_ptr<backend::Compiler> make_compiler(const emit::ThreadDialect& dialect,
-                                                 cl_context context, cl_device_id device) {
+std::unique_ptr<backend::Compiler> make_compiler(const Dialects& dialect, cl_context context,
+                                                 cl_device_id device) {
   return std::make_unique<DriverCompiler>(dialect, context, device);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/opencl/api.hpp"
-#include "core/emit/dialect.hpp"
+#include "backends/opencl/dialect.hpp"
 #include "core/runtime/backend.hpp"
 
 namespace crosslane::opencl {
@@ -9,10 +9,11 @@ namespace crosslane::opencl {
 inline constexpr const char* build_options = "-cl-std=CL1.2 -w";
 
 /// Builds for `device` in `context`, which must outlive it. Without them it only prints.
-std::unique_ptr<backend::Compiler> make_compiler(const emit::ThreadDialect& dialect,
-                                                 cl_context context, cl_device_id device);
+std::unique_ptr<backend::Compiler> make_compiler(const Dialects& dialect, cl_context context,
+                                                 cl_device_id device);
 
 /// Throws `DeviceError` with the build's log.
-void build_program(cl_program program, cl_device_id device);
+void build_program(cl_program program, cl_device_id device,
+                   const std::string& options = build_options);
 
 }  // namespace crosslane::opencl

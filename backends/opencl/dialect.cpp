@@ -1,6 +1,7 @@
 #include "backends/opencl/dialect.hpp"
 
 #include "backends/ptx/ptx.hpp"
+#include "core/emit/exact_source.hpp"
 
 namespace crosslane::opencl {
 namespace {
@@ -59,11 +60,9 @@ emit::ExpressionDialect expressions() {
   };
 }
 
-}  // namespace
-
-const emit::ThreadDialect& portable_dialect() {
+emit::ThreadDialect opencl_c() {
   constexpr std::string_view fence = "mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)";
-  static const emit::ThreadDialect table{
+  return {
       .expressions = expressions(),
       .double_preamble = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n",
       .long_atomics_preamble =
@@ -79,16 +78,27 @@ const emit::ThreadDialect& portable_dialect() {
       .barrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)",
       .fences = {fence, fence},
   };
+}
+
+emit::ThreadDialect without_contraction(emit::ThreadDialect dialect) {
+  dialect.preamble.insert(0, "#pragma OPENCL FP_CONTRACT OFF\n").insert(0, emit::exact_notice);
+  return dialect;
+}
+
+}  // namespace
+
+const Dialects& portable_dialect() {
+  static const Dialects table{opencl_c(), without_contraction(opencl_c())};
   return table;
 }
 
-const emit::ThreadDialect& nvidia_dialect() {
-  static const emit::ThreadDialect table = [] {
-    emit::ThreadDialect dialect = ptx::with_helpers(portable_dialect(), "static inline");
+const Dialects& nvidia_dialect() {
+  static const Dialects table = [] {
+    emit::ThreadDialect dialect = ptx::with_helpers(opencl_c(), "static inline");
     // OpenCL 1.2 promises no order between groups.
     dialect.fences[static_cast<std::size_t>(Scope::device)] =
         R"(asm volatile("membar.gl;" ::: "memory"))";
-    return dialect;
+    return Dialects{dialect, without_contraction(ptx::with_named_rounding(dialect))};
   }();
   return table;
 }

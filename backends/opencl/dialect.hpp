@@ -4,10 +4,15 @@
 
 namespace crosslane::opencl {
 
+/// One language, for exact math and for the other modes.
+struct Dialects {
+  emit::ThreadDialect usual, exact;
+};
+
 /// OpenCL C 1.2.
-const emit::ThreadDialect& portable_dialect();
+const Dialects& portable_dialect();
 
 /// OpenCL C 1.2 with inline PTX, for what NVIDIA's driver offers in no other way.
-const emit::ThreadDialect& nvidia_dialect();
+const Dialects& nvidia_dialect();
 
 }  // namespace crosslane::opencl

@@ -36,4 +36,39 @@ inline emit::ThreadDialect with_helpers(emit::ThreadDialect dialect,
   return dialect;
 }
 
+/// Defines `add_f32`, `add_f64` and their kin for a type, given its names in C, in PTX and in a
+/// constraint.
+inline constexpr std::string_view rounded_helpers = R"(#define ROUNDED(op, T, type, to, from) \
+  HELPER T op##_##type(T a, T b) { T c; asm(#op ".rn." #type " %0, %1, %2;" : to(c) : from(a), from(b)); return c; }
+#define ARITHMETIC(T, type, to, from) \
+  ROUNDED(add, T, type, to, from) ROUNDED(sub, T, type, to, from) \
+  ROUNDED(mul, T, type, to, from) ROUNDED(div, T, type, to, from) \
+  HELPER T sqrt_##type(T a) { T c; asm("sqrt.rn." #type " %0, %1;" : to(c) : from(a)); return c; }
+ARITHMETIC(float, f32, "=f", "f")
+)";
+
+/// A dialect from `with_helpers`, for exact math: the assembler, which no pragma reaches, fuses
+/// no instruction that names its rounding.
+inline emit::ThreadDialect with_named_rounding(emit::ThreadDialect dialect) {
+  using ir::Op;
+  constexpr emit::Types f32 = emit::types(ir::Type::f32);
+  constexpr emit::Types f64 = emit::types(ir::Type::f64);
+  dialect.preamble.append(rounded_helpers);
+  dialect.double_preamble.append("ARITHMETIC(double, f64, \"=d\", \"d\")\n");
+  auto& operations = dialect.expressions.operations;
+  operations.insert(operations.begin(), {
+                                            {Op::add, f32, "add_f32({0}, {1})"},
+                                            {Op::add, f64, "add_f64({0}, {1})"},
+                                            {Op::subtract, f32, "sub_f32({0}, {1})"},
+                                            {Op::subtract, f64, "sub_f64({0}, {1})"},
+                                            {Op::multiply, f32, "mul_f32({0}, {1})"},
+                                            {Op::multiply, f64, "mul_f64({0}, {1})"},
+                                            {Op::divide, f32, "div_f32({0}, {1})"},
+                                            {Op::divide, f64, "div_f64({0}, {1})"},
+                                            {Op::sqrt, f32, "sqrt_f32({0})"},
+                                            {Op::sqrt, f64, "sqrt_f64({0})"},
+                                        });
+  return dialect;
+}
+
 }  // namespace crosslane::ptx

@@ -2,6 +2,7 @@
 
 #include "backends/simd/host_compiler.hpp"
 #include "backends/simd/kernel_printer.hpp"
+#include "core/emit/exact_source.hpp"
 #include "core/runtime/host_device.hpp"
 
 #include <fmt/format.h>
@@ -9,9 +10,19 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <limits>
 
 namespace crosslane::simd {
 namespace {
+
+/// Kernels run with the floating-point settings of the process.
+void require_denormals() {
+  const volatile float least = std::numeric_limits<float>::denorm_min();
+  if (least + least != 0) return;
+  throw UnavailableError(
+      "the CPU cannot do exact math: this process flushes denormal numbers to zero, as it does "
+      "when a part of it is linked with -ffast-math");
+}
 
 class SimdCompiler final : public backend::Compiler {
  public:
@@ -20,16 +31,23 @@ class SimdCompiler final : public backend::Compiler {
 
   [[nodiscard]] ir::Function lower(const ir::Function& traced,
                                    const passes::Request& request) const override {
+    if (request.math == Math::exact) require_denormals();
     return passes::lower_for_lanes(traced, request);
   }
 
   [[nodiscard]] std::string print(const ir::Function& lowered,
                                   const passes::Request& request) const override {
-    return print_kernel(lowered, request.traits.vector_bytes, request.variant.streaming);
+    return std::string(request.math == Math::exact ? emit::exact_notice : "") +
+           print_kernel(lowered, request.traits.vector_bytes, request.variant.streaming);
   }
 
   [[nodiscard]] std::string compile(const std::string& source) const override {
-    return compiler_.compile(source, options_);
+    std::vector<std::string> options = options_;
+    if (emit::is_exact(source)) {
+      // GCC 12.2 fuses alternating sums and differences as it vectorises, whatever it is told.
+      options.insert(options.end(), {"-ffp-contract=off", "-fno-tree-slp-vectorize"});
+    }
+    return compiler_.compile(source, options);
   }
 
  private:

@@ -35,6 +35,23 @@ std::vector<Task> tasks_for(const std::string& workload, const DeviceList& list,
   return tasks;
 }
 
+/// Holds the right rows of our kernels to the output that most of them have, or else the first.
+void demand_same_bits(std::vector<Row>& rows) {
+  std::vector<Row*> ours;
+  for (Row& row : rows) {
+    if (row.peer.empty() && row.status == Status::ok) ours.push_back(&row);
+  }
+  if (ours.empty()) return;
+  const Row& usual = **std::ranges::max_element(ours, {}, [&](const Row* row) {
+    return std::ranges::count(ours, row->output_hash, &Row::output_hash);
+  });
+  for (Row* row : ours) {
+    if (row->output_hash == usual.output_hash) continue;
+    row->status = Status::wrong;
+    row->reason = fmt::format("under exact math, its bits differ from those of {}", usual.device);
+  }
+}
+
 std::vector<Row> measure_workload(std::size_t index, const DeviceList& list,
                                   const Settings& settings) {
   const std::string& name = settings.workloads[index]->name;
@@ -49,6 +66,7 @@ std::vector<Row> measure_workload(std::size_t index, const DeviceList& list,
       rows.push_back(std::move(row));
     }
   }
+  if (settings.device_options.math == Math::exact) demand_same_bits(rows);
   work_out_standings(rows);
   return rows;
 }

@@ -6,6 +6,7 @@
 
 #include "compare/report/standings.hpp"
 #include "compare/report/text.hpp"
+#include "compare/settings.hpp"
 
 namespace crosslane::tool {
 namespace {
@@ -112,8 +113,8 @@ std::string comparison_table(const Machine& machine, const std::vector<Row>& row
   return fmt::format(
       "{}\n{}\nTimes are medians, with {} math and flushed caches. The speed-up is over serial "
       "C++; in brackets, with transfers.\n{}",
-      machine_lines(machine), format_columns(lines, "lrlrrrrrrrrrrr", 1),
-      math == Math::fast ? "fast" : "standard", footnotes.text());
+      machine_lines(machine), format_columns(lines, "lrlrrrrrrrrrrr", 1), name_of(math),
+      footnotes.text());
 }
 
 }  // namespace crosslane::tool

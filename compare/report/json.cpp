@@ -187,7 +187,7 @@ std::string compare_json(const Machine& machine, const std::vector<Row>& rows,
   about.update(device_list_members(machine.devices));
   return document({{"machine", about},
                    {"arguments", settings.arguments},
-                   {"math", settings.device_options.math == Math::fast ? "fast" : "standard"},
+                   {"math", name_of(settings.device_options.math)},
                    {"seed", settings.request.seed},
                    {"rows", array_of(rows, row_members)}});
 }

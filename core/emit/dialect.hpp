@@ -64,7 +64,7 @@ struct ThreadDialect {
   ExpressionDialect expressions;
   std::string preamble;
   /// Added where the kernel has doubles, and 64-bit atomics.
-  std::string_view double_preamble;
+  std::string double_preamble;
   std::string_view long_atomics_preamble;
   /// Comes before the kernel's name; {0} is the number of items in a group.
   std::string_view kernel_head;

@@ -60,10 +60,10 @@ class ThreadPrinter {
       return statement.kind == ir::Kind::atomic &&
              ir::size_of(function_.accessed_type(statement)) == 8;
     };
+    out_.verbatim(dialect_.preamble);
     if (ir::any_statement(function_.body, has_double)) out_.verbatim(dialect_.double_preamble);
     if (ir::any_statement(function_.body, is_long_atomic))
       out_.verbatim(dialect_.long_atomics_preamble);
-    out_.verbatim(dialect_.preamble);
   }
 
   [[nodiscard]] std::string pointer_type(std::uint32_t memory, std::string_view element) const {

@@ -7,6 +7,10 @@
 
 namespace crosslane::passes {
 
+/// Leaves only floating-point operations that IEEE 754 defines to the last bit, and lets no NaN's
+/// bits show. It runs right after tracing, so that every backend gets its result.
+ir::Function make_exact(const ir::Function& function);
+
 /// Builds the launch's promises into the facts of the arguments.
 ir::Function assume_variant(const ir::Function& function, const Variant& variant);
 

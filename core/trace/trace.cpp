@@ -62,6 +62,7 @@ TracedKernel trace_kernel(const detail::KernelDefinition& kernel, std::string_vi
   if (traced.function.group) traced.function = GroupItemResolver(traced.function).run();
   // Indexing an InOut records a load even where the element is only assigned to.
   traced.function = passes::remove_dead_code(std::move(traced.function));
+  if (environment.math == Math::exact) traced.function = passes::make_exact(traced.function);
   ir::verify_structure(traced.function);
   ir::verify_collectives(traced.function, environment.traits);
   ir::verify_resources(traced.function, environment.traits);

@@ -72,6 +72,19 @@ TEST_CASE("an output that is left unwritten makes a wrong row, which has no rank
   CHECK(row.at("speedup") == nullptr);
 }
 
+TEST_CASE("under exact math, a row that differs from most in a last bit is wrong") {
+  const std::string line =
+      "compare --backend check:8,check:16,check:64 --time-limit 0.3 --json --fault drift";
+  Process(CROSSLANE_FAULTY_TOOL, words(line)).finish().expect(0);
+  const Outcome outcome = Process(CROSSLANE_FAULTY_TOOL, words(line + " --math exact")).finish();
+  outcome.expect(1, "bits differ from those of check:16");
+  const Json document = outcome.json();
+  CHECK(document.at("math") == "exact");
+  Words statuses;
+  for (const Json& row : document.at("rows")) statuses.push_back(row.at("status"));
+  CHECK(statuses == Words{"ok", "wrong", "ok", "ok"});
+}
+
 TEST_CASE("a device that fails, crashes or hangs costs only its own row") {
   const Json thrown = faulty_row("throw", 1);
   CHECK(thrown.at("status") == "failed");

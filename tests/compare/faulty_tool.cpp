@@ -12,7 +12,10 @@ namespace {
 
 using Ones = std::array<float, 64>;
 
-void write_one(Out<float> out) { out[item()] = 1.0F; }
+void write_one(Out<float> out, Fixed<bool> drifts) {
+  const bool is_off = *drifts && traits().subgroup_width == 8;
+  out[item()] = is_off ? std::nextafter(1.0F, 2.0F) : 1.0F;
+}
 
 class FaultyRun final : public Run {
  public:
@@ -29,8 +32,9 @@ class FaultyRun final : public Run {
       pause();
     }
     if (fault_ == "chatter") std::puts("a driver's chatter");
-    if (fault_ == "overrun") device().launch(kernel_, ones_.size() + 1, ones_);
-    device().launch(kernel_, ones_.size() - (fault_ == "skip-last" ? 1 : 0), ones_);
+    if (fault_ == "overrun") device().launch(kernel_, ones_.size() + 1, ones_, false);
+    device().launch(kernel_, ones_.size() - (fault_ == "skip-last" ? 1 : 0), ones_,
+                    fault_ == "drift");
   }
 
   Result result(io::Warnings& /*warnings*/) override {
@@ -41,7 +45,7 @@ class FaultyRun final : public Run {
  private:
   std::string fault_;
   Buffer<float> ones_;
-  Kernel<void(Out<float>)> kernel_{"write_one", write_one};
+  Kernel<decltype(write_one)> kernel_{"write_one", write_one};
   int steps_ = 0;
 };
 
@@ -67,7 +71,7 @@ class FaultyProblem final : public Problem {
   }
 
   Verdict check(Rounding /*rounding*/) override {
-    Verdict verdict;
+    Verdict verdict{.bound = 1e-6};
     for (const float value : ones_) verdict.include(std::abs(value - 1));
     return verdict;
   }

@@ -18,9 +18,12 @@ namespace crosslane::workloads::nbody {
 inline constexpr int tile_bodies = 256;
 
 /// The rows of a launch of `sum_over_pairs`, each of which takes a share of the other bodies.
-/// Several fill a device that has more threads than there are bodies.
-inline std::int64_t slices_for(const Traits& device, std::int64_t bodies) {
-  const std::int64_t wanted = device.compute_units * (device.vector_bytes > 0 ? 64 : 8192);
+/// Several fill a device that has more threads than there are bodies. They decide the order of the
+/// sums, so exact math has the same on every device.
+inline std::int64_t slices_for(const Device& device, std::int64_t bodies) {
+  const int per_unit = device.traits().vector_bytes > 0 ? 64 : 8192;
+  const std::int64_t wanted =
+      device.options().math == Math::exact ? 1 << 18 : device.traits().compute_units * per_unit;
   const std::int64_t tiles = (bodies + tile_bodies - 1) / tile_bodies;
   return tiles == 0 ? 1 : std::min(tiles, (wanted + bodies - 1) / bodies);
 }
@@ -65,8 +68,10 @@ void sum_over_pairs(const In<Body<T>>& bodies, bool many, Add add, Store store) 
 
   std::vector<Var<Sum>> totals(per_item);
   const auto [begin, end] = slice_of(group, count);
+  // A body without mass adds nothing unless its pull overflows, which exact math must not show.
+  const bool whole_tiles = staged && math_mode() != Math::exact;
   for (const auto first : range(begin, end, tile_bodies)) {
-    const Value<int> length = staged ? Value(tile_bodies) : min(end - first, tile_bodies);
+    const Value<int> length = whole_tiles ? Value(tile_bodies) : min(end - first, tile_bodies);
     if (staged) {
       // Bodies without mass fill the last tile, so that the loop's length is a constant.
       for (const auto j : range(group.item(), tile_bodies, items)) {

@@ -16,7 +16,7 @@ double total_energy(const Device& device, const System<T>& system, const Phase<T
   bodies.reserve(count);
   for (const Body<T>& body : phase.bodies) bodies.push_back({body.x, body.y, body.z, body.mass});
 
-  const std::int64_t slices = slices_for(device.traits(), count);
+  const std::int64_t slices = slices_for(device, count);
   const auto on_device = device.buffer<double>(count * slices).as_2d(count, slices);
   device.launch(potentials, {count, slices}, on_device, device.buffer(bodies),
                 system.softening_squared());
@@ -49,7 +49,7 @@ class Simulation final : public Run {
       : Run(target),
         system_(system),
         count_(system.size()),
-        slices_(slices_for(target.traits(), count_)),
+        slices_(slices_for(target, count_)),
         first_bodies_(input(system.before.bodies)),
         accelerations_(output(system.accelerations)),
         pulls_((slices_ == 1 ? accelerations_ : target.buffer<Acceleration<T>>(count_ * slices_))
@@ -81,7 +81,9 @@ class Simulation final : public Run {
 
   Result result(io::Warnings& warnings) override {
     const Device with_double =
-        device().traits().has_double ? device() : Device::open("auto", {.needs_double = true});
+        device().traits().has_double
+            ? device()
+            : Device::open("auto", {.math = device().options().math, .needs_double = true});
     const double before = total_energy(with_double, system_, system_.before);
     const double after = total_energy(with_double, system_, system_.after);
     Result result{{{"bodies", count_}, {"energy_before", before}, {"energy_after", after}}};

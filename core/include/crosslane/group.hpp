@@ -121,7 +121,9 @@ class Group {
   [[nodiscard]] Value<T> reduce(const X& value, Combine combine,
                                 Location where = Location::current()) const {
     const detail::ChargeTo charge(where);
-    const bool by_subgroups = traits().native_subgroups && size() % traits().subgroup_width == 0;
+    // Under exact math the tree depends on the size of the group alone.
+    const bool by_subgroups = math_mode() != Math::exact && traits().native_subgroups &&
+                              size() % traits().subgroup_width == 0;
     const int count = by_subgroups ? size() / traits().subgroup_width : size();
     const Shared<T> partial(count);
     if (by_subgroups) {

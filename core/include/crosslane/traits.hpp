@@ -10,6 +10,8 @@ enum class Math : std::uint8_t {
   standard,
   /// Every function that has a variant in `crosslane::fast` uses it.
   fast,
+  /// The same bits on every device; the language reference says what that takes.
+  exact,
 };
 
 /// What a kernel may know about its device while it is traced.

@@ -29,7 +29,8 @@ void for_each_row_product(const In<T, 2>& a, const In<T>& x, Finish finish,
                           const Value<bool>& wanted = true) {
   // Rows that a group does side by side share their loads of x.
   const int rows = detail::positive_tunable("rows", traits().vector_bytes > 0 ? 4 : 1);
-  const int loads = detail::positive_tunable("loads", traits().vector_bytes > 0 ? 4 : 2);
+  const int loads = detail::order_tunable("loads", traits().vector_bytes > 0 ? 4 : 2, 4);
+  const int run = math_mode() == Math::exact ? 1 : detail::elements_per_access<T>();
   const Group group(detail::streaming_group_size<T>(512), Covers{rows});
   const Index first_row = group.index() * rows;
 
@@ -43,8 +44,8 @@ void for_each_row_product(const In<T, 2>& a, const In<T>& x, Finish finish,
     for (const auto& row : spans) terms.push_back(row[column] * factor);
     return terms;
   };
-  const detail::TreeFold fold(group, detail::elements_per_access<T>(), loads,
-                              std::vector<Value<T>>(rows), products, std::plus<>{});
+  const detail::TreeFold fold(group, run, loads, std::vector<Value<T>>(rows), products,
+                              std::plus<>{});
 
   std::vector<Var<T>> shares(rows);
   for (const Index first : range(0, select(wanted, a.width(), 0), detail::fold_tile)) {

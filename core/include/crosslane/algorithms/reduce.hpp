@@ -70,8 +70,8 @@ class Reduction<T(P...)> {
                          Location where) {
     const auto body = [=](const Out<T>& results, const Index& count, const Q&... arguments) {
       const Group group(detail::streaming_group_size<T>(256));
-      const int run = detail::positive_tunable("run", run_length<Q...>());
-      const int loads = detail::positive_tunable("loads", traits().vector_bytes > 0 ? 8 : 4);
+      const int run = detail::order_tunable("run", run_length<Q...>(), 1);
+      const int loads = detail::order_tunable("loads", traits().vector_bytes > 0 ? 8 : 4, 8);
       const auto term = [&](const Index& i) {
         return std::vector<Value<T>>{Value<T>(map(i, arguments...))};
       };
