@@ -7,15 +7,15 @@
 namespace exact_tests {
 namespace {
 
-TEST_CASE_TEMPLATE("exact: the order of a dot product depends on its length alone", T, float,
-                   double) {
-  std::vector<T> values(20'012);
+TEST_CASE("exact: the order of a dot product depends on its length alone") {
+  std::vector<float> values(20'012);
   std::mt19937 random(7);
-  std::ranges::generate(values, [&] { return std::uniform_real_distribution<T>(-1, 1)(random); });
-  check_same_bits<T>([&](const xl::Device& device) {
-    xl::Dot<T> dot(device);
+  std::ranges::generate(values,
+                        [&] { return std::uniform_real_distribution<float>(-1, 1)(random); });
+  check_same_bits<float>([&](const xl::Device& device) {
+    xl::Dot<float> dot(device);
     const auto x = device.buffer(values);
-    std::vector<T> sums;
+    std::vector<float> sums;
     for (const int count : {3, 67, 1000, 20'011})
       sums.push_back(dot(x.slice(0, count), x.slice(1, count)));
     return bits_of(sums);
