@@ -94,6 +94,20 @@ TEST_CASE("exact: atomics on floats are refused with their line") {
   xl::testing::check_mentions(error, xl::testing::file_and_line(line));
 }
 
+#ifdef __x86_64__
+TEST_CASE("exact: a process that flushes denormals is told so") {
+  constexpr unsigned flush_to_zero = 0x8040;
+  const xl::Kernel kernel{"one", [](xl::Out<float> out) { out[0] = 1.0F; }};
+  const auto device = xl::Device::for_target("openmp", {}, {.math = xl::Math::exact});
+  const unsigned settings = __builtin_ia32_stmxcsr();
+  __builtin_ia32_ldmxcsr(settings | flush_to_zero);
+  CHECK_THROWS_WITH_AS(device.launch(kernel, 1, device.buffer<float>(1)),
+                       doctest::Contains("flushes denormal"), xl::UnavailableError);
+  __builtin_ia32_ldmxcsr(settings);
+  CHECK_NOTHROW(device.launch(kernel, 1, device.buffer<float>(1)));
+}
+#endif
+
 TEST_CASE("exact: PTX names every rounding, and fuses nothing") {
   const xl::Kernel kernel{"mixed", [](xl::InOut<float> x, xl::InOut<double> y) {
                             const auto formula = [](const auto& a) {
