@@ -50,7 +50,7 @@ inline const xl::Device& oracle() {
 /// Checks that `compute(device)`, a vector of integers, is `expected` on each device for which
 /// `wanted` holds.
 template <class Words, class Compute, class Wanted>
-void check_devices(const Words& expected, Compute compute, Wanted wanted) {
+void check_devices(const Words& expected, const Compute& compute, Wanted wanted) {
   REQUIRE_FALSE(expected.empty());
   for (const xl::Device& device : exact_devices()) {
     if (!wanted(device)) continue;
@@ -65,7 +65,7 @@ void check_devices(const Words& expected, Compute compute, Wanted wanted) {
 
 /// Checks that every device that has the type T computes the interpreter's bits.
 template <class T, class Compute>
-void check_same_bits(Compute compute) {
+void check_same_bits(const Compute& compute) {
   check_devices(compute(oracle()), compute, [](const xl::Device& device) {
     return (sizeof(T) == 4 || device.traits().has_double) && device.info().id != oracle().info().id;
   });

@@ -35,7 +35,7 @@ class Term {
                            ? builder_->real(type(), static_cast<double>(number))
                            : builder_->integer(type(), static_cast<ir::Int128>(number))};
   }
-  [[nodiscard]] static const Term& like(const Term& other) { return other; }
+  [[nodiscard]] static Term like(const Term& other) { return other; }
 
   [[nodiscard]] Term apply(ir::Op op) const { return apply(op, type()); }
   [[nodiscard]] Term apply(ir::Op op, const Term& other) const {
