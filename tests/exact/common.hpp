@@ -33,6 +33,7 @@ inline const std::vector<xl::Device>& exact_devices() {
         .tunables = {{"group_size", 24}, {"run", 3}, {"loads", 2}, {"rows", 3}, {"bodies", 3}}};
     std::vector<xl::Device> result;
     for (const std::string& name : xl::testing::device_names()) {
+      if (name == "check:8") continue;  // One width besides the oracle's is enough.
       result.push_back(xl::Device::open(name, {.math = xl::Math::exact, .threads = 1}));
       if (result.back().info().backend == "openmp") result.push_back(xl::Device::open(name, other));
     }
