@@ -5,6 +5,7 @@ add_library(crosslane_workloads STATIC
   bandwidth/bandwidth.cpp bandwidth/kernels.cpp bandwidth/reference.cpp
   convolve/convolve.cpp convolve/mask.cpp convolve/passes.cpp convolve/reference.cpp
   denoise/denoise.cpp
+  heat/diffusion.cpp heat/heat.cpp heat/reference.cpp
   jacobi/jacobi.cpp jacobi/linear_system.cpp jacobi/reference.cpp jacobi/solver.cpp
   nbody/nbody.cpp nbody/particles.cpp nbody/reference.cpp nbody/simulation.cpp
 )

@@ -5,6 +5,7 @@
 #include "workloads/bandwidth/bandwidth.hpp"
 #include "workloads/convolve/convolve.hpp"
 #include "workloads/denoise/denoise.hpp"
+#include "workloads/heat/heat.hpp"
 #include "workloads/jacobi/jacobi.hpp"
 #include "workloads/nbody/nbody.hpp"
 
@@ -19,6 +20,7 @@ std::span<const Workload> catalogue() {
       bandwidth::dot_workload(),      //
       nbody::nbody_workload(),        //
       jacobi::jacobi_workload(),      //
+      heat::heat_workload(),          //
       convolve::convolve_workload(),  //
       denoise::denoise_workload(),    //
   };

@@ -8,6 +8,7 @@
 #include "compare/peers/peer.hpp"
 #include "workloads/bandwidth/data.hpp"
 #include "workloads/convolve/data.hpp"
+#include "workloads/heat/data.hpp"
 #include "workloads/jacobi/data.hpp"
 #include "workloads/nbody/data.hpp"
 
@@ -19,17 +20,19 @@ template <class T>
 using Bodies = workloads::nbody::Data<T>;
 template <class T>
 using System = workloads::jacobi::Data<T>;
+template <class T>
+using Grid = workloads::heat::Data<T>;
 template <class Sample>
 using Filter = workloads::convolve::Data<Sample>;
 
 using workloads::bandwidth::Operation;
 using workloads::convolve::Border;
 
-/// For the hand-written peers, which cover every workload.
-template <class Use>
+/// For the hand-written peers, which all cover these kinds of data, and some of them `More`.
+template <class... More, class Use>
 void visit_any_data(const std::any& data, Use use) {
   visit_data<Arrays<float>, Arrays<double>, Bodies<float>, Bodies<double>, System<float>,
-             System<double>, Filter<std::uint8_t>, Filter<std::uint16_t>>(data, use);
+             System<double>, Filter<std::uint8_t>, Filter<std::uint16_t>, More...>(data, use);
 }
 
 /// How a peer's work differs from ours.

@@ -21,13 +21,14 @@ struct Registration {
   std::string_view needs;
 };
 
-constexpr std::string_view by_hand = "copy,scale,add,triad,dot,nbody,jacobi,convolve,denoise";
+constexpr std::string_view by_hand = "copy,scale,add,triad,dot,nbody,jacobi,heat,convolve,denoise";
 
 constexpr std::array<Registration, 7> registrations{{
     {"cuda", "cuda", by_hand, "the CUDA Toolkit's nvcc"},
     {"cublas", "cuda", "copy,dot,jacobi", "nvcc and cuBLAS"},
     {"npp", "cuda", "convolve,denoise", "nvcc and NPP"},
-    {"opencl", "opencl", by_hand, "the OpenCL headers and ICD loader"},
+    {"opencl", "opencl", "copy,scale,add,triad,dot,nbody,jacobi,convolve,denoise",
+     "the OpenCL headers and ICD loader"},
     {"openmp", "openmp", by_hand, "OpenMP"},
     {"openblas", "openmp", "dot,jacobi", "OpenBLAS (libopenblas-openmp-dev)"},
     {"opencv", "openmp", "convolve,denoise", "OpenCV (libopencv-imgproc-dev)"},

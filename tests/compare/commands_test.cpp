@@ -136,6 +136,7 @@ TEST_CASE("NVRTC compiles the kernels of every workload") {
                               words("dot --size 1M --precision f64"),
                               words("nbody --size 300 --precision f64"),
                               words("nbody --size 300 --math fast --softening 0.1"),
+                              words("heat --size 9x9x9"),
                               words("convolve --size 300 --mask-size 11")};
   for (const std::string& name : listed_workloads()) variants.push_back({name, "--size", "300"});
   for (const Words& variant : variants) {

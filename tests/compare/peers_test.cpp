@@ -35,7 +35,7 @@ Json row_of_peer(const Json& rows, const std::string& peer) {
 
 TEST_CASE("peers pass the same check as our kernels, at sizes that fill no tile") {
   for (const char* line : {"triad,dot --size 40003", "nbody --size 259 --math fast",
-                           "convolve --size 47x19 --mask-size 5"}) {
+                           "heat --size 37x9x5", "convolve --size 47x19 --mask-size 5"}) {
     CHECK(row_of_peer(rows_with_peers(words(line)), "openmp").at("status") == "ok");
   }
 }

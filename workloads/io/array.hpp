@@ -47,6 +47,9 @@ struct Array {
 /// before long work.
 void check_array_output(const std::string& path);
 
+/// Throws UsageError unless a file with the extension of `path` can hold an array of this shape.
+void check_array_shape(const std::string& path, const std::vector<std::size_t>& shape);
+
 /// Writes .csv, .tsv, .txt, .npy or .mtx; CSV when the path is a device or a pipe. Only text tables
 /// carry the header. Only NPY takes more than two extents. T is `float` or `double`.
 template <class T>

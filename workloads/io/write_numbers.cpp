@@ -45,6 +45,12 @@ void check_array_output(const std::string& path) {
   static_cast<void>(array_extension(path));
 }
 
+void check_array_shape(const std::string& path, const std::vector<std::size_t>& shape) {
+  if (shape.size() <= 2 || array_extension(path) == ".npy") return;
+  throw UsageError(fmt::format("cannot write {}: only .npy holds an array of shape {}", path,
+                               describe_shape(shape)));
+}
+
 template <class T>
 void write_array(const std::string& path, std::span<const T> values,
                  const std::vector<std::size_t>& shape, const std::vector<std::string>& header) {
@@ -56,10 +62,7 @@ void write_array(const std::string& path, std::span<const T> values,
     throw InternalError(
         fmt::format("{} values do not fill the shape {}", values.size(), describe_shape(shape)));
   }
-  if (shape.size() > 2 && extension != ".npy") {
-    throw UsageError(fmt::format("cannot write {}: only .npy holds an array of shape {}", path,
-                                 describe_shape(shape)));
-  }
+  check_array_shape(path, shape);
   OutputFile file(path);
   if (extension == ".npy") {
     file.write(npy_header(sizeof(T), shape));

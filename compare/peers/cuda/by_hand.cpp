@@ -49,6 +49,20 @@ void bind_kernels(CudaPeer& peer, const System<T>& data, Math /*math*/) {
   peer.step = [=, stream = peer.stream()] { launch_jacobi(stream, step); };
 }
 
+template <class T>
+void bind_kernels(CudaPeer& peer, const Grid<T>& grid, Math /*math*/) {
+  narrow_count(grid.cells.size());
+  const bool solid = grid.dimensions == 3;
+  const GridShape shape{.width = static_cast<int>(grid.width),
+                        .rows = static_cast<int>(solid ? grid.height : 1),
+                        .layers = static_cast<int>(solid ? grid.depth : grid.height),
+                        .solid = solid};
+  require(heat_fits(shape), "the grid has more rows or planes than the peer's launch takes");
+  const T* cells = peer.typed_input(grid.cells);
+  T* next = peer.typed_output(grid.next);
+  peer.step = [=, stream = peer.stream()] { launch_heat(stream, next, cells, shape, grid.rate); };
+}
+
 template <class Sample>
 void bind_kernels(CudaPeer& peer, const Filter<Sample>& filter, Math /*math*/) {
   const int samples = narrow_count(filter.image.size());
@@ -73,8 +87,8 @@ void bind_kernels(CudaPeer& peer, const Filter<Sample>& filter, Math /*math*/) {
 
 std::unique_ptr<Contestant> start_by_hand(const Assignment& assignment) {
   auto peer = std::make_unique<CudaPeer>(assignment);
-  visit_any_data(assignment.data,
-                 [&](const auto& data) { bind_kernels(*peer, data, assignment.math); });
+  visit_any_data<Grid<float>, Grid<double>>(
+      assignment.data, [&](const auto& data) { bind_kernels(*peer, data, assignment.math); });
   return peer;
 }
 

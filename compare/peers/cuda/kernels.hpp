@@ -48,6 +48,18 @@ struct JacobiStep {
 template <class T>
 void launch_jacobi(cudaStream_t stream, const JacobiStep<T>& step);
 
+/// `layers` of `rows` rows each: planes in three dimensions, and single rows in two.
+struct GridShape {
+  int width, rows, layers;
+  bool solid;
+};
+
+/// Whether one launch covers the grid.
+bool heat_fits(const GridShape& shape);
+
+template <class T>
+void launch_heat(cudaStream_t stream, T* next, const T* cells, const GridShape& shape, T rate);
+
 /// In the order of `convolve::Border`.
 enum class Edge : std::uint8_t { clamp, mirror, wrap, zero };
 

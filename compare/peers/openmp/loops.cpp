@@ -110,6 +110,38 @@ void run_loops(const System<T>& data, int threads) {
   }
 }
 
+template <int Dimensions, class T>
+void diffuse(const Grid<T>& grid, int threads) {
+  const std::int64_t width = grid.width;
+  const std::int64_t plane = width * grid.height;
+  const T rate = grid.rate;
+#pragma omp parallel for collapse(2) schedule(static) num_threads(threads)
+  for (std::int64_t z = 0; z < grid.depth; ++z) {
+    for (std::int64_t y = 0; y < grid.height; ++y) {
+      const T* in = &grid.cells[z * plane + y * width];
+      T* out = &grid.next[z * plane + y * width];
+      if (!grid.is_inner_row(y, z)) {
+        std::copy_n(in, width, out);
+        continue;
+      }
+      out[0] = in[0];
+#pragma omp simd
+      for (std::int64_t x = 1; x < width - 1; ++x) {
+        const T flat = (in[x - 1] + in[x + 1]) + (in[x - width] + in[x + width]);
+        const T around = Dimensions == 2 ? flat : flat + (in[x - plane] + in[x + plane]);
+        out[x] = in[x] + rate * (around - 2 * Dimensions * in[x]);
+      }
+      out[width - 1] = in[width - 1];
+    }
+  }
+}
+
+template <class T>
+void run_loops(const Grid<T>& grid, int threads) {
+  if (grid.dimensions == 2) return diffuse<2>(grid, threads);
+  diffuse<3>(grid, threads);
+}
+
 /// The position that stands in for `at`, or -1 for a zero.
 std::int64_t resolve_border(std::int64_t at, std::int64_t size, Border border) {
   if (at >= 0 && at < size) return at;
@@ -221,7 +253,8 @@ std::function<void()> bind_step(const Filter<Sample>& filter, int threads) {
 template <>
 std::function<void()> bind_loops<Math::CROSSLANE_PEER_MATH>(const std::any& data, int threads) {
   std::function<void()> step;
-  visit_any_data(data, [&](const auto& typed) { step = bind_step(typed, threads); });
+  visit_any_data<Grid<float>, Grid<double>>(
+      data, [&](const auto& typed) { step = bind_step(typed, threads); });
   return step;
 }
 

@@ -1,0 +1,126 @@
+#pragma once
+
+// On the device a grid is rows of whole blocks, between two margins. Every cell so has a cell to
+// its left and right in memory, and no load needs a guard.
+
+#include <crosslane/algorithms/detail/tuning.hpp>
+#include <crosslane/crosslane.hpp>
+
+#include <map>
+#include <numeric>
+
+namespace crosslane::workloads::heat {
+
+inline constexpr int block_cells = 16;
+inline constexpr int margin_cells = 32;
+
+/// The cells from one row to the next, on the host or in a kernel.
+template <class Count>
+Count pitch_for(const Count& width) {
+  return (width + (block_cells - 1)) / block_cells * block_cells;
+}
+
+/// The cells of an item, counted from its first at (x, y, z). Each that they need is loaded once.
+template <class T>
+class Stencil {
+ public:
+  Stencil(const In<T>& cells, const Value<int>& width, int dimensions, std::array<Index, 3> first)
+      : cells_(cells), width_(width), dimensions_(dimensions), first_(std::move(first)) {}
+
+  /// The index of a cell. A row or plane beyond the grid stands for the nearest within it.
+  [[nodiscard]] Index place(int i, int j, int k) const {
+    const Index y = clamp(first_[1] + j, 0, extent(1) - 1);
+    const Index row = dimensions_ == 2 ? y : clamp(first_[2] + k, 0, extent(2) - 1) * extent(1) + y;
+    return row * pitch_for(Index(width_)) + first_[0] + (margin_cells + i);
+  }
+
+  /// What a cell holds after a step.
+  Value<T> stepped(int i, int j, int k, const Value<T>& rate) {
+    const Value<T> own = at(i, j, k);
+    Value<T> around = at(i - 1, j, k);
+    around = around + at(i + 1, j, k);
+    for (const int side : {-1, 1}) {
+      around = around + at(i, j + side, k);
+      if (dimensions_ == 3) around = around + at(i, j, k + side);
+    }
+    const Value<T> change = rate * (around - own * (2 * dimensions_));
+    return select(is_inner(i, j, k), own + change, own);
+  }
+
+ private:
+  Value<T> at(int i, int j, int k) {
+    const std::array key{i, j, k};
+    if (!loaded_.contains(key)) loaded_.emplace(key, cells_[place(i, j, k)]);
+    return loaded_.at(key);
+  }
+
+  [[nodiscard]] Value<bool> is_inner(int i, int j, int k) const {
+    const auto within = [](const auto& position, const auto& size) {
+      const Value<bool> after_first = position > 0;
+      return after_first & (position < size - 1);
+    };
+    Value<bool> inner_row = within(first_[1] + j, extent(1));
+    if (dimensions_ == 3) inner_row = inner_row & within(first_[2] + k, extent(2));
+    return within(cast<int>(first_[0]) + i, select(inner_row, width_, 0));
+  }
+
+  In<T> cells_;
+  Value<int> width_;
+  int dimensions_;
+  std::array<Index, 3> first_;
+  std::map<std::array<int, 3>, Value<T>> loaded_;
+};
+
+/// An item takes `run` consecutive cells in each of a few rows and planes, so that its accesses
+/// are wide and most neighbours are in its registers.
+template <class T>
+void diffuse_patch(const Out<T>& next, const In<T>& cells, const Value<int>& width,
+                   const Value<T>& rate, int dimensions) {
+  using detail::positive_tunable;
+  const bool solid = dimensions == 3;
+  const int run = positive_tunable("run", std::min(detail::elements_per_access<T>(), block_cells));
+  if (block_cells % run != 0) throw UsageError("the tunable run must be 1, 2, 4, 8 or 16");
+  const int rows = positive_tunable("rows", solid ? 1 : 2, 16);
+  const int planes = solid ? positive_tunable("planes", 4, 16) : 1;
+  const int items = positive_tunable("group_size", std::min(256, traits().max_group_size));
+  const int across = std::gcd(items, positive_tunable("across", solid ? 32 : 64));
+  const Group group({across, items / across}, Covers{across * run, items / across * rows, planes});
+  const Index x = item(0) * run;
+  const Index y = item(1) * rows;
+  const Index z = item(2) * planes;
+
+  if_(x < extent(0), [&] {
+    Stencil<T> stencil(cells, width, dimensions, {x, y, z});
+    // All loads come before the first branch, so that they are under way together.
+    std::vector<Value<T>> results;
+    for (int line = 0; line < rows * planes; ++line) {
+      for (int i = 0; i < run; ++i) {
+        results.push_back(stencil.stepped(i, line % rows, line / rows, rate));
+      }
+    }
+    for (int line = 0; line < rows * planes; ++line) {
+      const Value<bool> has_row = y + line % rows < extent(1);
+      if_(has_row & (z + line / rows < extent(2)), [&] {
+        const Index first = stencil.place(0, line % rows, line / rows);
+        for (int i = 0; i < run; ++i) next[first + i] = results[line * run + i];
+      });
+    }
+  });
+}
+
+/// One step, over {pitch, height, depth}. A CPU keeps the neighbours in its cache, and gains more
+/// from an item for each cell, whose store can bypass that cache.
+template <class T>
+void diffuse(Out<T> next, In<T> cells, Value<int> width, Value<T> rate, Fixed<int> dimensions) {
+  if (traits().vector_bytes == 0) return diffuse_patch(next, cells, width, rate, *dimensions);
+  Stencil<T> stencil(cells, width, *dimensions, {item(0), item(1), item(2)});
+  const Value<T> result = stencil.stepped(0, 0, 0, rate);
+  next[stencil.place(0, 0, 0)] = result;
+}
+
+template <class T>
+void clear_cells(Out<T> cells) {
+  cells[item()] = 0;
+}
+
+}  // namespace crosslane::workloads::heat
