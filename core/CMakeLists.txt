@@ -33,6 +33,7 @@ add_library(crosslane SHARED
   runtime/launch.cpp
   runtime/library.cpp
   runtime/modules.cpp
+  runtime/native.cpp
   runtime/queue.cpp
   runtime/selection.cpp
   runtime/shared_library.cpp

@@ -14,3 +14,11 @@ endfunction()
 
 crosslane_add_example(saxpy "12 24 36")
 crosslane_add_example(centre_of_mass "mass 500.5 at 500 2 -3")
+
+find_package(CUDAToolkit QUIET)
+if(TARGET CUDA::cublas AND TARGET CUDA::cudart_static)
+  crosslane_add_example(with_cublas "108 243 378")
+  target_link_libraries(example_with_cublas PRIVATE CUDA::cublas CUDA::cudart_static)
+  set_tests_properties(example_with_cublas PROPERTIES
+    SKIP_REGULAR_EXPRESSION "the backend cuda is unavailable")
+endif()

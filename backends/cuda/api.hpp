@@ -35,6 +35,17 @@ inline constexpr int capability_major = 75;
 inline constexpr int capability_minor = 76;
 }  // namespace attribute
 
+namespace pointer_attribute {
+inline constexpr int memory_type = 2;
+inline constexpr int device_pointer = 3;
+inline constexpr int is_managed = 8;
+inline constexpr int device_index = 9;
+inline constexpr int range_start = 11;
+inline constexpr int range_bytes = 12;
+}  // namespace pointer_attribute
+
+/// The handle that stands for a different stream on each thread.
+inline constexpr std::size_t per_thread_stream = 2;
 inline constexpr unsigned non_blocking_stream = 1;
 inline constexpr int host_memory = 1;
 inline constexpr int device_memory = 2;
@@ -71,12 +82,14 @@ struct Copy2D {
   X(synchronize, cuCtxSynchronize)                                                        \
   X(allocate, cuMemAlloc_v2, Pointer*, std::size_t)                                       \
   X(free, cuMemFree_v2, Pointer)                                                          \
+  X(pointer_attribute, cuPointerGetAttribute, void*, int, Pointer)                        \
   X(allocate_host, cuMemAllocHost_v2, void**, std::size_t)                                \
   X(free_host, cuMemFreeHost, void*)                                                      \
   X(copy, cuMemcpyAsync, Pointer, Pointer, std::size_t, CUstream_st*)                     \
   X(copy_2d, cuMemcpy2DAsync_v2, const Copy2D*, CUstream_st*)                             \
   X(create_stream, cuStreamCreate, CUstream_st**, unsigned)                               \
   X(destroy_stream, cuStreamDestroy_v2, CUstream_st*)                                     \
+  X(stream_context, cuStreamGetCtx, CUstream_st*, CUctx_st**)                             \
   X(synchronize_stream, cuStreamSynchronize, CUstream_st*)                                \
   X(wait_for_event, cuStreamWaitEvent, CUstream_st*, CUevent_st*, unsigned)               \
   X(create_event, cuEventCreate, CUevent_st**, unsigned)                                  \

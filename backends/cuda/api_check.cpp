@@ -32,6 +32,12 @@ static_assert(attribute::multiprocessors == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_C
 static_assert(attribute::l2_cache_bytes == CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
 static_assert(attribute::capability_major == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
 static_assert(attribute::capability_minor == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+static_assert(pointer_attribute::memory_type == CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
+static_assert(pointer_attribute::device_pointer == CU_POINTER_ATTRIBUTE_DEVICE_POINTER);
+static_assert(pointer_attribute::is_managed == CU_POINTER_ATTRIBUTE_IS_MANAGED);
+static_assert(pointer_attribute::device_index == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL);
+static_assert(pointer_attribute::range_start == CU_POINTER_ATTRIBUTE_RANGE_START_ADDR);
+static_assert(pointer_attribute::range_bytes == CU_POINTER_ATTRIBUTE_RANGE_SIZE);
 static_assert(non_blocking_stream == CU_STREAM_NON_BLOCKING);
 static_assert(host_memory == CU_MEMORYTYPE_HOST && device_memory == CU_MEMORYTYPE_DEVICE);
 

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 namespace crosslane::cuda {
 namespace {
 
@@ -22,6 +24,11 @@ class Context {
     return driver_;
   }
 
+  [[nodiscard]] bool has(CUstream_st* stream) const {
+    CUctx_st* owner = nullptr;
+    return (*this)->stream_context(stream, &owner) == 0 && owner == context_;
+  }
+
  private:
   const Driver* driver_;
   CUctx_st* context_ = nullptr;
@@ -34,9 +41,18 @@ class CudaMemory final : public backend::Memory {
             fmt::format("allocating {} bytes on the GPU", bytes));
   }
 
+  /// Borrows a program's memory, of which there are `bytes` from `pointer` on.
+  CudaMemory(Context context, Pointer pointer, std::int64_t bytes)
+      : context_(context), pointer_(pointer), borrowed_bytes_(bytes) {}
+
   ~CudaMemory() override {
+    if (borrowed_bytes_) return;
     context_->synchronize();
     context_->free(pointer_);
+  }
+
+  [[nodiscard]] backend::NativeMemory native() const override {
+    return backend::NativeMemory::at(std::bit_cast<void*>(pointer_), borrowed_bytes_.value_or(0));
   }
 
   static Pointer address(const backend::Memory* memory, std::int64_t offset) {
@@ -48,6 +64,7 @@ class CudaMemory final : public backend::Memory {
  private:
   Context context_;
   Pointer pointer_ = 0;
+  std::optional<std::int64_t> borrowed_bytes_;
 };
 
 class CudaEvent final : public backend::Event {
@@ -125,10 +142,15 @@ class CudaQueue final : public backend::Queue {
     require(context_->create_stream(&stream_, non_blocking_stream), "making a stream");
   }
 
+  CudaQueue(Context context, CUstream_st* borrowed)
+      : context_(context), stream_(borrowed), owned_(false) {}
+
   ~CudaQueue() override {
     context_->synchronize_stream(stream_);
-    context_->destroy_stream(stream_);
+    if (owned_) context_->destroy_stream(stream_);
   }
+
+  void* native() override { return stream_; }
 
   void launch(backend::Program& program, const backend::Dispatch& dispatch) override {
     static_cast<const CudaProgram&>(program).launch(dispatch, stream_);
@@ -180,6 +202,7 @@ class CudaQueue final : public backend::Queue {
 
   Context context_;
   CUstream_st* stream_ = nullptr;
+  bool owned_ = true;
 };
 
 class CudaDevice final : public backend::Device {
@@ -206,7 +229,41 @@ class CudaDevice final : public backend::Device {
     return std::make_unique<CudaProgram>(context_, lowered, binary);
   }
 
+  std::unique_ptr<backend::Memory> adopt_memory(void* handle) override {
+    const auto pointer = reinterpret_cast<Pointer>(handle);
+    const int index = description().info.index;
+    const int owner = ask(pointer, pointer_attribute::device_index, index);
+    if (owner != index && ask(pointer, pointer_attribute::memory_type, 0) == device_memory &&
+        ask(pointer, pointer_attribute::is_managed, 0) == 0) {
+      throw UsageError(fmt::format("it lies on GPU {}", owner));
+    }
+    if (ask(pointer, pointer_attribute::device_pointer, Pointer{0}) != pointer) {
+      throw UsageError(
+          "CUDA does not know it as an address on this GPU; Device::buffer copies host memory");
+    }
+    // Where the driver knows no range, the program's count is trusted.
+    const Pointer start = ask(pointer, pointer_attribute::range_start, pointer);
+    const Pointer bytes = ask(pointer, pointer_attribute::range_bytes, Pointer{INT64_MAX});
+    return std::make_unique<CudaMemory>(context_, pointer,
+                                        static_cast<std::int64_t>(start + bytes - pointer));
+  }
+
+  std::unique_ptr<backend::Queue> adopt_queue(void* handle) override {
+    if (reinterpret_cast<std::size_t>(handle) == per_thread_stream) {
+      throw UsageError("it means another stream on each thread, and a queue is one for all");
+    }
+    auto* const stream = static_cast<CUstream_st*>(handle);
+    if (!context_.has(stream)) throw UsageError("it is no stream of this GPU's primary context");
+    return std::make_unique<CudaQueue>(context_, stream);
+  }
+
  private:
+  template <class T>
+  [[nodiscard]] T ask(Pointer pointer, int attribute, T fallback) const {
+    T value{};
+    return context_->pointer_attribute(&value, attribute, pointer) == 0 ? value : fallback;
+  }
+
   Context context_;
 };
 

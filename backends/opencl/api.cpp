@@ -30,6 +30,7 @@ std::string_view meaning_of(cl_int result) {
     case CL_INVALID_BUFFER_SIZE: return "the buffer is too large for the device's memory";
     case CL_INVALID_WORK_GROUP_SIZE: return "the group is too large for this kernel";
     case CL_INVALID_BINARY: return "the driver does not accept the binary";
+    case CL_PROFILING_INFO_NOT_AVAILABLE: return "the queue lacks CL_QUEUE_PROFILING_ENABLE";
     case CL_OUT_OF_RESOURCES:
     case CL_INVALID_COMMAND_QUEUE:
     case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST:

@@ -21,7 +21,9 @@ namespace crosslane::opencl {
   X(clGetProgramInfo) X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel)       \
   X(clReleaseKernel) X(clSetKernelArg) X(clEnqueueNDRangeKernel)                           \
   X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList) X(clWaitForEvents)        \
-  X(clGetEventProfilingInfo) X(clReleaseEvent) X(clFlush) X(clFinish)
+  X(clGetEventProfilingInfo) X(clReleaseEvent) X(clFlush) X(clFinish)                      \
+  X(clGetMemObjectInfo) X(clGetCommandQueueInfo) X(clGetContextInfo) X(clRetainMemObject)  \
+  X(clRetainCommandQueue) X(clRetainContext)
 // clang-format on
 
 struct Loader {
@@ -56,6 +58,15 @@ auto create(std::string_view doing, Function function, Arguments... arguments) {
   Owned<decltype(function(arguments..., &result))> object(function(arguments..., &result));
   require(result, doing);
   return object;
+}
+
+/// Calls one of the clGet...Info functions for a number or a handle; zero if the driver refuses.
+template <class T, class Function, class... Arguments>
+T query_or_zero(Function function, Arguments... arguments) {
+  T value{};
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers.
+  const cl_int result = function(arguments..., sizeof(T), static_cast<void*>(&value), nullptr);
+  return result == CL_SUCCESS ? value : T{};
 }
 
 /// Calls one of the clGet...Info functions for a text.

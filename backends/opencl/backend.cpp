@@ -119,6 +119,24 @@ backend::Description description_of(DeviceInfo info) {
           .max_groups = {INT32_MAX, UINT16_MAX, UINT16_MAX}};
 }
 
+Owned<cl_context> new_context(cl_device_id device) {
+  return create("starting the device", cl().clCreateContext, nullptr, 1U, &device, nullptr,
+                nullptr);
+}
+
+std::unique_ptr<backend::Device> open_in(Owned<cl_context> context, cl_device_id device,
+                                         const DeviceInfo& info) {
+  // The compiler fetches a single binary, which takes a context of a single device.
+  const auto devices =
+      query_or_zero<cl_uint>(cl().clGetContextInfo, context.get(), CL_CONTEXT_NUM_DEVICES);
+  Owned<cl_context> compiling = devices > 1 ? new_context(device) : nullptr;
+  backend::Target target{description_of(info),
+                         make_compiler(is_nvidia(device) ? nvidia_dialect() : portable_dialect(),
+                                       (compiling ? compiling : context).get(), device)};
+  target.description.architecture = text_property(device, CL_DEVICE_VERSION);
+  return open_device(std::move(context), device, std::move(target), std::move(compiling));
+}
+
 class ClBackend final : public backend::Backend {
  public:
   [[nodiscard]] int rank() const override { return 30; }
@@ -133,13 +151,19 @@ class ClBackend final : public backend::Backend {
   std::unique_ptr<backend::Device> open(const DeviceInfo& info,
                                         const DeviceOptions& /*options*/) override {
     cl_device_id device = handles()[static_cast<std::size_t>(info.index)];
-    auto context =
-        create("starting the device", cl().clCreateContext, nullptr, 1U, &device, nullptr, nullptr);
-    backend::Target target{description_of(info),
-                           make_compiler(is_nvidia(device) ? nvidia_dialect() : portable_dialect(),
-                                         context.get(), device)};
-    target.description.architecture = text_property(device, CL_DEVICE_VERSION);
-    return open_device(std::move(context), device, std::move(target));
+    return open_in(new_context(device), device, info);
+  }
+
+  std::unique_ptr<backend::Device> open_on(void* queue, const DeviceOptions& /*options*/) override {
+    cl_device_id device = device_of(static_cast<cl_command_queue>(queue));
+    const auto found = std::ranges::find(handles(), device);
+    if (found == handles().end())
+      throw UsageError("its device is a sub-device, or has no compiler");
+    cl_context context = context_of(static_cast<cl_command_queue>(queue));
+    require(cl().clRetainContext(context), "sharing a context");
+    Owned<cl_context> shared(context);
+    return open_in(std::move(shared), device,
+                   describe(device, static_cast<int>(found - handles().begin())));
   }
 
   backend::Target target(std::string_view architecture) override {

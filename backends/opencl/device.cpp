@@ -14,10 +14,43 @@ using Sizes = std::array<std::size_t, 3>;
 
 std::size_t as_size(std::int64_t number) { return static_cast<std::size_t>(number); }
 
+template <class T>
+T memory_property(cl_mem memory, cl_mem_info name) {
+  return query_or_zero<T>(cl().clGetMemObjectInfo, memory, name);
+}
+
+template <class Handle>
+Handle queue_handle(cl_command_queue queue, cl_command_queue_info name) {
+  const auto handle = query_or_zero<Handle>(cl().clGetCommandQueueInfo, queue, name);
+  if (handle == nullptr) throw UsageError("it is no OpenCL queue");
+  return handle;
+}
+
+/// A sub-buffer lies within its parent, and a buffer that uses host memory lies there.
+backend::Place place_of(cl_mem memory) {
+  auto* const parent = memory_property<cl_mem>(memory, CL_MEM_ASSOCIATED_MEMOBJECT);
+  cl_mem whole = parent != nullptr ? parent : memory;
+  const std::size_t offset =
+      parent != nullptr ? memory_property<std::size_t>(memory, CL_MEM_OFFSET) : 0;
+  if ((memory_property<cl_mem_flags>(whole, CL_MEM_FLAGS) & CL_MEM_USE_HOST_PTR) == 0) {
+    return {whole, offset};
+  }
+  return {nullptr, memory_property<std::uintptr_t>(whole, CL_MEM_HOST_PTR) + offset};
+}
+
 /// The driver keeps a released buffer until its work is done.
 class ClMemory final : public backend::Memory {
  public:
   explicit ClMemory(Owned<cl_mem> buffer) : buffer_(std::move(buffer)) {}
+
+  [[nodiscard]] backend::NativeMemory native() const override {
+    cl_mem memory = buffer_.get();
+    return {
+        .handle = memory,
+        .place = place_of(memory),
+        .bytes = static_cast<std::int64_t>(memory_property<std::size_t>(memory, CL_MEM_SIZE)),
+        .read_only = (memory_property<cl_mem_flags>(memory, CL_MEM_FLAGS) & CL_MEM_READ_ONLY) != 0};
+  }
 
   static cl_mem handle(const backend::Memory* memory) {
     return memory == nullptr ? nullptr : static_cast<const ClMemory*>(memory)->buffer_.get();
@@ -141,7 +174,10 @@ class ClQueue final : public backend::Queue {
   ClQueue(cl_context context, cl_device_id device)
       : queue_(create("making a queue", cl().clCreateCommandQueue, context, device,
                       cl_command_queue_properties{CL_QUEUE_PROFILING_ENABLE})) {}
+  explicit ClQueue(Owned<cl_command_queue> queue) : queue_(std::move(queue)) {}
   ~ClQueue() override { cl().clFinish(handle()); }
+
+  void* native() override { return handle(); }
 
   void launch(backend::Program& program, const backend::Dispatch& dispatch) override {
     static_cast<ClProgram&>(program).launch(dispatch, handle());
@@ -184,8 +220,12 @@ class ClQueue final : public backend::Queue {
 
 class ClDevice final : public backend::Device {
  public:
-  ClDevice(Owned<cl_context> context, cl_device_id device, backend::Target target)
-      : Device(std::move(target)), context_(std::move(context)), device_(device) {}
+  ClDevice(Owned<cl_context> context, cl_device_id device, backend::Target target,
+           Owned<cl_context> compiling)
+      : Device(std::move(target)),
+        context_(std::move(context)),
+        compiling_(std::move(compiling)),
+        device_(device) {}
 
   std::unique_ptr<backend::Memory> allocate(std::int64_t bytes) override {
     return std::make_unique<ClMemory>(make_buffer(CL_MEM_READ_WRITE, bytes, nullptr));
@@ -224,21 +264,61 @@ class ClDevice final : public backend::Device {
     return std::make_unique<ClProgram>(std::move(program), lowered);
   }
 
+  std::unique_ptr<backend::Memory> adopt_memory(void* handle) override {
+    auto* const memory = static_cast<cl_mem>(handle);
+    if (memory_property<cl_mem_object_type>(memory, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER) {
+      throw UsageError("it is no OpenCL buffer");
+    }
+    require_own(memory_property<cl_context>(memory, CL_MEM_CONTEXT));
+    if ((memory_property<cl_mem_flags>(memory, CL_MEM_FLAGS) & CL_MEM_WRITE_ONLY) != 0) {
+      throw UsageError("it is write-only, and kernels may read a buffer");
+    }
+    require(cl().clRetainMemObject(memory), "sharing a buffer");
+    return std::make_unique<ClMemory>(Owned<cl_mem>(memory));
+  }
+
+  std::unique_ptr<backend::Queue> adopt_queue(void* handle) override {
+    auto* const queue = static_cast<cl_command_queue>(handle);
+    require_own(context_of(queue));
+    if (device_of(queue) != device_) throw UsageError("it belongs to another device");
+    const auto properties = query_or_zero<cl_command_queue_properties>(cl().clGetCommandQueueInfo,
+                                                                       queue, CL_QUEUE_PROPERTIES);
+    if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
+      throw UsageError("it runs its work out of order");
+    }
+    require(cl().clRetainCommandQueue(queue), "sharing a queue");
+    return std::make_unique<ClQueue>(Owned<cl_command_queue>(queue));
+  }
+
  private:
+  void require_own(cl_context context) const {
+    if (context == context_.get()) return;
+    throw UsageError("it belongs to another context; Native::open opens a device in that one");
+  }
+
   Owned<cl_mem> make_buffer(cl_mem_flags flags, std::int64_t bytes, void* host) const {
     return create(fmt::format("allocating {} bytes", bytes), cl().clCreateBuffer, context_.get(),
                   flags, as_size(bytes), host);
   }
 
-  Owned<cl_context> context_;
+  Owned<cl_context> context_, compiling_;
   cl_device_id device_;
 };
 
 }  // namespace
 
 std::unique_ptr<backend::Device> open_device(Owned<cl_context> context, cl_device_id device,
-                                             backend::Target target) {
-  return std::make_unique<ClDevice>(std::move(context), device, std::move(target));
+                                             backend::Target target, Owned<cl_context> compiling) {
+  return std::make_unique<ClDevice>(std::move(context), device, std::move(target),
+                                    std::move(compiling));
+}
+
+cl_context context_of(cl_command_queue queue) {
+  return queue_handle<cl_context>(queue, CL_QUEUE_CONTEXT);
+}
+
+cl_device_id device_of(cl_command_queue queue) {
+  return queue_handle<cl_device_id>(queue, CL_QUEUE_DEVICE);
 }
 
 }  // namespace crosslane::opencl

@@ -22,8 +22,33 @@ class Interface {
   virtual ~Interface() = default;
 };
 
+/// Where memory starts. Two places within the same `object` are `address`es apart, in bytes.
+struct Place {
+  /// Null for the address space of the process; else an allocation, which is aligned.
+  const void* object = nullptr;
+  std::uintptr_t address = 0;
+};
+
+/// Memory as the backend's own API knows it.
+struct NativeMemory {
+  /// Null if there is none to give to a program.
+  void* handle = nullptr;
+  bool is_address = false;
+  Place place;
+  /// Of adopted memory: the bytes from its start to the end of the allocation, and its access.
+  std::int64_t bytes = 0;
+  bool read_only = false;
+
+  static NativeMemory at(void* address, std::int64_t bytes = 0) {
+    return {address, true, {nullptr, reinterpret_cast<std::uintptr_t>(address)}, bytes};
+  }
+};
+
 /// Device memory. Its destructor must let the work that uses it finish.
-class Memory : public Interface {};
+class Memory : public Interface {
+ public:
+  [[nodiscard]] virtual NativeMemory native() const { return {.place = {this}}; }
+};
 
 /// A kernel as traced and lowered for a device's `second_subgroup_width`.
 struct SecondTrace {
@@ -101,6 +126,7 @@ class Queue : public Interface {
   virtual std::unique_ptr<Event> record() = 0;
   virtual void wait(Event& event) = 0;
   virtual void finish() = 0;
+  virtual void* native() { throw UsageError("the device has no queues to share"); }
 };
 
 /// Turns traced kernels into binaries for one kind of device, which need not be present.
@@ -150,6 +176,14 @@ class Device : public Interface {
   virtual std::unique_ptr<Queue> new_queue() = 0;
   virtual std::unique_ptr<Program> load(const ir::Function& lowered, const std::string& binary) = 0;
 
+  /// These two borrow a program's handle, or throw `UsageError` with what is wrong with "it".
+  virtual std::unique_ptr<Memory> adopt_memory(void* /*handle*/) {
+    throw UsageError("the device has no memory of its own; Device::wrap takes the host's");
+  }
+  virtual std::unique_ptr<Queue> adopt_queue(void* /*handle*/) {
+    throw UsageError("the device has no queues to share");
+  }
+
  private:
   Target target_;
 };
@@ -165,6 +199,10 @@ class Backend : public Interface {
   /// A device that "backend:name" opens although `devices` does not list it.
   virtual std::optional<DeviceInfo> unlisted_device(std::string_view /*name*/) { return {}; }
   virtual std::unique_ptr<Device> open(const DeviceInfo& info, const DeviceOptions& options) = 0;
+  /// The device of a program's queue, in that queue's context.
+  virtual std::unique_ptr<Device> open_on(void* /*queue*/, const DeviceOptions& /*options*/) {
+    throw UsageError("it needs no context from the program; call Device::open");
+  }
   /// With an empty architecture the compiler is never asked to compile.
   virtual Target target(std::string_view architecture) = 0;
 };

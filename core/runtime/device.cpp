@@ -32,7 +32,10 @@ detail::RawView detail::allocate_view(const std::shared_ptr<DeviceState>& device
   const std::int64_t bytes =
       checked_bytes(count, element_bytes, device->info().max_buffer_bytes, device->info());
   auto storage = std::make_shared<Storage>(Storage{device});
-  if (bytes > 0) storage->memory = device->device->allocate(ir::padded_bytes(bytes));
+  if (bytes > 0) {
+    storage->memory = device->device->allocate(ir::padded_bytes(bytes));
+    storage->place = storage->memory->native().place;
+  }
   return {.storage = std::move(storage), .element_bytes = element_bytes, .extents = {count, 1, 1}};
 }
 
@@ -41,6 +44,17 @@ void detail::DeviceState::finish_all() {
   const auto all = queues;
   lock.unlock();
   for (const auto& queue : all) queue->finish();
+}
+
+std::shared_ptr<detail::GuardedQueue> detail::DeviceState::add_queue(
+    std::unique_ptr<backend::Queue> queue) {
+  const std::scoped_lock lock(queues_mutex);
+  std::erase_if(queues, [](const auto& older) {
+    const bool dropped = older.use_count() == 1;
+    if (dropped) older->finish();
+    return dropped;
+  });
+  return queues.emplace_back(std::make_shared<GuardedQueue>(std::move(queue)));
 }
 
 Device::Device(std::shared_ptr<detail::DeviceState> state)
@@ -65,15 +79,7 @@ const DeviceInfo& Device::info() const { return state_->info(); }
 const DeviceOptions& Device::options() const { return state_->options; }
 
 Queue Device::new_queue() const {
-  auto queue = std::make_shared<detail::GuardedQueue>(state_->device->new_queue());
-  const std::scoped_lock lock(state_->queues_mutex);
-  std::erase_if(state_->queues, [](const auto& older) {
-    const bool dropped = older.use_count() == 1;
-    if (dropped) older->finish();
-    return dropped;
-  });
-  state_->queues.push_back(queue);
-  return make_queue(state_, std::move(queue));
+  return make_queue(state_, state_->add_queue(state_->device->new_queue()));
 }
 
 void Device::finish() const { state_->finish_all(); }
@@ -95,8 +101,8 @@ detail::RawView Device::borrow(const void* host, std::int64_t count, std::size_t
         fmt::format("{} cannot wrap host memory; copy it with Device::buffer", info().id));
   }
   const std::int64_t bytes = checked_bytes(count, element_bytes, info().max_buffer_bytes, info());
-  auto storage = std::make_shared<detail::Storage>(
-      detail::Storage{state_, nullptr, reinterpret_cast<std::uintptr_t>(host), read_only});
+  auto storage = std::make_shared<detail::Storage>(detail::Storage{
+      state_, nullptr, {nullptr, reinterpret_cast<std::uintptr_t>(host)}, read_only});
   if (bytes > 0) storage->memory = state_->device->wrap(const_cast<void*>(host), bytes);
   return {.storage = std::move(storage), .element_bytes = element_bytes, .extents = {count, 1, 1}};
 }

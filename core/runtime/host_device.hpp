@@ -10,6 +10,9 @@ class HostMemory : public backend::Memory {
  public:
   explicit HostMemory(std::shared_ptr<void> bytes) : bytes_(std::move(bytes)) {}
   [[nodiscard]] std::byte* data() const { return static_cast<std::byte*>(bytes_.get()); }
+  [[nodiscard]] backend::NativeMemory native() const override {
+    return backend::NativeMemory::at(data());
+  }
 
  private:
   std::shared_ptr<void> bytes_;

@@ -26,6 +26,11 @@ void describe_rows(const detail::RawView& view, backend::BufferArgument& buffer)
   buffer.plane_pitch = view.extents[2] > 1 ? view.pitches[1] * bytes : buffer.plane_bytes;
 }
 
+bool ends_in_whole_block(const detail::RawView& view) {
+  const auto start = static_cast<std::int64_t>(view.offset * view.element_bytes);
+  return view.size() == 0 || start + span_bytes(view) <= view.storage->whole_block_bytes;
+}
+
 class Launch {
  public:
   Launch(const detail::QueueState& queue, runtime::Specialization& kernel, const LaunchSize& size,
@@ -117,13 +122,14 @@ class Launch {
           std::max(bytes / kernel_.smallest_access[i], std::ranges::max(view.extents));
       // Bits that are set in any address that must be aligned.
       std::uint64_t address_bits =
-          view.offset * view.element_bytes + (view.storage ? view.storage->host_address : 0);
+          view.offset * view.element_bytes + (view.storage ? view.storage->place.address : 0);
       for (int d = 1; d < kernel_.traced.buffers[i].dimensions; ++d) {
         largest = std::max(largest, view.pitches[d - 1]);
         address_bits |= view.pitches[d - 1] * view.element_bytes;
       }
       variant.small = variant.small && largest <= passes::small_limit;
-      variant.aligned = variant.aligned && address_bits % ir::widest_access == 0;
+      variant.aligned =
+          variant.aligned && address_bits % ir::widest_access == 0 && ends_in_whole_block(view);
     }
     const DeviceInfo& info = device_.info();
     variant.streaming = info.traits.vector_bytes > 0 && !function_.group && info.cache_bytes > 0 &&

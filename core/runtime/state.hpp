@@ -18,7 +18,14 @@ class GuardedQueue {
   }
 
   void finish() {
-    use([](backend::Queue& queue) { queue.finish(); });
+    const std::scoped_lock lock(mutex_);
+    if (queue_) queue_->finish();
+  }
+
+  /// Lets the work finish and gives the backend's queue up. Only `finish` may follow.
+  void close() {
+    const std::scoped_lock lock(mutex_);
+    queue_.reset();
   }
 
  private:
@@ -28,15 +35,16 @@ class GuardedQueue {
 
 struct DeviceState {
   DeviceState(std::unique_ptr<backend::Device> opened, DeviceOptions given,
-              runtime::KernelStore::Goal goal)
+              runtime::KernelStore::Goal goal, std::unique_ptr<backend::Queue> main = nullptr)
       : device(std::move(opened)),
         options(std::move(given)),
         kernels(*device, options, goal),
-        queues{std::make_shared<GuardedQueue>(device->new_queue())},
+        queues{std::make_shared<GuardedQueue>(main ? std::move(main) : device->new_queue())},
         main_queue(queues.front()) {}
 
   [[nodiscard]] const DeviceInfo& info() const { return device->description().info; }
   void finish_all();
+  std::shared_ptr<GuardedQueue> add_queue(std::unique_ptr<backend::Queue> queue);
 
   std::unique_ptr<backend::Device> device;
   DeviceOptions options;
@@ -61,9 +69,12 @@ struct Storage {
   std::shared_ptr<DeviceState> device;
   /// Null if there are no bytes.
   std::unique_ptr<backend::Memory> memory;
-  /// Of wrapped memory, which other buffers may wrap too; else 0.
-  std::uintptr_t host_address = 0;
+  /// Tells whether another buffer wraps the same memory.
+  backend::Place place;
   bool read_only = false;
+  /// A wide load reads its whole aligned block. The bytes from here on lie in a block that a
+  /// program's allocation does not fill.
+  std::int64_t whole_block_bytes = INT64_MAX;
 };
 
 /// The bytes from a view's first element to the end of its last.

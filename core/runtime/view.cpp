@@ -42,10 +42,10 @@ std::int64_t span_bytes(const RawView& view) {
 
 bool overlap(const RawView& a, const RawView& b) {
   if (a.size() == 0 || b.size() == 0) return false;
-  const bool both_wrapped = a.storage->host_address != 0 && b.storage->host_address != 0;
-  if (a.storage != b.storage && !both_wrapped) return false;
+  if (a.storage->place.object != b.storage->place.object) return false;
   const auto start = [](const RawView& view) {
-    return static_cast<std::int64_t>(view.storage->host_address + view.offset * view.element_bytes);
+    return static_cast<std::int64_t>(view.storage->place.address +
+                                     view.offset * view.element_bytes);
   };
   const RawView& first = start(a) <= start(b) ? a : b;
   const RawView& second = &first == &a ? b : a;

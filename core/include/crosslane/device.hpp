@@ -137,6 +137,8 @@ class Device {
   [[nodiscard]] std::vector<LineCounts> line_counts() const;
 
  private:
+  friend class Native;
+
   explicit Device(std::shared_ptr<detail::DeviceState> state);
 
   [[nodiscard]] detail::RawView allocate(std::int64_t count, std::size_t element_bytes) const;

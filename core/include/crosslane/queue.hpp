@@ -130,6 +130,7 @@ class Queue {
   void finish() const;
 
  private:
+  friend class Native;
   friend struct detail::RawView;
 
   void launch_raw(const std::shared_ptr<const detail::KernelDefinition>& kernel,
