@@ -78,12 +78,15 @@ void diffuse_patch(const Out<T>& next, const In<T>& cells, const Value<int>& wid
                    const Value<T>& rate, int dimensions) {
   using detail::positive_tunable;
   const bool solid = dimensions == 3;
-  const int run = positive_tunable("run", std::min(detail::elements_per_access<T>(), block_cells));
+  // A CPU's driver does best with one long run, which it turns into vectors.
+  const bool on_cpu = traits().vector_bytes > 0;
+  const int run = positive_tunable("run", on_cpu ? block_cells : detail::elements_per_access<T>());
   if (block_cells % run != 0) throw UsageError("the tunable run must be 1, 2, 4, 8 or 16");
-  const int rows = positive_tunable("rows", solid ? 1 : 2, 16);
-  const int planes = solid ? positive_tunable("planes", 4, 16) : 1;
-  const int items = positive_tunable("group_size", std::min(256, traits().max_group_size));
-  const int across = std::gcd(items, positive_tunable("across", solid ? 32 : 64));
+  const int rows = positive_tunable("rows", solid || on_cpu ? 1 : 2, 16);
+  const int planes = solid ? positive_tunable("planes", on_cpu ? 1 : 4, 16) : 1;
+  const int items =
+      positive_tunable("group_size", std::min(on_cpu ? 64 : 256, traits().max_group_size));
+  const int across = std::gcd(items, positive_tunable("across", solid && !on_cpu ? 32 : 64));
   const Group group({across, items / across}, Covers{across * run, items / across * rows, planes});
   const Index x = item(0) * run;
   const Index y = item(1) * rows;
@@ -108,11 +111,11 @@ void diffuse_patch(const Out<T>& next, const In<T>& cells, const Value<int>& wid
   });
 }
 
-/// One step, over {pitch, height, depth}. A CPU keeps the neighbours in its cache, and gains more
-/// from an item for each cell, whose store can bypass that cache.
+/// One step, over {pitch, height, depth}. Where items are the lanes of vectors, the cache holds
+/// the neighbours, and an item takes a single cell so that its store can bypass that cache.
 template <class T>
 void diffuse(Out<T> next, In<T> cells, Value<int> width, Value<T> rate, Fixed<int> dimensions) {
-  if (traits().vector_bytes == 0) return diffuse_patch(next, cells, width, rate, *dimensions);
+  if (traits().access_bytes > 0) return diffuse_patch(next, cells, width, rate, *dimensions);
   Stencil<T> stencil(cells, width, *dimensions, {item(0), item(1), item(2)});
   const Value<T> result = stencil.stepped(0, 0, 0, rate);
   next[stencil.place(0, 0, 0)] = result;
