@@ -133,7 +133,9 @@ class CheckBackend final : public backend::Backend {
 
   std::unique_ptr<backend::Device> open(const DeviceInfo& info,
                                         const DeviceOptions& /*options*/) override {
-    backend::Target target{{.info = info}, std::make_unique<PassRunner>(info.id == lowered_id)};
+    backend::Target target;
+    target.description.info = info;
+    target.compiler = std::make_unique<PassRunner>(info.id == lowered_id);
     // A GPU's limits, so that launches get split as they are there.
     if (info.id == lowered_id) target.description.max_groups = {INT32_MAX, UINT16_MAX, UINT16_MAX};
     if (info.name == both_widths_name) target.description.second_subgroup_width = second_width;
