@@ -30,6 +30,7 @@ emit::ExpressionDialect expressions() {
               {Op::fast_divide, float_types, "native_divide({0}, {1})"},
               {Op::fast_sqrt, float_types, "native_sqrt({0})"},
               {Op::fast_rsqrt, float_types, "native_rsqrt({0})"},
+              {Op::rsqrt_estimate, float_types, "native_rsqrt({0})"},
               {Op::fast_exp, float_types, "native_exp({0})"},
               {Op::fast_log, float_types, "native_log({0})"},
               {Op::fast_sin, float_types, "native_sin({0})"},

@@ -27,6 +27,7 @@ inline emit::ThreadDialect with_helpers(emit::ThreadDialect dialect,
           // The libraries' own approximations spend instructions on denormal arguments.
           {Op::fast_sqrt, emit::float_types, "fast_sqrt({0})"},
           {Op::fast_rsqrt, emit::float_types, "fast_rsqrt({0})"},
+          {Op::rsqrt_estimate, emit::float_types, "fast_rsqrt({0})"},
           // Negated in 16 bits, -32768 widens to +32768 (CUDA 13.0), so arithmetic stays in 32.
           {Op::add, shorts, "({T})opaque(({U}){0} + ({U}){1})"},
           {Op::subtract, shorts, "({T})opaque(({U}){0} - ({U}){1})"},

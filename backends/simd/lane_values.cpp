@@ -44,6 +44,7 @@ const std::vector<emit::Spelling<Op>>& vector_operations() {
       {Op::fast_sqrt, all_types, "square_root({0})"},
       {Op::rsqrt, all_types, "1 / square_root({0})"},
       {Op::fast_rsqrt, all_types, "fast_rsqrt({0})"},
+      {Op::rsqrt_estimate, all_types, "rsqrt_estimate({0})"},
   };
   return table;
 }

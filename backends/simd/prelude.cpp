@@ -180,17 +180,20 @@ INLINE vf32 fused(vf32 a, vf32 b, vf32 c) { return __builtin_ia32_vfmaddps512_ma
 INLINE vf32 fused(vf32 a, vf32 b, vf32 c) { return __builtin_ia32_vfmaddps256(a, b, c); }
 #endif
 
-// The hardware's estimate and one step of Newton's method.
-INLINE vf32 fast_rsqrt(vf32 x) {
+INLINE vf32 rsqrt_estimate(vf32 x) {
 #if W == 16 && defined(__AVX512F__)
-  const vf32 y = __builtin_ia32_rsqrt14ps512_mask(x, x, -1);
+  return __builtin_ia32_rsqrt14ps512_mask(x, x, -1);
 #elif W == 8 && defined(__AVX__)
-  const vf32 y = __builtin_ia32_rsqrtps256(x);
+  return __builtin_ia32_rsqrtps256(x);
 #elif W == 4 && defined(__SSE__)
-  const vf32 y = __builtin_ia32_rsqrtps(x);
+  return __builtin_ia32_rsqrtps(x);
 #else
-  const vf32 y = 1.0f / square_root(x);
+  return 1.0f / square_root(x);
 #endif
+}
+// One step of Newton's method.
+INLINE vf32 fast_rsqrt(vf32 x) {
+  const vf32 y = rsqrt_estimate(x);
   return (y * 0.5f) * (3.0f - (x * y) * y);
 }
 
@@ -219,6 +222,7 @@ const emit::ExpressionDialect& scalar_dialect() {
               {Op::multiply_high, all_types, "(u64){0} * {1} >> 32"},
               {Op::rsqrt, all_types, "1 / __builtin_sqrt{f}({0})"},
               {Op::fast_rsqrt, types(Type::f32), "1 / __builtin_sqrtf({0})"},
+              {Op::rsqrt_estimate, types(Type::f32), "1 / __builtin_sqrtf({0})"},
           },
       .atomics =
           {

@@ -66,6 +66,7 @@ T float_result(Op op, T a, T b, T c) {
     case Op::sqrt:
     case Op::fast_sqrt: return std::sqrt(a);
     case Op::rsqrt:
+    case Op::rsqrt_estimate:
     case Op::fast_rsqrt: return 1 / std::sqrt(a);
     case Op::floor: return std::floor(a);
     case Op::ceil: return std::ceil(a);

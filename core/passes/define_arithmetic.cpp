@@ -116,6 +116,7 @@ class ArithmeticDefiner : public Rewriter {
   Id float_operation(Op op, Type result, const std::vector<Id>& operands) {
     if (op == Op::min || op == Op::max) return float_extreme(op, operands[0], operands[1]);
     if (op == Op::bit_cast && ir::is_float(result)) return operands[0];
+    if (op == Op::rsqrt_estimate && result == Type::f64) op = Op::rsqrt;
     for (const FastVariant& variant : fast_variants) {
       if (op == variant.fast && result == Type::f64) op = variant.accurate;
       if (op == variant.accurate && result == Type::f32 && math_ == Math::fast) op = variant.fast;

@@ -29,6 +29,7 @@ class ExactRewriter : public Rewriter {
       case Op::fast_divide: return a / b;
       case Op::fast_sqrt: return a.apply(Op::sqrt);
       case Op::rsqrt:
+      case Op::rsqrt_estimate:
       case Op::fast_rsqrt: return a.like(1) / a.apply(Op::sqrt);
       case Op::exp:
       case Op::fast_exp: return exact::exp(a);

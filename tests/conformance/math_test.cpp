@@ -61,6 +61,8 @@ std::vector<Function<T>> fast_variants() {
   return {FUNCTION(xl::fast::divide(x, y), x / y, ulps),
           FUNCTION(xl::fast::sqrt(xl::abs(y)), std::sqrt(std::abs(y)), ulps),
           FUNCTION(xl::fast::rsqrt(xl::abs(y)), 1 / std::sqrt(std::abs(y)), ulps),
+          FUNCTION(xl::fast::rsqrt_estimate(xl::abs(y)), 1 / std::sqrt(std::abs(y)),
+                   approximate ? 0x1p13 : ulps),
           FUNCTION(xl::fast::exp(x), std::exp(x), ulps),
           FUNCTION(xl::fast::log(xl::abs(y)), std::log(std::abs(y)), ulps, absolute),
           FUNCTION(xl::fast::sin(x), std::sin(x), ulps, absolute),

@@ -84,8 +84,8 @@ void diffuse_patch(const Out<T>& next, const In<T>& cells, const Value<int>& wid
   if (block_cells % run != 0) throw UsageError("the tunable run must be 1, 2, 4, 8 or 16");
   const int rows = positive_tunable("rows", solid || on_cpu ? 1 : 2, 16);
   const int planes = solid ? positive_tunable("planes", on_cpu ? 1 : 4, 16) : 1;
-  const int items =
-      positive_tunable("group_size", std::min(on_cpu ? 64 : 256, traits().max_group_size));
+  const int items = positive_tunable(
+      "group_size", std::min(on_cpu ? 64 : (solid ? 128 : 256), traits().max_group_size));
   const int across = std::gcd(items, positive_tunable("across", solid && !on_cpu ? 32 : 64));
   const Group group({across, items / across}, Covers{across * run, items / across * rows, planes});
   const Index x = item(0) * run;

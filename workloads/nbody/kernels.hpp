@@ -109,17 +109,30 @@ template <class T>
 void pull_bodies(Out<Acceleration<T>, 2> pulls, In<Body<T>> bodies, Value<T> softening_squared,
                  Fixed<bool> softened, Fixed<bool> many) {
   using Vector = Vec<T, 3>;
+  // A CPU has only an estimate y of 1 / sqrt(s). Newton's step for the cube, y^3 (2.5 - 1.5 s y^2),
+  // takes two multiplications fewer than cubing a refined y, if the -1.5 waits for the sum.
+  const bool refines_cube =
+      *softened && sizeof(T) == 4 && math_mode() == Math::fast && traits().vector_bytes > 0;
   const auto add = [&](Var<Vector>& sum, const Value<Vector>& d, const Value<T>& mass) {
-    const Value<T> inverse = *softened
-                                 ? rsqrt(softening_squared + d.x * d.x + d.y * d.y + d.z * d.z)
-                                 : guarded_inverse_distance(d, softening_squared);
+    const auto s = [&] { return softening_squared + d.x * d.x + d.y * d.y + d.z * d.z; };
+    if (refines_cube) {
+      const Value<T> squared = s();
+      const Value<T> y = fast::rsqrt_estimate(squared);
+      const Value<T> y_squared = y * y;
+      const Value<T> correction = squared * y_squared - 2.5 / 1.5;
+      sum += d * (mass * y * y_squared * correction);
+      return;
+    }
+    const Value<T> inverse =
+        *softened ? rsqrt(s()) : guarded_inverse_distance(d, softening_squared);
     const Value<T> inverse_squared = inverse * inverse;
     sum += d * (mass * inverse * inverse_squared);
   };
-  sum_over_pairs<Vector>(bodies, *many && sizeof(T) == 4, add,
-                         [&](const Index& i, const Index& slice, const auto& sum) {
-                           pulls(i, slice) = Value<Acceleration<T>>(sum.x, sum.y, sum.z, 0);
-                         });
+  const auto store = [&](const Index& i, const Index& slice, const Value<Vector>& sum) {
+    const Value<Vector> pull = refines_cube ? sum * -1.5 : sum;
+    pulls(i, slice) = Value<Acceleration<T>>(pull.x, pull.y, pull.z, 0);
+  };
+  sum_over_pairs<Vector>(bodies, *many && sizeof(T) == 4, add, store);
 }
 
 template <class T>

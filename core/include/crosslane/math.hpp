@@ -60,6 +60,8 @@ namespace fast {
 CROSSLANE_DETAIL_BINARY(divide, fast_divide, Real)
 CROSSLANE_DETAIL_UNARY(sqrt, fast_sqrt, Real)
 CROSSLANE_DETAIL_UNARY(rsqrt, fast_rsqrt, Real)
+/// Good to 11 bits, for a kernel that refines it in its own way.
+CROSSLANE_DETAIL_UNARY(rsqrt_estimate, rsqrt_estimate, Real)
 CROSSLANE_DETAIL_UNARY(exp, fast_exp, Real)
 CROSSLANE_DETAIL_UNARY(log, fast_log, Real)
 CROSSLANE_DETAIL_UNARY(sin, fast_sin, Real)

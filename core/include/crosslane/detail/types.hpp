@@ -89,6 +89,7 @@ enum class Op : std::uint8_t {
   fast_divide,
   fast_sqrt,
   fast_rsqrt,
+  rsqrt_estimate,
   fast_exp,
   fast_log,
   fast_sin,
