@@ -1,13 +1,12 @@
 #include "backends/cuda/api.hpp"
 
+#include "core/runtime/environment.hpp"
 #include "core/runtime/shared_library.hpp"
 
 #include <crosslane/error.hpp>
 
 #include <dlfcn.h>
 #include <fmt/core.h>
-
-#include <cstdlib>
 
 namespace crosslane::cuda {
 namespace {
@@ -45,9 +44,8 @@ Driver open_driver() {
 std::vector<std::string> nvrtc_candidates() {
   std::vector<std::string> folders{""};
   for (const char* name : {"CUDA_HOME", "CUDA_PATH"}) {
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing here sets it.
-    if (const char* toolkit = std::getenv(name))
-      folders.push_back(fmt::format("{}/lib64/", toolkit));
+    const std::string_view toolkit = runtime::environment_value(name);
+    if (!toolkit.empty()) folders.push_back(fmt::format("{}/lib64/", toolkit));
   }
   folders.insert(folders.end(),
                  {CROSSLANE_CUDA_LIBRARY_DIR "/", "/usr/local/cuda/lib64/", "/opt/cuda/lib64/"});

@@ -1,6 +1,7 @@
 #include "backends/simd/host_compiler.hpp"
 
 #include "backends/simd/process.hpp"
+#include "core/runtime/environment.hpp"
 #include "core/runtime/warning.hpp"
 
 #include <crosslane/error.hpp>
@@ -54,9 +55,8 @@ std::string cpu_option(std::string_view architecture) {
 
 HostCompiler HostCompiler::find() {
   std::vector<std::string> candidates{CROSSLANE_BUILD_COMPILER, "c++", "g++", "clang++"};
-  const char* chosen =
-      std::getenv("CROSSLANE_CXX");  // NOLINT(concurrency-mt-unsafe): nothing here sets it.
-  if (chosen != nullptr && *chosen != '\0') candidates = {chosen};
+  const std::string_view chosen = runtime::environment_value("CROSSLANE_CXX");
+  if (!chosen.empty()) candidates = {std::string(chosen)};
   std::string failure;
   for (const std::string& command : candidates) {
     const ProcessResult result = run_process({command, "--version"});

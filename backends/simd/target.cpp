@@ -3,12 +3,12 @@
 #include "backends/simd/host_compiler.hpp"
 #include "backends/simd/kernel_printer.hpp"
 #include "core/emit/exact_source.hpp"
+#include "core/runtime/environment.hpp"
 #include "core/runtime/host_device.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cstdlib>
 #include <fstream>
 #include <limits>
 
@@ -65,9 +65,8 @@ int native_vector_bytes() {
 
 /// CROSSLANE_VECTOR_BYTES narrows the vectors, for CPUs that slow down with their widest.
 int chosen_vector_bytes() {
-  const char* chosen = std::getenv(
-      "CROSSLANE_VECTOR_BYTES");  // NOLINT(concurrency-mt-unsafe): nothing here sets it.
-  if (chosen == nullptr || *chosen == '\0') return native_vector_bytes();
+  const std::string_view chosen = runtime::environment_value("CROSSLANE_VECTOR_BYTES");
+  if (chosen.empty()) return native_vector_bytes();
   for (const int bytes : {16, 32, 64}) {
     if (chosen == std::to_string(bytes)) return std::min(bytes, native_vector_bytes());
   }

@@ -108,8 +108,11 @@ detail::RawView Device::borrow(const void* host, std::int64_t count, std::size_t
 }
 
 std::shared_ptr<void> Device::allocate_pinned(std::int64_t count, std::size_t element_bytes) const {
-  DeviceInfo host{.id = "the host"};
-  runtime::describe_host_memory(host);
+  static const DeviceInfo host = [] {
+    DeviceInfo described{.id = "the host"};
+    runtime::describe_host_memory(described);
+    return described;
+  }();
   const std::int64_t bytes = checked_bytes(count, element_bytes, host.memory_bytes, host);
   if (bytes == 0) return nullptr;
   std::shared_ptr<void> memory = state_->device->allocate_pinned(bytes);

@@ -1,5 +1,6 @@
 #include "core/runtime/disk_cache.hpp"
 
+#include "core/runtime/environment.hpp"
 #include "core/runtime/warning.hpp"
 
 #include <crosslane/cache.hpp>
@@ -34,10 +35,7 @@ struct FileCloser {
 };
 using OwnedFile = std::unique_ptr<std::FILE, FileCloser>;
 
-std::string_view environment_value(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets it.
-  return value != nullptr ? value : "";
-}
+using runtime::environment_value;
 
 /// Empty if the user has no home.
 fs::path cache_folder() {

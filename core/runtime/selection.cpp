@@ -1,11 +1,11 @@
 #include "core/runtime/selection.hpp"
 
+#include "core/runtime/environment.hpp"
 #include "core/runtime/modules.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace crosslane {
 namespace {
@@ -82,11 +82,7 @@ DeviceInfo choose_within(const runtime::Module& module, std::string_view selecto
 }
 
 DeviceInfo choose(std::string_view name, const DeviceOptions& options) {
-  if (name.empty()) {
-    const char* preset =
-        std::getenv("CROSSLANE_BACKEND");  // NOLINT(concurrency-mt-unsafe): nothing here sets it.
-    name = preset != nullptr ? preset : "";
-  }
+  if (name.empty()) name = runtime::environment_value("CROSSLANE_BACKEND");
   if (name.empty() || name == "auto") return choose_automatically(options);
   const std::size_t colon = name.find(':');
   return choose_within(runtime::find_module(name.substr(0, colon)),
