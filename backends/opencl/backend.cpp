@@ -29,6 +29,16 @@ bool is_nvidia(cl_device_id device) {
   return property<cl_uint>(device, CL_DEVICE_VENDOR_ID) == nvidia_vendor;
 }
 
+std::string platform_name(cl_device_id device) {
+  return query_text(cl().clGetPlatformInfo, property<cl_platform_id>(device, CL_DEVICE_PLATFORM),
+                    CL_PLATFORM_NAME);
+}
+
+const Dialects& dialect_of(cl_device_id device) {
+  if (platform_name(device) == "Portable Computing Language") return pocl_dialect();
+  return is_nvidia(device) ? nvidia_dialect() : portable_dialect();
+}
+
 /// Calls one of the clGet...IDs functions. Having none is an error code, and no failure.
 template <class Id, class Function, class... Arguments>
 std::vector<Id> list_ids(Function function, Arguments... arguments) {
@@ -90,19 +100,16 @@ DeviceInfo describe(cl_device_id device, int index) {
   const bool is_cpu = (property<cl_device_type>(device, CL_DEVICE_TYPE) &
                        (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU)) == CL_DEVICE_TYPE_CPU;
   const DeviceKind kind = is_cpu ? DeviceKind::cpu : DeviceKind::gpu;
-  const std::string platform =
-      query_text(cl().clGetPlatformInfo, property<cl_platform_id>(device, CL_DEVICE_PLATFORM),
-                 CL_PLATFORM_NAME);
-  DeviceInfo info{
-      .id = fmt::format("opencl:{}", index),
-      .backend = "opencl",
-      .index = index,
-      .name = text_property(device, CL_DEVICE_NAME),
-      .kind = kind,
-      .driver = fmt::format("{} {}", platform, text_property(device, CL_DRIVER_VERSION)),
-      .compiler = text_property(device, CL_DEVICE_OPENCL_C_VERSION),
-      .compiler_options = build_options,
-      .traits = traits_of(device, kind)};
+  DeviceInfo info{.id = fmt::format("opencl:{}", index),
+                  .backend = "opencl",
+                  .index = index,
+                  .name = text_property(device, CL_DEVICE_NAME),
+                  .kind = kind,
+                  .driver = fmt::format("{} {}", platform_name(device),
+                                        text_property(device, CL_DRIVER_VERSION)),
+                  .compiler = text_property(device, CL_DEVICE_OPENCL_C_VERSION),
+                  .compiler_options = build_options,
+                  .traits = traits_of(device, kind)};
   if (is_cpu) {
     runtime::describe_host_memory(info);
   } else {
@@ -134,9 +141,9 @@ std::unique_ptr<backend::Device> open_in(Owned<cl_context> context, cl_device_id
   const auto devices =
       query_or_zero<cl_uint>(cl().clGetContextInfo, context.get(), CL_CONTEXT_NUM_DEVICES);
   Owned<cl_context> compiling = devices > 1 ? new_context(device) : nullptr;
-  backend::Target target{description_of(info),
-                         make_compiler(is_nvidia(device) ? nvidia_dialect() : portable_dialect(),
-                                       (compiling ? compiling : context).get(), device)};
+  backend::Target target{
+      description_of(info),
+      make_compiler(dialect_of(device), (compiling ? compiling : context).get(), device)};
   target.description.architecture = text_property(device, CL_DEVICE_VERSION);
   return open_device(std::move(context), device, std::move(target), std::move(compiling));
 }

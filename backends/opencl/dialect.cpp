@@ -99,6 +99,18 @@ const Dialects& portable_dialect() {
   return table;
 }
 
+const Dialects& pocl_dialect() {
+  static const Dialects table = [] {
+    // Past a barrier that a group may skip, PoCL copies the code for each edge into a join, and
+    // sends all items into the first item's copy (github.com/pocl/pocl/pull/2269). An instruction
+    // that LLVM may neither remove nor copy makes the items meet before they reach such a join.
+    Dialects dialects = portable_dialect();
+    dialects.usual.rejoin_marker = dialects.exact.rejoin_marker = R"(__asm__ volatile(""))";
+    return dialects;
+  }();
+  return table;
+}
+
 const Dialects& nvidia_dialect() {
   static const Dialects table = [] {
     emit::ThreadDialect dialect = ptx::with_helpers(opencl_c(), "static inline");

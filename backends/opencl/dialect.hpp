@@ -12,6 +12,9 @@ struct Dialects {
 /// OpenCL C 1.2.
 const Dialects& portable_dialect();
 
+/// OpenCL C 1.2, kept clear of a fault in how PoCL compiles barriers.
+const Dialects& pocl_dialect();
+
 /// OpenCL C 1.2 with inline PTX, for what NVIDIA's driver offers in no other way.
 const Dialects& nvidia_dialect();
 

@@ -99,6 +99,9 @@ struct ThreadDialect {
   TypeNames stored_types{};
   /// Before a loop that is not to be unrolled, and one that is to be {0} times.
   std::array<std::string_view, 2> unroll_hints{"#pragma unroll 1", "#pragma unroll {0}"};
+  /// If given, it stands where all items meet again after a branch or a loop that parts them, in
+  /// kernels with barriers.
+  std::string_view rejoin_marker;
 };
 
 }  // namespace crosslane::emit

@@ -1,19 +1,45 @@
 #include "core/emit/statements.hpp"
 
+#include "core/ir/variance.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 namespace crosslane::emit {
 namespace {
+
+bool has_barrier(const ir::Statement& statement) {
+  return ir::contains(statement, ir::Kind::barrier);
+}
+
+/// Adds the outermost statements in which the items of a group take different paths.
+void find_partings(const ir::Region& region, const ir::Variance& variance,
+                   std::set<const ir::Statement*>& partings) {
+  for (const ir::Statement& statement : region) {
+    if (variance.diverges(statement) && !has_barrier(statement)) {
+      partings.insert(&statement);
+      continue;
+    }
+    for (const ir::Region& inner : statement.regions) find_partings(inner, variance, partings);
+  }
+}
 
 class StatementPrinter {
  public:
   StatementPrinter(const ir::Function& function, const ThreadDialect& dialect,
                    const Expressions& names, const PlaceOf& place_of, Writer& out)
-      : function_(function), dialect_(dialect), names_(names), place_of_(place_of), out_(out) {}
+      : function_(function), dialect_(dialect), names_(names), place_of_(place_of), out_(out) {
+    if (!dialect.rejoin_marker.empty() && std::ranges::any_of(function.body, has_barrier))
+      find_partings(function.body, ir::analyse_group(function), before_marker_);
+  }
 
   void print(const ir::Region& region) {
-    for (const ir::Statement& statement : region) print(statement);
+    for (const ir::Statement& statement : region) {
+      print(statement);
+      if (before_marker_.contains(&statement)) out_.line("{};", dialect_.rejoin_marker);
+    }
   }
 
  private:
@@ -106,6 +132,7 @@ class StatementPrinter {
   const Expressions& names_;
   const PlaceOf& place_of_;
   Writer& out_;
+  std::set<const ir::Statement*> before_marker_;
 };
 
 }  // namespace

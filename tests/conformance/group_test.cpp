@@ -51,6 +51,32 @@ TEST_CASE("groups: barriers in loops and uniform branches, with values that cros
   });
 }
 
+TEST_CASE("groups: items keep their own paths at the end of a uniform branch with a barrier") {
+  constexpr int size = 16;
+  const xl::Kernel kernel("paths", [](xl::InOut<int> x, xl::In<int> flags) {
+    const xl::Group group(size);
+    const auto mine = xl::item();
+    xl::if_(flags[0] != 0, [&] {
+      group.barrier();
+      xl::if_(group.item() % 2 == 1, [&] { x[mine] += 100; });
+    });
+    xl::if_(flags[1] != 0, [&] { x[mine] *= 2; });
+    group.barrier();
+    x[mine] += 1;
+  });
+  for_each_device([&](const xl::Device& device) {
+    for (const int first : {0, 1}) {
+      for (const int second : {0, 1}) {
+        const auto x = device.buffer(counting<int>(size));
+        device.launch(kernel, xl::Groups{1}, x, device.buffer(std::vector{first, second}));
+        CHECK_SAME(x.read(), tabulate<int>(size, [&](int i) {
+                     return (i + i % 2 * first * 100) * (1 + second) + 1;
+                   }));
+      }
+    }
+  });
+}
+
 TEST_CASE("groups: a tile is transposed through shared memory") {
   const xl::Kernel kernel("transpose", [](xl::Out<float, 2> to, xl::In<float, 2> from) {
     const xl::Group group({8, 8});
