@@ -6,11 +6,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace crosslane::opencl {
 namespace {
 
 constexpr cl_uint nvidia_vendor = 0x10de;
+constexpr const char* pocl_method_variable = "POCL_WORK_GROUP_METHOD";
 
 template <class T>
 T property(cl_device_id device, cl_device_info name) {
@@ -34,9 +36,23 @@ std::string platform_name(cl_device_id device) {
                     CL_PLATFORM_NAME);
 }
 
+bool is_pocl(cl_device_id device) { return platform_name(device) == "Portable Computing Language"; }
+
+/// PoCL has the work-group method "cbs" from version 4 on.
+bool has_cbs(cl_device_id device) {
+  return is_pocl(device) && std::atoi(text_property(device, CL_DRIVER_VERSION).c_str()) >= 4;
+}
+
 const Dialects& dialect_of(cl_device_id device) {
-  if (platform_name(device) == "Portable Computing Language") return pocl_dialect();
+  if (is_pocl(device) && !has_cbs(device)) return pocl3_dialect();
   return is_nvidia(device) ? nvidia_dialect() : portable_dialect();
+}
+
+/// PoCL's method changes the binaries and their speed, so caches and reports must tell them apart.
+std::string compiler_name(cl_device_id device) {
+  const char* method = is_pocl(device) ? std::getenv(pocl_method_variable) : nullptr;
+  const std::string language = text_property(device, CL_DEVICE_OPENCL_C_VERSION);
+  return fmt::format("{}{}", language, method != nullptr ? fmt::format(" ({})", method) : "");
 }
 
 /// Calls one of the clGet...IDs functions. Having none is an error code, and no failure.
@@ -59,6 +75,9 @@ std::vector<cl_device_id> find_devices() {
         devices.push_back(device);
     }
   }
+  // On kernels with barriers PoCL's default method aborts (5, 6) or gives wrong results (5 to 7.1).
+  // Only the environment chooses another.
+  if (std::ranges::any_of(devices, has_cbs)) setenv(pocl_method_variable, "cbs", 0);
   if (!devices.empty()) return devices;
   throw UnavailableError(fmt::format(
       "{}; install the OpenCL driver of your GPU, or the package pocl-opencl-icd for the CPU",
@@ -107,7 +126,7 @@ DeviceInfo describe(cl_device_id device, int index) {
                   .kind = kind,
                   .driver = fmt::format("{} {}", platform_name(device),
                                         text_property(device, CL_DRIVER_VERSION)),
-                  .compiler = text_property(device, CL_DEVICE_OPENCL_C_VERSION),
+                  .compiler = compiler_name(device),
                   .compiler_options = build_options,
                   .traits = traits_of(device, kind)};
   if (is_cpu) {

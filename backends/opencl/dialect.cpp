@@ -99,7 +99,7 @@ const Dialects& portable_dialect() {
   return table;
 }
 
-const Dialects& pocl_dialect() {
+const Dialects& pocl3_dialect() {
   static const Dialects table = [] {
     // Past a barrier that a group may skip, PoCL copies the code for each edge into a join, and
     // sends all items into the first item's copy (github.com/pocl/pocl/pull/2269). An instruction
