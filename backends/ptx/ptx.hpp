@@ -18,7 +18,8 @@ HELPER unsigned opaque(unsigned x) { asm("mov.b32 %0, %0;" : "+r"(x)); return x;
 inline emit::ThreadDialect with_helpers(emit::ThreadDialect dialect,
                                         std::string_view helper_qualifiers) {
   using ir::Op;
-  constexpr emit::Types shorts = emit::types(ir::Type::i16, ir::Type::u16);
+  constexpr emit::Types narrow =
+      emit::types(ir::Type::i8, ir::Type::u8, ir::Type::i16, ir::Type::u16);
   dialect.preamble.append("#define HELPER ").append(helper_qualifiers).append("\n").append(helpers);
   auto& operations = dialect.expressions.operations;
   operations.insert(
@@ -28,11 +29,12 @@ inline emit::ThreadDialect with_helpers(emit::ThreadDialect dialect,
           {Op::fast_sqrt, emit::float_types, "fast_sqrt({0})"},
           {Op::fast_rsqrt, emit::float_types, "fast_rsqrt({0})"},
           {Op::rsqrt_estimate, emit::float_types, "fast_rsqrt({0})"},
-          // Negated in 16 bits, -32768 widens to +32768 (CUDA 13.0), so arithmetic stays in 32.
-          {Op::add, shorts, "({T})opaque(({U}){0} + ({U}){1})"},
-          {Op::subtract, shorts, "({T})opaque(({U}){0} - ({U}){1})"},
-          {Op::multiply, shorts, "({T})opaque(({U}){0} * ({U}){1})"},
-          {Op::negate, shorts, "({T})opaque(-({U}){0})"},
+          // Negated in 16 bits, -32768 widens to +32768 (CUDA 13.0). Bytes are computed in those
+          // registers too, so all narrow arithmetic stays in 32.
+          {Op::add, narrow, "({T})opaque(({U}){0} + ({U}){1})"},
+          {Op::subtract, narrow, "({T})opaque(({U}){0} - ({U}){1})"},
+          {Op::multiply, narrow, "({T})opaque(({U}){0} * ({U}){1})"},
+          {Op::negate, narrow, "({T})opaque(-({U}){0})"},
       });
   return dialect;
 }

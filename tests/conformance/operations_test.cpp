@@ -195,5 +195,17 @@ TEST_CASE("operations: signs, widening and 64-bit indices have one meaning") {
   });
 }
 
+TEST_CASE("operations: a negated byte keeps its sign when it widens") {
+  const xl::Kernel kernel("negate", [](xl::Out<std::int16_t> out) {
+    out[xl::item()] = -xl::cast<std::int8_t>(xl::item());
+  });
+  for_each_device([&](const xl::Device& device) {
+    const auto out = device.buffer<std::int16_t>(256);
+    device.launch(kernel, 256, out);
+    CHECK_SAME(out.read(),
+               tabulate<std::int16_t>(256, [](auto i) { return static_cast<std::int8_t>(-i); }));
+  });
+}
+
 }  // namespace
 }  // namespace conformance
