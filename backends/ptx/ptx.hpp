@@ -11,6 +11,10 @@ inline constexpr std::string_view helpers =
     R"(HELPER float fast_sqrt(float x) { asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x)); return x; }
 HELPER float fast_rsqrt(float x) { asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x)); return x; }
 HELPER unsigned opaque(unsigned x) { asm("mov.b32 %0, %0;" : "+r"(x)); return x; }
+HELPER unsigned long blend(bool first, unsigned long a, unsigned long b) {
+  const unsigned long ones = opaque(first ? ~0u : 0u), mask = ones << 32 | ones;
+  return (a & mask) | (b & ~mask);
+}
 
 )";
 
@@ -35,6 +39,9 @@ inline emit::ThreadDialect with_helpers(emit::ThreadDialect dialect,
           {Op::subtract, narrow, "({T})opaque(({U}){0} - ({U}){1})"},
           {Op::multiply, narrow, "({T})opaque(({U}){0} * ({U}){1})"},
           {Op::negate, narrow, "({T})opaque(-({U}){0})"},
+          // Where one side is a sum that the group shares, ptxas 13 can select its high half in a
+          // register that the whole warp shares.
+          {Op::select, emit::long_types, "({T})blend({0}, {1}, {2})"},
       });
   return dialect;
 }

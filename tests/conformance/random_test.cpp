@@ -45,5 +45,12 @@ TEST_CASE("random: generated kernels agree with the host") {
   });
 }
 
+// NVIDIA's OpenCL loses the high half of a plain select in this kernel, but not in simpler ones.
+TEST_CASE("random: a select of 64 bits keeps both halves") {
+  xl::testing::for_each_lenient_device([](const xl::Device& device) {
+    CHECK_EQ(disagreement(generate_program(4335, device.traits().has_double), device), "");
+  });
+}
+
 }  // namespace
 }  // namespace conformance
