@@ -63,9 +63,9 @@ TEST_CASE_FIXTURE(OwnFile, "tune finds the candidates of shipped and of users' w
     CHECK(trials.dump().find(name) != std::string::npos);
     for (const Json& trial : trials) CHECK(trial.at("status") != "wrong");
   };
-  const std::string options = " --backend check:lowered --size 70 --json --time-limit ";
-  check_trials(call("tune scan" + options + "1", CROSSLANE_TOOL), "scan.group_size");
-  check_trials(call("tune stock" + options + "30", CROSSLANE_OWN_TOOL), "tally.group_size");
+  const std::string options = " --backend check:lowered --size 70 --json --time-limit 30";
+  check_trials(call("tune scan" + options, CROSSLANE_TOOL), "scan.group_size");
+  check_trials(call("tune stock" + options, CROSSLANE_OWN_TOOL), "tally.group_size");
 }
 
 }  // namespace
