@@ -207,5 +207,62 @@ TEST_CASE("operations: a negated byte keeps its sign when it widens") {
   });
 }
 
+TEST_CASE("operations: a negative short that was made unsigned becomes a large real") {
+  const xl::Kernel kernel("unsigned", [](xl::Out<float> out, xl::In<int> x) {
+    out[xl::item()] =
+        xl::cast<float>(xl::cast<std::uint32_t>(xl::cast<std::int16_t>(x[xl::item()])));
+  });
+  for_each_device([&](const xl::Device& device) {
+    const auto out = device.buffer<float>(3);
+    device.launch(kernel, 3, out, device.buffer(std::vector{5, -256, 0x18000}));
+    CHECK_SAME(out.read(), std::vector<float>{5, 0x1p32F - 256, 0x1p32F - 32768});
+  });
+}
+
+using Unsigned64 = xl::Value<std::uint64_t>;
+
+/// `form` is traced alone, so that a compiler may take it for one instruction.
+void check_saturating(const char* name,
+                      const std::function<Unsigned64(Unsigned64, Unsigned64)>& form,
+                      const std::function<std::uint64_t(std::uint64_t, std::uint64_t)>& on_host) {
+  INFO("form: ", std::string(name));
+  const std::vector<std::uint64_t> edges{
+      0, 1, 7, UINT32_MAX, 1ULL << 32, 0x5'0000'0003, INT64_MAX, UINT64_MAX};
+  const xl::Kernel kernel("saturate", [&](xl::Out<std::uint64_t> out, xl::In<std::uint64_t> x) {
+    out[xl::item()] = form(x[xl::item() / 8], x[xl::item() % 8]);
+  });
+  for_each_device([&](const xl::Device& device) {
+    const auto out = device.buffer<std::uint64_t>(64);
+    device.launch(kernel, 64, out, device.buffer(edges));
+    CHECK_SAME(out.read(), tabulate<std::uint64_t>(
+                               64, [&](auto i) { return on_host(edges[i / 8], edges[i % 8]); }));
+  });
+}
+
+TEST_CASE("operations: saturating sums and differences have 64 bits, however they are written") {
+  const auto excess = [](std::uint64_t a, std::uint64_t b) { return a > b ? a - b : 0; };
+  const auto sum = [](std::uint64_t a, std::uint64_t b) { return a + b < a ? UINT64_MAX : a + b; };
+  check_saturating(
+      "less one", [](Unsigned64 a, Unsigned64) { return xl::max(a, 1) - 1; },
+      [&](std::uint64_t a, std::uint64_t) { return excess(a, 1); });
+  check_saturating(
+      "max", [](Unsigned64 a, Unsigned64 b) { return xl::max(a, b) - b; }, excess);
+  check_saturating(
+      "select", [](Unsigned64 a, Unsigned64 b) { return xl::select(a > b, a - b, 0); }, excess);
+  check_saturating(
+      "branch",
+      [](Unsigned64 a, Unsigned64 b) -> Unsigned64 {
+        xl::Var<std::uint64_t> rest = 0;
+        xl::if_(a > b, [&] { rest = a - b; });
+        return rest;
+      },
+      excess);
+  check_saturating(
+      "sum by min", [](Unsigned64 a, Unsigned64 b) { return xl::min(a, ~b) + b; }, sum);
+  check_saturating(
+      "sum by select",
+      [](Unsigned64 a, Unsigned64 b) { return xl::select(a + b < a, UINT64_MAX, a + b); }, sum);
+}
+
 }  // namespace
 }  // namespace conformance
