@@ -245,8 +245,7 @@ TEST_CASE("operations: saturating sums and differences have 64 bits, however the
   check_saturating(
       "less one", [](Unsigned64 a, Unsigned64) { return xl::max(a, 1) - 1; },
       [&](std::uint64_t a, std::uint64_t) { return excess(a, 1); });
-  check_saturating(
-      "max", [](Unsigned64 a, Unsigned64 b) { return xl::max(a, b) - b; }, excess);
+  check_saturating("max", [](Unsigned64 a, Unsigned64 b) { return xl::max(a, b) - b; }, excess);
   check_saturating(
       "select", [](Unsigned64 a, Unsigned64 b) { return xl::select(a > b, a - b, 0); }, excess);
   check_saturating(
