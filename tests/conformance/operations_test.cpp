@@ -219,11 +219,10 @@ TEST_CASE("operations: a negative short that was made unsigned becomes a large r
   });
 }
 
-using Unsigned64 = xl::Value<std::uint64_t>;
+using LongValue = xl::Value<std::uint64_t>;
 
 /// `form` is traced alone, so that a compiler may take it for one instruction.
-void check_saturating(const char* name,
-                      const std::function<Unsigned64(Unsigned64, Unsigned64)>& form,
+void check_saturating(const char* name, const std::function<LongValue(LongValue, LongValue)>& form,
                       const std::function<std::uint64_t(std::uint64_t, std::uint64_t)>& on_host) {
   INFO("form: ", std::string(name));
   const std::vector<std::uint64_t> edges{
@@ -243,24 +242,23 @@ TEST_CASE("operations: saturating sums and differences have 64 bits, however the
   const auto excess = [](std::uint64_t a, std::uint64_t b) { return a > b ? a - b : 0; };
   const auto sum = [](std::uint64_t a, std::uint64_t b) { return a + b < a ? UINT64_MAX : a + b; };
   check_saturating(
-      "less one", [](Unsigned64 a, Unsigned64) { return xl::max(a, 1) - 1; },
+      "less one", [](LongValue a, LongValue) { return xl::max(a, 1) - 1; },
       [&](std::uint64_t a, std::uint64_t) { return excess(a, 1); });
-  check_saturating("max", [](Unsigned64 a, Unsigned64 b) { return xl::max(a, b) - b; }, excess);
+  check_saturating("max", [](LongValue a, LongValue b) { return xl::max(a, b) - b; }, excess);
   check_saturating(
-      "select", [](Unsigned64 a, Unsigned64 b) { return xl::select(a > b, a - b, 0); }, excess);
+      "select", [](LongValue a, LongValue b) { return xl::select(a > b, a - b, 0); }, excess);
   check_saturating(
       "branch",
-      [](Unsigned64 a, Unsigned64 b) -> Unsigned64 {
+      [](LongValue a, LongValue b) -> LongValue {
         xl::Var<std::uint64_t> rest = 0;
         xl::if_(a > b, [&] { rest = a - b; });
         return rest;
       },
       excess);
-  check_saturating(
-      "sum by min", [](Unsigned64 a, Unsigned64 b) { return xl::min(a, ~b) + b; }, sum);
+  check_saturating("sum by min", [](LongValue a, LongValue b) { return xl::min(a, ~b) + b; }, sum);
   check_saturating(
       "sum by select",
-      [](Unsigned64 a, Unsigned64 b) { return xl::select(a + b < a, UINT64_MAX, a + b); }, sum);
+      [](LongValue a, LongValue b) { return xl::select(a + b < a, UINT64_MAX, a + b); }, sum);
 }
 
 }  // namespace
