@@ -40,7 +40,8 @@ bool is_pocl(cl_device_id device) { return platform_name(device) == "Portable Co
 
 /// PoCL has the work-group method "cbs" from version 4 on.
 bool has_cbs(cl_device_id device) {
-  return is_pocl(device) && std::atoi(text_property(device, CL_DRIVER_VERSION).c_str()) >= 4;
+  return is_pocl(device) &&
+         std::strtol(text_property(device, CL_DRIVER_VERSION).c_str(), nullptr, 10) >= 4;
 }
 
 const Dialects& dialect_of(cl_device_id device) {
