@@ -97,7 +97,7 @@ emit::ThreadDialect glsl(const std::vector<emit::Spelling<Op>>& more_operations)
       .unroll_hints = {"[[dont_unroll]]", "// unroll {0}"},
   };
   auto& table = dialect.expressions.operations;
-  table.insert(table.begin(), more_operations.begin(), more_operations.end());
+  table.insert(table.end(), more_operations.begin(), more_operations.end());
   return dialect;
 }
 
@@ -121,7 +121,7 @@ struct Need {
 };
 
 /// Each may call those before it.
-constexpr std::array<Need, 12> helpers{{
+constexpr std::array<Need, 11> helpers{{
     {"hidden_zero(", "uint hidden_zero() { return gl_NumWorkGroups.z >> 31; }"},
     {"group_barrier(", R"(void group_barrier() {
   controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup,
@@ -146,13 +146,6 @@ constexpr std::array<Need, 12> helpers{{
     {"select_halves(", R"(uint64_t select_halves(bool first, uint64_t a, uint64_t b) {
   return packUint2x32(first ? unpackUint2x32(a) : unpackUint2x32(b));
 })"},
-    // It also converts an unsigned number as signed if that was widened from a signed one.
-    {"concealed(", R"(uint concealed(uint x) { return x ^ hidden_zero(); }
-uint64_t concealed(uint64_t x) { return x ^ hidden_zero(); }
-int concealed(int x) { return x; }
-int64_t concealed(int64_t x) { return x; }
-float concealed(float x) { return x; }
-double concealed(double x) { return x; })"},
     // A GPU estimates these three, and only for arguments and reciprocals that are normal.
     {"quotient(", R"(float quotient(float a, float b) {
   float scale = abs(b) < 1e-37 ? 16777216.0 : 1.0;
@@ -204,7 +197,6 @@ const emit::ThreadDialect& dialect(const Features& features) {
       glsl({{Op::divide, singles, "quotient({0}, {1})"},
             {Op::sqrt, singles, "square_root({0})"},
             {Op::rsqrt, singles, "inverse_root({0})"},
-            {Op::convert, singles | doubles, "{T}(concealed({0}))"},
             {Op::select, long_types, "{T}(select_halves({0}, uint64_t({1}), uint64_t({2})))"},
             {Op::min, long_types, "{T}(select_halves({0} < {1}, uint64_t({0}), uint64_t({1})))"},
             {Op::max, long_types, "{T}(select_halves({0} > {1}, uint64_t({0}), uint64_t({1})))"}});
