@@ -5,10 +5,6 @@
 namespace crosslane::simd {
 namespace {
 
-bool has_barrier(const ir::Statement& statement) {
-  return ir::contains(statement, ir::Kind::barrier);
-}
-
 class Splitter {
  public:
   explicit Splitter(const ir::Function& function) : function_(function) {}
@@ -16,7 +12,7 @@ class Splitter {
   Schedule run() && {
     // The verifier allows items to return unevenly only after the last barrier.
     const std::span<const ir::Statement> body = function_.body;
-    const auto tail = std::find_if(body.rbegin(), body.rend(), has_barrier).base();
+    const auto tail = std::find_if(body.rbegin(), body.rend(), ir::has_barrier).base();
     schedule_.steps = split({body.begin(), tail});
     if (tail != body.end()) schedule_.steps.push_back(segment_of({tail, body.end()}));
     keep_only_what_is_needed(schedule_.steps);
@@ -25,7 +21,7 @@ class Splitter {
 
  private:
   static bool concerns_group(const ir::Statement& statement) {
-    return has_barrier(statement) || ir::jumps_out(statement) ||
+    return ir::has_barrier(statement) || ir::jumps_out(statement) ||
            ir::contains(statement, ir::Kind::exit_kernel);
   }
 

@@ -10,15 +10,11 @@
 namespace crosslane::emit {
 namespace {
 
-bool has_barrier(const ir::Statement& statement) {
-  return ir::contains(statement, ir::Kind::barrier);
-}
-
 /// Adds the outermost statements in which the items of a group take different paths.
 void find_partings(const ir::Region& region, const ir::Variance& variance,
                    std::set<const ir::Statement*>& partings) {
   for (const ir::Statement& statement : region) {
-    if (variance.diverges(statement) && !has_barrier(statement)) {
+    if (variance.diverges(statement) && !ir::has_barrier(statement)) {
       partings.insert(&statement);
       continue;
     }
@@ -31,7 +27,7 @@ class StatementPrinter {
   StatementPrinter(const ir::Function& function, const ThreadDialect& dialect,
                    const Expressions& names, const PlaceOf& place_of, Writer& out)
       : function_(function), dialect_(dialect), names_(names), place_of_(place_of), out_(out) {
-    if (!dialect.rejoin_marker.empty() && std::ranges::any_of(function.body, has_barrier))
+    if (!dialect.rejoin_marker.empty() && std::ranges::any_of(function.body, ir::has_barrier))
       find_partings(function.body, ir::analyse_group(function), before_marker_);
   }
 

@@ -202,6 +202,7 @@ bool jumps_out(const Statement& statement);
 
 /// Whether `statement` is, or holds, a statement of this kind.
 bool contains(const Statement& statement, Kind kind);
+inline bool has_barrier(const Statement& statement) { return contains(statement, Kind::barrier); }
 
 /// Which values the function's statements take as operands, by Id.
 std::vector<bool> used_values(const Function& function);
