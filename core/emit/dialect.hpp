@@ -29,14 +29,17 @@ struct Spelling {
   Operation op;
   Types result;
   std::string_view pattern;
+  /// Of the first operand.
+  Types operand = all_types;
 };
 
 /// The pattern for `op` and `result`; empty if there is none.
 template <class Operation>
 std::string_view find_spelling(const std::vector<Spelling<Operation>>& table, Operation op,
-                               ir::Type result) {
+                               ir::Type result, Types operand = all_types) {
   for (const Spelling<Operation>& entry : table) {
-    if (entry.op == op && (entry.result & types(result)) != 0) return entry.pattern;
+    if (entry.op == op && (entry.result & types(result)) != 0 && (entry.operand & operand) != 0)
+      return entry.pattern;
   }
   return {};
 }

@@ -195,6 +195,18 @@ TEST_CASE("operations: signs, widening and 64-bit indices have one meaning") {
   });
 }
 
+TEST_CASE("operations: a negative short that was made unsigned becomes a large real") {
+  const xl::Kernel kernel("unsigned", [](xl::Out<float> out, xl::In<int> x) {
+    out[xl::item()] =
+        xl::cast<float>(xl::cast<std::uint32_t>(xl::cast<std::int16_t>(x[xl::item()])));
+  });
+  for_each_device([&](const xl::Device& device) {
+    const auto out = device.buffer<float>(3);
+    device.launch(kernel, 3, out, device.buffer(std::vector{5, -256, 0x18000}));
+    CHECK_SAME(out.read(), std::vector<float>{5, 0x1p32F - 256, 0x1p32F - 32768});
+  });
+}
+
 TEST_CASE("operations: a negated byte keeps its sign when it widens") {
   const xl::Kernel kernel("negate", [](xl::Out<std::int16_t> out) {
     out[xl::item()] = -xl::cast<std::int8_t>(xl::item());

@@ -97,7 +97,7 @@ emit::ThreadDialect glsl(const std::vector<emit::Spelling<Op>>& more_operations)
       .unroll_hints = {"[[dont_unroll]]", "// unroll {0}"},
   };
   auto& table = dialect.expressions.operations;
-  table.insert(table.end(), more_operations.begin(), more_operations.end());
+  table.insert(table.begin(), more_operations.begin(), more_operations.end());
   return dialect;
 }
 
@@ -193,13 +193,15 @@ bool holds(std::string_view code, std::string_view word) {
 
 const emit::ThreadDialect& dialect(const Features& features) {
   static const emit::ThreadDialect for_cpu = for_llvmpipe();
-  static const emit::ThreadDialect for_gpu =
-      glsl({{Op::divide, singles, "quotient({0}, {1})"},
-            {Op::sqrt, singles, "square_root({0})"},
-            {Op::rsqrt, singles, "inverse_root({0})"},
-            {Op::select, long_types, "{T}(select_halves({0}, uint64_t({1}), uint64_t({2})))"},
-            {Op::min, long_types, "{T}(select_halves({0} < {1}, uint64_t({0}), uint64_t({1})))"},
-            {Op::max, long_types, "{T}(select_halves({0} > {1}, uint64_t({0}), uint64_t({1})))"}});
+  static const emit::ThreadDialect for_gpu = glsl(
+      {{Op::divide, singles, "quotient({0}, {1})"},
+       {Op::sqrt, singles, "square_root({0})"},
+       {Op::rsqrt, singles, "inverse_root({0})"},
+       // NVIDIA's compiler converts it as signed if it was widened from a signed number.
+       {Op::convert, singles | doubles, "{T}({0} ^ hidden_zero())", types(Type::u32, Type::u64)},
+       {Op::select, long_types, "{T}(select_halves({0}, uint64_t({1}), uint64_t({2})))"},
+       {Op::min, long_types, "{T}(select_halves({0} < {1}, uint64_t({0}), uint64_t({1})))"},
+       {Op::max, long_types, "{T}(select_halves({0} > {1}, uint64_t({0}), uint64_t({1})))"}});
   return features.is_llvmpipe ? for_cpu : for_gpu;
 }
 
