@@ -1,5 +1,6 @@
 // Every operation that has one right result, on every type, at every pair of edge values.
 
+#include <cmath>
 #include <functional>
 
 #include "tests/conformance/common.hpp"
@@ -204,6 +205,44 @@ TEST_CASE("operations: a negative short that was made unsigned becomes a large r
     const auto out = device.buffer<float>(3);
     device.launch(kernel, 3, out, device.buffer(std::vector{5, -256, 0x18000}));
     CHECK_SAME(out.read(), std::vector<float>{5, 0x1p32F - 256, 0x1p32F - 32768});
+  });
+}
+
+template <class Real>
+void check_rounded_constants(const xl::Device& device) {
+  const xl::Kernel kernel("rounded", [](xl::Out<Real> out) {
+    int next = 0;
+    for (const double x : {0.0, 0.25, -0.25, 2.5})
+      out[next++] = xl::rint(xl::Value<Real>(static_cast<Real>(x)));
+  });
+  const auto out = device.buffer<Real>(4);
+  device.launch(kernel, 1, out);
+  const std::vector<Real> got = out.read();
+  CHECK_SAME(got, std::vector<Real>{0, 0, 0, 2});
+  CHECK_SAME(tabulate<int>(4, [&](auto i) { return std::signbit(got[i]); }),
+             std::vector{0, 0, 1, 0});
+}
+
+TEST_CASE("operations: a constant that rounds to zero keeps its sign") {
+  for_each_device([](const xl::Device& device) {
+    check_rounded_constants<float>(device);
+    if (has_double(device)) check_rounded_constants<double>(device);
+  });
+}
+
+TEST_CASE("operations: the bits of a byte are counted alone, also beside a long division") {
+  const xl::Kernel kernel("count", [](xl::Out<int> counts, xl::Out<std::int64_t> quotients,
+                                      xl::In<std::uint8_t> bytes, xl::In<std::int64_t> divisors) {
+    quotients[xl::item()] = 23 / divisors[1];
+    counts[xl::item()] = xl::popcount(xl::cast<int>(bytes[1]));
+  });
+  for_each_device([&](const xl::Device& device) {
+    const auto counts = device.buffer<int>(7);
+    const auto quotients = device.buffer<std::int64_t>(7);
+    device.launch(kernel, 7, counts, quotients, device.buffer(std::vector<std::uint8_t>{0, 0x83}),
+                  device.buffer(std::vector<std::int64_t>{1, -5}));
+    CHECK_SAME(counts.read(), std::vector<int>(7, 3));
+    CHECK_SAME(quotients.read(), std::vector<std::int64_t>(7, -4));
   });
 }
 

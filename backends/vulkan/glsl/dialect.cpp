@@ -52,7 +52,8 @@ std::vector<emit::Spelling<Op>> operations() {
       {Op::multiply_high, types(Type::i64), "high_long({0}, {1})"},
       {Op::multiply_high, types(Type::u64), "high_ulong({0}, {1})"},
       {Op::abs, all_types, "abs({0})"},
-      {Op::round_even, all_types, "roundEven({0})"},
+      {Op::round_even, singles, "round_float({0})"},
+      {Op::round_even, doubles, "round_double({0})"},
       {Op::rsqrt, doubles, "1.0lf / sqrt({0})"},
       {Op::fast_rsqrt, singles, "inversesqrt({0})"},
       {Op::rsqrt_estimate, singles, "inversesqrt({0})"},
@@ -121,7 +122,7 @@ struct Need {
 };
 
 /// Each may call those before it.
-constexpr std::array<Need, 11> helpers{{
+constexpr std::array<Need, 14> helpers{{
     {"hidden_zero(", "uint hidden_zero() { return gl_NumWorkGroups.z >> 31; }"},
     {"group_barrier(", R"(void group_barrier() {
   controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup,
@@ -142,6 +143,11 @@ constexpr std::array<Need, 11> helpers{{
     {"high_long(", R"(int64_t high_long(int64_t a, int64_t b) {
   return int64_t(high_ulong(uint64_t(a), uint64_t(b))) - (a >> 63 & b) - (b >> 63 & a);
 })"},
+    // shaderc rounds a constant itself, and gives zeros the wrong sign. A call prevents that.
+    {"round_float(", "float round_float(float x) { return roundEven(x); }"},
+    {"round_double(", "double round_double(double x) { return roundEven(x); }"},
+    // NVIDIA's compiler can count the bits above those of a narrow element too.
+    {"count_bits(", "uint count_bits(uint x) { return uint(bitCount(x & ~hidden_zero())); }"},
     // NVIDIA's compiler finds saturating arithmetic in plain selects, and does only 32 bits of it.
     {"select_halves(", R"(uint64_t select_halves(bool first, uint64_t a, uint64_t b) {
   return packUint2x32(first ? unpackUint2x32(a) : unpackUint2x32(b));
@@ -199,6 +205,8 @@ const emit::ThreadDialect& dialect(const Features& features) {
        {Op::rsqrt, singles, "inverse_root({0})"},
        // NVIDIA's compiler converts it as signed if it was widened from a signed number.
        {Op::convert, singles | doubles, "{T}({0} ^ hidden_zero())", types(Type::u32, Type::u64)},
+       {Op::popcount, long_types, "uint64_t(count_bits(uint({0})) + count_bits(uint({0} >> 32)))"},
+       {Op::popcount, all_types, "count_bits({0})"},
        {Op::select, long_types, "{T}(select_halves({0}, uint64_t({1}), uint64_t({2})))"},
        {Op::min, long_types, "{T}(select_halves({0} < {1}, uint64_t({0}), uint64_t({1})))"},
        {Op::max, long_types, "{T}(select_halves({0} > {1}, uint64_t({0}), uint64_t({1})))"}});
