@@ -29,17 +29,14 @@ struct Spelling {
   Operation op;
   Types result;
   std::string_view pattern;
-  /// Of the first operand.
-  Types operand = all_types;
 };
 
 /// The pattern for `op` and `result`; empty if there is none.
 template <class Operation>
 std::string_view find_spelling(const std::vector<Spelling<Operation>>& table, Operation op,
-                               ir::Type result, Types operand = all_types) {
+                               ir::Type result) {
   for (const Spelling<Operation>& entry : table) {
-    if (entry.op == op && (entry.result & types(result)) != 0 && (entry.operand & operand) != 0)
-      return entry.pattern;
+    if (entry.op == op && (entry.result & types(result)) != 0) return entry.pattern;
   }
   return {};
 }
@@ -102,6 +99,8 @@ struct ThreadDialect {
   TypeNames stored_types{};
   /// Before a loop that is not to be unrolled, and one that is to be {0} times.
   std::array<std::string_view, 2> unroll_hints{"#pragma unroll 1", "#pragma unroll {0}"};
+  /// If given, it stands before each loop that has neither a counter nor a barrier.
+  std::string_view open_loop_hint;
   /// If given, it stands where all items meet again after a branch or a loop that parts them, in
   /// kernels with barriers.
   std::string_view rejoin_marker;

@@ -179,8 +179,7 @@ std::string Expressions::spell(std::string_view pattern, Type result,
 std::string Expressions::computation(const ir::Statement& statement,
                                      const std::vector<std::string>& operands) const {
   const ir::ValueInfo& result = function_.values[statement.results[0]];
-  std::string_view pattern = find_spelling(dialect_.operations, statement.op, result.type,
-                                           types(function_.type(statement.operands[0])));
+  std::string_view pattern = find_spelling(dialect_.operations, statement.op, result.type);
   const std::string_view function = find_spelling(c_functions(), statement.op, result.type);
   if (pattern.empty() && !function.empty()) {
     const std::string name = spell(dialect_.math_function, result.type, {std::string(function)});

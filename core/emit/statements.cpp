@@ -111,7 +111,10 @@ class StatementPrinter {
         print_block(fmt::format("if ({})", operands[0]), statement.regions[0]);
         if (!statement.regions[1].empty()) print_block("else", statement.regions[1]);
         return;
-      case ir::Kind::loop: return print_block("for (;;)", statement.regions[0]);
+      case ir::Kind::loop:
+        if (!dialect_.open_loop_hint.empty() && !ir::has_barrier(statement))
+          out_.line("{}", dialect_.open_loop_hint);
+        return print_block("for (;;)", statement.regions[0]);
       case ir::Kind::counted_loop:
         if (statement.unroll > 0)
           out_.line(fmt::runtime(dialect_.unroll_hints[statement.unroll > 1 ? 1 : 0]),

@@ -3,7 +3,9 @@
 // CROSSLANE_TEST_SEED is the first seed and CROSSLANE_TEST_KERNELS the number of kernels on each
 // device. Even seeds give item kernels, and odd ones group kernels.
 
+#include <array>
 #include <cstdlib>
+#include <utility>
 
 #include "tests/conformance/common.hpp"
 #include "tests/conformance/random/program.hpp"
@@ -45,10 +47,21 @@ TEST_CASE("random: generated kernels agree with the host") {
   });
 }
 
-// NVIDIA's OpenCL loses the high half of a plain select in this kernel, but not in simpler ones.
-TEST_CASE("random: a select of 64 bits keeps both halves") {
-  xl::testing::for_each_lenient_device([](const xl::Device& device) {
-    CHECK_EQ(disagreement(generate_program(4335, device.traits().has_double), device), "");
+TEST_CASE("random: kernels that need a workaround on some driver agree with the host") {
+  constexpr std::array<std::pair<std::uint64_t, const char*>, 6> known{{
+      {4335, "NVIDIA's OpenCL loses the high half of a plain select"},
+      {1144, "NVIDIA's Vulkan divides a widened negative byte as a small number"},
+      {1065, "NVIDIA's Vulkan goes wrong if shifts make a number narrow"},
+      {5087, "NVIDIA's Vulkan loses a negated byte's sign if shifts extend it"},
+      {39, "Mesa 22.3 miscounts the turns of a loop that it unrolls"},
+      {604, "Mesa 22.3 does not see that a widened number is negative"},
+  }};
+  xl::testing::for_each_lenient_device([&](const xl::Device& device) {
+    for (const auto& kernel : known) {
+      INFO("seed ", kernel.first, ": ", std::string(kernel.second));
+      const Program program = generate_program(kernel.first, device.traits().has_double);
+      CHECK_EQ(disagreement(program, device), "");
+    }
   });
 }
 

@@ -20,13 +20,13 @@ constexpr emit::Types narrow = types(Type::i8, Type::u8, Type::i16, Type::u16);
 
 std::vector<emit::Spelling<Op>> operations() {
   return {
-      {Op::add, narrow, "bitfieldExtract({T}({0} + {1}), 0, {N})"},
-      {Op::subtract, narrow, "bitfieldExtract({T}({0} - {1}), 0, {N})"},
-      {Op::multiply, narrow, "bitfieldExtract({T}({0} * {1}), 0, {N})"},
-      {Op::negate, narrow, "bitfieldExtract({T}(-{0}), 0, {N})"},
-      {Op::shift_left, narrow, "bitfieldExtract({T}({0} << {1}), 0, {N})"},
-      {Op::bit_not, narrow, "bitfieldExtract({T}(~{0}), 0, {N})"},
-      {Op::convert, narrow, "bitfieldExtract({T}({0}), 0, {N})"},
+      {Op::add, narrow, "narrowed({T}({0} + {1}), {N})"},
+      {Op::subtract, narrow, "narrowed({T}({0} - {1}), {N})"},
+      {Op::multiply, narrow, "narrowed({T}({0} * {1}), {N})"},
+      {Op::negate, narrow, "narrowed({T}(-{0}), {N})"},
+      {Op::shift_left, narrow, "narrowed({T}({0} << {1}), {N})"},
+      {Op::bit_not, narrow, "narrowed({T}(~{0}), {N})"},
+      {Op::convert, narrow, "narrowed({T}({0}), {N})"},
       // Unlike C's, GLSL's signed integers wrap.
       {Op::add, all_types, "{0} + {1}"},
       {Op::subtract, all_types, "{0} - {1}"},
@@ -103,9 +103,16 @@ emit::ThreadDialect glsl(const std::vector<emit::Spelling<Op>>& more_operations)
 }
 
 emit::ThreadDialect for_llvmpipe() {
-  emit::ThreadDialect dialect = glsl({{Op::rsqrt, singles, "1.0 / sqrt({0})"}});
+  emit::ThreadDialect dialect = glsl({
+      {Op::rsqrt, singles, "1.0 / sqrt({0})"},
+      // Mesa 22.3 finds x < 0 false where it sees that x was widened.
+      {Op::convert, types(Type::i64), "{T}({0}) ^ {T}(hidden_zero())"},
+  });
   // It takes x * 0 for 0 and x + 0 for x, `precise` or not.
   dialect.expressions.float_zero = "{T}(hidden_zero())";
+  // Mesa 22.3 miscounts the turns of a loop with several breaks when it unrolls it. One with a
+  // barrier is left to it: not unrolled, that can lose the items of an incomplete subgroup.
+  dialect.open_loop_hint = "[[dont_unroll]]";
   // Mesa 22.3 aborts where the operand is a float's bits, unless an integer operation hides that.
   auto& atomics = dialect.expressions.atomics;
   atomics.insert(atomics.begin(),
@@ -122,12 +129,16 @@ struct Need {
 };
 
 /// Each may call those before it.
-constexpr std::array<Need, 14> helpers{{
+constexpr std::array<Need, 15> helpers{{
     {"hidden_zero(", "uint hidden_zero() { return gl_NumWorkGroups.z >> 31; }"},
     {"group_barrier(", R"(void group_barrier() {
   controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup,
                  gl_StorageSemanticsShared | gl_StorageSemanticsBuffer, gl_SemanticsAcquireRelease);
 })"},
+    // NVIDIA's compiler takes a signed result for a small positive number, unless that is hidden.
+    // With two shifts instead, it has other faults.
+    {"narrowed(", R"(uint narrowed(uint x, int bits) { return bitfieldExtract(x, 0, bits); }
+int narrowed(int x, int bits) { return bitfieldExtract(x, 0, bits) ^ int(hidden_zero()); })"},
     {"leading_zeros(", R"(uint64_t leading_zeros(uint64_t x) {
   int of_high = 31 - findMSB(uint(x >> 32)), of_low = 63 - findMSB(uint(x));
   return uint64_t(of_high < 32 ? of_high : of_low);
@@ -203,13 +214,11 @@ const emit::ThreadDialect& dialect(const Features& features) {
       {{Op::divide, singles, "quotient({0}, {1})"},
        {Op::sqrt, singles, "square_root({0})"},
        {Op::rsqrt, singles, "inverse_root({0})"},
-       // NVIDIA's compiler converts it as signed if it was widened from a signed number.
-       {Op::convert, singles | doubles, "{T}({0} ^ hidden_zero())", types(Type::u32, Type::u64)},
-       {Op::popcount, long_types, "uint64_t(count_bits(uint({0})) + count_bits(uint({0} >> 32)))"},
-       {Op::popcount, all_types, "count_bits({0})"},
        {Op::select, long_types, "{T}(select_halves({0}, uint64_t({1}), uint64_t({2})))"},
        {Op::min, long_types, "{T}(select_halves({0} < {1}, uint64_t({0}), uint64_t({1})))"},
-       {Op::max, long_types, "{T}(select_halves({0} > {1}, uint64_t({0}), uint64_t({1})))"}});
+       {Op::max, long_types, "{T}(select_halves({0} > {1}, uint64_t({0}), uint64_t({1})))"},
+       {Op::popcount, long_types, "uint64_t(count_bits(uint({0})) + count_bits(uint({0} >> 32)))"},
+       {Op::popcount, all_types, "count_bits({0})"}});
   return features.is_llvmpipe ? for_cpu : for_gpu;
 }
 
