@@ -1,5 +1,6 @@
 # Sets CROSSLANE_SHADERC_INCLUDE_DIR and shaderc_libraries; the latter is empty without shaderc.
 include(CheckCXXSourceCompiles)
+include(CheckCXXSourceRuns)
 
 function(crosslane_find_shaderc)
   find_path(CROSSLANE_SHADERC_INCLUDE_DIR shaderc/shaderc.hpp HINTS "$ENV{VULKAN_SDK}/include")
@@ -10,10 +11,14 @@ function(crosslane_find_shaderc)
 
   set(CMAKE_REQUIRED_INCLUDES "${CROSSLANE_SHADERC_INCLUDE_DIR}")
   set(CMAKE_REQUIRED_LIBRARIES "${CROSSLANE_SHADERC_LIBRARY}")
-  check_cxx_source_compiles(
-    "#include <shaderc/shaderc.h>\nint main() { shaderc_compiler_initialize(); }"
-    CROSSLANE_SHADERC_LINKS)
-  if(CROSSLANE_SHADERC_LINKS)
+  set(program "#include <shaderc/shaderc.h>\nint main() { shaderc_compiler_initialize(); }")
+  if(CMAKE_CROSSCOMPILING)
+    check_cxx_source_compiles("${program}" CROSSLANE_SHADERC_WORKS)
+  else()
+    # Not every linker notices what a shared library lacks.
+    check_cxx_source_runs("${program}" CROSSLANE_SHADERC_WORKS)
+  endif()
+  if(CROSSLANE_SHADERC_WORKS)
     set(shaderc_libraries "${CROSSLANE_SHADERC_LIBRARY}" PARENT_SCOPE)
     return()
   endif()
