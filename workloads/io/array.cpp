@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <type_traits>
 #include <utility>
 
@@ -37,6 +38,23 @@ std::vector<float> narrow_to_f32(const std::vector<double>& values, const std::s
   return narrowed;
 }
 
+template <class T, class Integer>
+std::vector<T> integers_as_reals(const std::vector<Integer>& integers, const std::string& source,
+                                 Warnings& warnings) {
+  if constexpr (std::numeric_limits<Integer>::digits > std::numeric_limits<T>::digits) {
+    static_assert(std::numeric_limits<long double>::digits >= 64);
+    const auto changed = std::ranges::find_if(integers, [](Integer integer) {
+      return static_cast<long double>(integer) != static_cast<T>(integer);
+    });
+    if (changed != integers.end()) {
+      warnings.push_back(changed_integer_warning(source, std::to_string(*changed),
+                                                 static_cast<T>(*changed),
+                                                 std::is_same_v<T, float> ? "f32" : "f64"));
+    }
+  }
+  return std::vector<T>(integers.begin(), integers.end());
+}
+
 }  // namespace
 
 template <class T>
@@ -64,13 +82,20 @@ bool Array::is_vector() const {
 
 template <class T>
 std::vector<T> Array::take(Warnings& warnings) {
-  if (!is_f32()) return convert<T>(std::move(std::get<1>(values)), source, warnings);
-  std::vector<float> floats = std::move(std::get<0>(values));
-  if constexpr (std::is_same_v<T, float>) {
-    return floats;
-  } else {
-    return {floats.begin(), floats.end()};
-  }
+  return std::visit(
+      [&]<class Held>(std::vector<Held>& held) -> std::vector<T> {
+        std::vector<Held> taken = std::move(held);
+        if constexpr (std::is_same_v<Held, T>) {
+          return taken;
+        } else if constexpr (std::is_integral_v<Held>) {
+          return integers_as_reals<T>(taken, source, warnings);
+        } else if constexpr (std::is_same_v<Held, double>) {
+          return narrow_to_f32(taken, source, warnings);
+        } else {
+          return {taken.begin(), taken.end()};
+        }
+      },
+      values);
 }
 template std::vector<float> Array::take(Warnings&);
 template std::vector<double> Array::take(Warnings&);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <variant>
@@ -10,14 +11,21 @@
 
 namespace crosslane::io {
 
+/// Numbers in the type that their file gave them.
+using Numbers =
+    std::variant<std::vector<float>, std::vector<double>, std::vector<std::int8_t>,
+                 std::vector<std::uint8_t>, std::vector<std::int16_t>, std::vector<std::uint16_t>,
+                 std::vector<std::int32_t>, std::vector<std::uint32_t>, std::vector<std::int64_t>,
+                 std::vector<std::uint64_t>>;
+
 /// Dense numbers in row-major order.
 struct Array {
   /// The file it came from, for messages.
   std::string source;
   /// One extent or more. A text table of one row or one column has a single extent.
   std::vector<std::size_t> shape;
-  /// `float` for NPY files of f32 or f16, `double` for everything else.
-  std::variant<std::vector<float>, std::vector<double>> values;
+  /// An NPY file's have its type, but f16 becomes `float` and bool `std::uint8_t`.
+  Numbers values;
   /// A text table's header, or nothing.
   std::vector<std::string> column_names;
   /// Something the user can try if the shape turns out to be wrong, or nothing. It starts with
@@ -25,6 +33,7 @@ struct Array {
   std::string shape_hint;
 
   [[nodiscard]] bool is_f32() const { return values.index() == 0; }
+  [[nodiscard]] bool holds_integers() const { return values.index() > 1; }
   [[nodiscard]] std::size_t size() const;
   /// The array seen as a matrix: a vector is one column.
   [[nodiscard]] std::size_t rows() const { return shape.empty() ? 0 : shape.front(); }
@@ -51,8 +60,8 @@ void check_array_output(const std::string& path);
 void check_array_shape(const std::string& path, const std::vector<std::size_t>& shape);
 
 /// Writes .csv, .tsv, .txt, .npy or .mtx; CSV when the path is a device or a pipe. Only text tables
-/// carry the header. Only NPY takes more than two extents. T is `float`, `double`, or an unsigned
-/// integer of 16 to 64 bits.
+/// carry the header. Only NPY takes more than two extents. T is `float`, `double`, or an integer
+/// of 8 to 64 bits.
 template <class T>
 void write_array(const std::string& path, std::span<const T> values,
                  const std::vector<std::size_t>& shape,

@@ -13,7 +13,6 @@
 #include <fstream>
 #include <limits>
 #include <string_view>
-#include <type_traits>
 
 #include "workloads/io/array_pieces.hpp"
 #include "workloads/io/text.hpp"
@@ -145,24 +144,14 @@ std::size_t checked_count(const Input& input, const NpyFile& file, std::size_t v
   return static_cast<std::size_t>(count);
 }
 
-template <class Stored, class T = double>
+template <class Stored, class T = Stored>
 Array load_npy(const Input& input, const NpyFile& file, Warnings& warnings) {
   std::vector<T> values(checked_count(input, file, sizeof(Stored), warnings));
-  [[maybe_unused]] bool integer_changed = false;
   for (std::size_t i = 0; i < values.size(); ++i) {
     std::array<char, sizeof(Stored)> raw{};
     std::memcpy(raw.data(), file.data.data() + i * raw.size(), raw.size());
     if (file.swapped) std::reverse(raw.begin(), raw.end());
-    const auto stored = std::bit_cast<Stored>(raw);
-    values[i] = static_cast<T>(stored);
-    if constexpr (std::is_integral_v<Stored> && sizeof(Stored) == 8) {
-      if (integer_changed || std::fabs(values[i]) < 0x1p53) continue;
-      const std::string integer = std::to_string(stored);
-      integer_changed = is_changed_integer(integer, values[i]);
-      if (integer_changed) {
-        warnings.push_back(changed_integer_warning(input.path, integer, values[i], "f64"));
-      }
-    }
+    values[i] = static_cast<T>(std::bit_cast<Stored>(raw));
   }
   if (file.column_major) values = to_row_major(values, file.shape);
   return {.source = input.path, .shape = file.shape, .values = std::move(values)};
@@ -269,8 +258,8 @@ std::string npy_header(std::size_t value_bytes, const std::vector<std::size_t>& 
   std::string extents;
   for (const std::size_t extent : shape) extents += fmt::format("{}, ", extent);
   std::string dictionary =
-      fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({})}}", native_order,
-                  kind, value_bytes, extents);
+      fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({})}}",
+                  value_bytes == 1 ? '|' : native_order, kind, value_bytes, extents);
   // The format asks that the values begin at a multiple of 64 bytes.
   constexpr std::size_t prefix_bytes = npy_magic.size() + 4;
   dictionary.append(63 - (prefix_bytes + dictionary.size()) % 64, ' ').append("\n");

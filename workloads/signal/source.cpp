@@ -42,13 +42,15 @@ Source source_of(io::Signal file) {
 void warn_of_split_decimals(const Source& source, io::Warnings& warnings) {
   const io::Array& samples = source.file.samples;
   if (samples.shape_hint.empty() || !samples.column_names.empty() || source.columns != 2) return;
-  const auto& values = std::get<std::vector<double>>(samples.values);
-  for (std::size_t i = 1; i < values.size(); i += 2) {
-    if (values[i] == 0) continue;
-    warnings.push_back(samples.source + ": read as two columns of whole numbers" +
-                       samples.shape_hint);
-    return;
-  }
+  const auto has_fractions = [](const auto& values) {
+    for (std::size_t i = 1; i < values.size(); i += 2) {
+      if (values[i] != 0) return true;
+    }
+    return false;
+  };
+  if (!std::visit(has_fractions, samples.values)) return;
+  warnings.push_back(samples.source + ": read as two columns of whole numbers" +
+                     samples.shape_hint);
 }
 
 }  // namespace

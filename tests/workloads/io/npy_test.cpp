@@ -1,6 +1,8 @@
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "tests/workloads/io/scratch.hpp"
@@ -48,6 +50,24 @@ TEST_CASE_FIXTURE(NpyFiles, "NPY types, byte orders and versions") {
   }
   CHECK(take_warnings() == "");
   CHECK(error(npy("'|i1'", "(1,)", {0})) == Contains("unknown NPY version 4"));
+}
+
+TEST_CASE_FIXTURE(NpyFiles, "integers keep their type and value through NPY") {
+  const auto round_trip = [&]<class T>(T) {
+    using Limits = std::numeric_limits<T>;
+    const std::vector<T> integers{Limits::min(), Limits::max() - 1, Limits::max()};
+    write_array<T>(path("a.npy"), integers, {3});
+    const Array array = read_array(path("a.npy"), {}, warnings);
+    CHECK(array.holds_integers());
+    CHECK((array.values == Numbers(integers)));
+  };
+  std::apply([&](auto... zeros) { (round_trip(zeros), ...); },
+             std::tuple<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
+                        std::uint32_t, std::int64_t, std::uint64_t>{});
+  CHECK(take_warnings() == "");
+  CHECK(read_array(npy("'<i4'", "(1,)", {1, 0, 0, 1}), {}, warnings).take<float>(warnings) ==
+        std::vector<float>{0x1p24F});
+  CHECK(take_warnings() == Contains("f32 cannot hold the integer 16777217"));
 }
 
 TEST_CASE_FIXTURE(NpyFiles, "column-major NPY becomes row-major") {
