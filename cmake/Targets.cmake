@@ -39,5 +39,10 @@ function(crosslane_add_module folder name)
     CXX_VISIBILITY_PRESET hidden
     INSTALL_RPATH "$ORIGIN/../.."
     LIBRARY_OUTPUT_DIRECTORY "${CROSSLANE_LIB_DIR}/crosslane/${folder}")
-  install(TARGETS ${target} LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/crosslane/${folder}")
+  # Peers take long to build, so they are installed only if they were asked for.
+  if(folder STREQUAL peers)
+    set(if_built OPTIONAL)
+  endif()
+  install(TARGETS ${target} LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/crosslane/${folder}"
+    ${if_built})
 endfunction()

@@ -85,7 +85,7 @@ std::unique_ptr<Contestant> start_peer(const std::string& name, const Assignment
   const std::string path = fmt::format("{}/peers/{}.so", module_folder(), peer->file);
   if (access(path.c_str(), F_OK) != 0) {
     throw UnavailableError(
-        fmt::format("not built: it needs {}, and CROSSLANE_BUILD_PEERS", peer->needs));
+        fmt::format("not built: it needs {}, and a build with the peers", peer->needs));
   }
   // Never closed: unloading a library that has started threads crashes.
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);

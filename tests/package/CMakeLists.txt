@@ -1,4 +1,8 @@
-foreach(way IN ITEMS installed subproject)
+set(ways installed subproject)
+if(CROSSLANE_BUILD_TOOL)
+  list(APPEND ways after_run)
+endif()
+foreach(way IN LISTS ways)
   add_test(NAME package_${way}
     COMMAND "${CMAKE_COMMAND}"
       "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}"
