@@ -23,6 +23,9 @@ struct Turn {
   bool linear = true;
   Border border = Border::zero;
 
+  /// Whether pixels are mixed by their alpha, so that the colour of a transparent one stays unseen.
+  [[nodiscard]] bool weighs_by_alpha() const { return linear && given.has_alpha(); }
+
   /// The point of the image that a pixel of the canvas shows.
   [[nodiscard]] Point source_of(std::int64_t column, std::int64_t row) const {
     const double x = column - (canvas.width - 1) / 2.0;

@@ -136,6 +136,31 @@ class Tile {
   std::optional<Shared<Sample>> staged_;
 };
 
+/// Linear interpolation among the pixels that `fetch` gives for 0 or 1 across and down, where each
+/// colour counts by its alpha. If all are transparent, they count alike. No sum has a difference in
+/// it, so the quotient is precise even where alpha is tiny.
+template <class Fetch>
+Texel mix_by_alpha(int channels, const Value<float>& right, const Value<float>& down, Fetch fetch) {
+  const int alpha = channels - 1;
+  std::vector<Texel> pixels;
+  std::vector<Value<float>> shares;
+  Texel mixed;
+  for (int k = 0; k < 4; ++k) {
+    pixels.push_back(fetch(k % 2, k / 2));
+    const Value<float> across = k % 2 == 0 ? 1 - right : right;
+    shares.push_back(across * (k / 2 == 0 ? 1 - down : down));
+    mixed[alpha] += shares[k] * pixels[k][alpha];
+  }
+  const Value<bool> is_seen = mixed[alpha] > 0;
+  for (int k = 0; k < 4; ++k) {
+    const Value<float> weight = select(is_seen, shares[k] * pixels[k][alpha], shares[k]);
+    for (int c = 0; c < alpha; ++c) mixed[c] += weight * pixels[k][c];
+  }
+  const Value<float> total = select(is_seen, mixed[alpha], 1.0F);
+  for (int c = 0; c < alpha; ++c) mixed[c] /= total;
+  return mixed;
+}
+
 /// A tunable that must divide a side of the tile.
 inline int items_along(std::string_view name, int default_value, int side) {
   const int items = detail::positive_tunable(name, default_value, side);
@@ -154,6 +179,7 @@ void rotate_tiles(Out<Sample, 2> canvas, In<Sample, 2> samples, Value<Far> origi
   const int items_down = items_along("down", has_lanes ? 4 : 8, tile_height);
   const Group group({items_across, items_down}, Covers{tile_width, tile_height});
   const SampledImage image(samples, channels, sampler);
+  const SampledImage whole_pixels(samples, channels, {Interpolation::nearest});
   const Tile<Sample> tile(group, canvas, channels);
   const Axis horizontal(group, origin.x, step.x, -step.y);
   const Axis vertical(group, origin.y, step.y, step.x);
@@ -171,8 +197,17 @@ void rotate_tiles(Out<Sample, 2> canvas, In<Sample, 2> samples, Value<Far> origi
     }
   };
   const auto sample = [&](const Value<int>& x, const Value<int>& y, bool surely_inside) {
-    const auto [column, right] = horizontal.at(x, y);
-    const auto [row, down] = vertical.at(x, y);
+    Value<int> column, row;
+    Value<float> right, down;
+    std::tie(column, right) = horizontal.at(x, y);
+    std::tie(row, down) = vertical.at(x, y);
+    if (sampler->interpolation == Interpolation::linear && *channels % 2 == 0) {
+      return mix_by_alpha(channels, right, down, [&](int across, int below) {
+        const Value<int> at = column + across;
+        return surely_inside ? whole_pixels.sample_inside(at, row + below, 0.0F, 0.0F)
+                             : image.pixel(at, row + below);
+      });
+    }
     return surely_inside ? image.sample_inside(column, row, right, down)
                          : image.sample(column, row, right, down);
   };

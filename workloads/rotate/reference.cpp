@@ -15,7 +15,9 @@ std::array<int, 4> levels_at(const Data<Sample>& data, Point point) {
   const auto left = static_cast<std::int64_t>(std::floor(point.x));
   const auto top = static_cast<std::int64_t>(std::floor(point.y));
   const int side = data.linear ? 2 : 1;
+  const int alpha = given.channels - 1;
   std::array<double, 4> sums{};
+  std::array<double, 4> sums_by_alpha{};
   for (std::int64_t y = top; y < top + side; ++y) {
     const std::int64_t row = images::source_pixel(y, given.height, data.border);
     for (std::int64_t x = left; x < left + side; ++x) {
@@ -24,7 +26,12 @@ std::array<int, 4> levels_at(const Data<Sample>& data, Point point) {
       const double weight = (1 - std::abs(point.x - x)) * (1 - std::abs(point.y - y));
       const Sample* const pixel = &data.image[(row * given.width + column) * given.channels];
       for (int c = 0; c < given.channels; ++c) sums[c] += weight * pixel[c];
+      if (!data.weighs_by_alpha()) continue;
+      for (int c = 0; c < alpha; ++c) sums_by_alpha[c] += weight * pixel[alpha] * pixel[c];
     }
+  }
+  if (data.weighs_by_alpha() && sums[alpha] > 0) {
+    for (int c = 0; c < alpha; ++c) sums[c] = sums_by_alpha[c] / sums[alpha];
   }
   std::array<int, 4> levels{};
   for (int c = 0; c < given.channels; ++c) levels[c] = static_cast<int>(std::floor(sums[c] + 0.5));

@@ -123,7 +123,10 @@ class RotateProblem final : public images::RowProblem<Sample> {
 
  private:
   [[nodiscard]] bool is_exact(Rounding rounding) const {
-    return rounding == Rounding::defined && data_.cosine * data_.sine == 0;
+    const Point origin = data_.source_of(0, 0);
+    const bool only_moves = origin.x == std::floor(origin.x) && origin.y == std::floor(origin.y);
+    return rounding == Rounding::defined && data_.cosine * data_.sine == 0 &&
+           (only_moves || !data_.weighs_by_alpha());
   }
 
   void reference_row(std::int64_t y, Sample* row) const override { rotate_row(data_, y, row); }
@@ -132,12 +135,13 @@ class RotateProblem final : public images::RowProblem<Sample> {
     return data_.linear && !is_exact(rounding) ? 1 : 0;
   }
 
-  /// Between two pixels that are all but equally near, either will do.
+  /// Between two pixels that are all but equally near, either will do. Beside a transparent pixel,
+  /// too, a colour may jump within the error of a position.
   [[nodiscard]] int error_of(std::int64_t sample, std::int64_t y, int difference,
                              Rounding rounding) const override {
     if (rounding != Rounding::defined)
       return error_within(data_, sample, y, library_position_error);
-    if (data_.linear || is_exact(rounding)) return difference;
+    if ((data_.linear && !data_.weighs_by_alpha()) || is_exact(rounding)) return difference;
     return error_within(data_, sample, y, position_error);
   }
 

@@ -119,6 +119,7 @@ template <class Sample>
 void bind_npp(CudaPeer& peer, const Rotation<Sample>& turn, const NppStreamContext& context) {
   const int channels = turn.given.channels;
   require(turn.border == Border::zero, "NPP's rotation has no border");
+  require(!turn.weighs_by_alpha(), "NPP's rotation does not weigh colours by alpha");
   require(channels != 2, "NPP rotates images of 1, 3 or 4 channels");
   constexpr int margin = 2;
   const workloads::images::Layout frame{(turn.given.width + 2 * margin + 15) / 16 * 16,

@@ -85,6 +85,7 @@ template <class Sample>
 void bind_opencv(HostPeer& peer, const Rotation<Sample>& turn, int threads) {
   require(std::max(turn.given.width, turn.given.height) < SHRT_MAX,
           "warpAffine counts pixels in 16 bits");
+  require(!turn.weighs_by_alpha(), "warpAffine does not weigh colours by alpha");
   cv::setNumThreads(threads);
   const auto origin = turn.source_of(0, 0);
   const cv::Matx23d to_source(turn.cosine, -turn.sine, origin.x, turn.sine, turn.cosine, origin.y);

@@ -86,6 +86,28 @@ TEST_CASE_FIXTURE(Darkroom, "rotate stays within a level for tiles inside, outsi
       {.tunables = {{"stage", 0}}});
 }
 
+TEST_CASE_FIXTURE(Darkroom, "rotate mixes colours by their alpha") {
+  // Opaque red beside transparent green. A quarter turn mixes both with the border's nothing.
+  const std::vector<std::uint8_t> pixels{200, 0, 0, 252, 0, 255, 0, 0};
+  io::write_image(path("pair.png"), {2, 1, 4, 255, pixels}, warnings);
+  for_each_device([&](const Device& device) {
+    const auto turned = [&](const char* angle) {
+      return filtered({"rotate", {path("pair.png")}, {{"angle", angle}}}, device);
+    };
+    CHECK(turned("90") == Levels{200, 0, 0, 63, 200, 0, 0, 63});
+    CHECK(turned("180") == Levels{0, 255, 0, 0, 200, 0, 0, 252});
+  });
+
+  std::mt19937 random(7);
+  std::vector<std::uint16_t> samples(std::size_t{139} * 71 * 4);
+  for (std::uint16_t& sample : samples) sample = random() % 2 == 0 ? random() % 2 : random();
+  io::write_image(path("holes.png"), {139, 71, 4, 65535, samples}, warnings);
+  for (const char* angle : {"3", "45", "90"}) {
+    const auto problem = Job{"rotate", {path("holes.png")}, {{"angle", angle}}}.load(warnings);
+    for_each_real_device([&](const Device& device) { CHECK(measure(*problem, device).passed()); });
+  }
+}
+
 TEST_CASE_FIXTURE(Darkroom, "rotate stays within a level at seeded angles and sizes") {
   std::mt19937 random(11);
   for (int k = 0; k < 12; ++k) {
