@@ -36,8 +36,10 @@ add_library(crosslane SHARED
   runtime/kernel_store.cpp
   runtime/launch.cpp
   runtime/library.cpp
+  runtime/memory_limits.cpp
   runtime/modules.cpp
   runtime/native.cpp
+  runtime/printable.cpp
   runtime/process.cpp
   runtime/queue.cpp
   runtime/selection.cpp

@@ -22,6 +22,13 @@ std::string cpu_option(std::string_view architecture) {
 #endif
 }
 
+[[noreturn]] void fail_to_compile(const std::string& compiler, const std::string& log) {
+  runtime::require_compiler_had_resources(log);
+  constexpr std::size_t most_shown = 4000;
+  throw DeviceError(fmt::format("{} refused the kernel (it must be GCC 12, Clang 14 or later):\n{}",
+                                compiler, log.substr(0, most_shown)));
+}
+
 }  // namespace
 
 HostCompiler HostCompiler::find() {
@@ -32,6 +39,7 @@ HostCompiler HostCompiler::find() {
   for (const std::string& command : candidates) {
     const ProcessResult result = run_process({command, "--version"});
     if (result.succeeded) return {command, result.output.substr(0, result.output.find('\n'))};
+    runtime::require_compiler_had_resources(result.output);
     if (failure.empty()) failure = fmt::format("{}: {}", command, result.output);
   }
   throw UnavailableError(fmt::format(
@@ -58,9 +66,11 @@ std::vector<std::string> HostCompiler::options(std::string_view architecture,
 int HostCompiler::vector_bytes(std::string_view architecture) const {
   const ProcessResult macros =
       run_process({command, cpu_option(architecture), "-dM", "-E", "-x", "c++", "/dev/null"});
-  if (!macros.succeeded)
+  if (!macros.succeeded) {
+    runtime::require_compiler_had_resources(macros.output);
     throw UsageError(
         fmt::format("{} does not know the CPU \"{}\":\n{}", command, architecture, macros.output));
+  }
   const auto has = [&](std::string_view macro) {
     return macros.output.find(macro) != std::string::npos;
   };
@@ -70,38 +80,38 @@ int HostCompiler::vector_bytes(std::string_view architecture) const {
 
 std::string HostCompiler::compile(const std::string& source,
                                   const std::vector<std::string>& flags) const {
-  const runtime::TemporaryFolder folder;
-  const std::string input = folder.write("kernel.cpp", source);
-  const std::string output = folder.path_of("kernel.so");
-
+  // Nearly all the time goes into this stage, which has no file that an interruption could leave.
   std::vector<std::string> arguments{command};
   arguments.insert(arguments.end(), flags.begin(), flags.end());
-  // Searching the C++ library would double the time of the link.
-  arguments.insert(arguments.end(), {"-w", "-Wno-narrowing", "-pipe", "-fPIC", "-shared",
-                                     "-nostdlib", input, "-o", output, "-lm", "-lc", "-lgcc"});
-  ProcessResult result = run_process(arguments);
+  arguments.insert(arguments.end(),
+                   {"-w", "-Wno-narrowing", "-fPIC", "-S", "-x", "c++", "-", "-o", "-"});
+  std::string text = source;
+  ProcessResult result = runtime::run_filter(arguments, text);
   // GCC 12 and 13 crash on a rare kernel with AVX-512, unless that one optimisation is off.
   for (const char* milder : {"-fno-tree-pre", "-O0"}) {
     if (result.succeeded || result.output.find("internal compiler error") == std::string::npos)
       break;
     arguments.emplace_back(milder);
-    result = run_process(arguments);
+    result = runtime::run_filter(arguments, text);
   }
-  if (result.succeeded && arguments.back() == "-O0") {
+  if (!result.succeeded) fail_to_compile(version, result.output);
+  if (arguments.back() == "-O0") {
     runtime::warn(
         fmt::format("{} crashed on a kernel, which now runs unoptimised; name another compiler in "
                     "CROSSLANE_CXX",
                     version));
   }
+
+  const runtime::TemporaryFolder folder;
+  arguments.resize(1 + flags.size());
+  // Searching the C++ library would double the time of the link.
+  arguments.insert(arguments.end(), {"-w", "-shared", "-nostdlib", folder.write("kernel.s", text),
+                                     "-o", folder.path_of("kernel.so"), "-lm", "-lc", "-lgcc"});
+  result = folder.run(arguments);
   std::optional<std::string> binary = folder.read("kernel.so");
-  if (!result.succeeded || !binary) {
-    folder.require_room();
-    constexpr std::size_t most_shown = 4000;
-    throw DeviceError(
-        fmt::format("{} refused the kernel (it must be GCC 12, Clang 14 or later):\n{}", version,
-                    result.output.substr(0, most_shown)));
-  }
-  return std::move(*binary);
+  if (result.succeeded && binary) return std::move(*binary);
+  folder.require_room();
+  fail_to_compile(version, result.output);
 }
 
 }  // namespace crosslane::simd

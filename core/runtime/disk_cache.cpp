@@ -116,7 +116,8 @@ void publish_entry(const fs::path& entry, std::string_view contents) {
 
 void warn_once_about(const fs::path& folder, std::string_view cause) {
   static std::mutex mutex;
-  static std::set<fs::path> warned;
+  // Never destroyed, since kernels may be compiled after `main`.
+  static auto& warned = *new std::set<fs::path>;
   const std::scoped_lock lock(mutex);
   if (!warned.insert(folder).second) return;
   runtime::warn(

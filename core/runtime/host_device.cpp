@@ -1,10 +1,12 @@
 #include "core/runtime/host_device.hpp"
 
+#include "core/runtime/memory_limits.hpp"
+
 #include <fmt/core.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
@@ -83,6 +85,20 @@ class IdleDevice final : public backend::Device {
   }
 };
 
+/// What the large allocations hold together. The kernel counts only the pages that were touched,
+/// and kills a process whose further pages do not fit.
+std::atomic<std::int64_t> promised_bytes = 0;
+
+void require_room_for(std::int64_t bytes) {
+  const auto wanted = static_cast<double>(bytes);
+  if (const std::string shortage = memory_shortage(wanted, {.with_swap = true}); !shortage.empty())
+    throw OutOfMemoryError("the host is out of memory: a buffer " + shortage);
+  const std::int64_t promised = promised_bytes;
+  if (wanted + static_cast<double>(promised) <= usable_memory({.with_swap = true})) return;
+  throw OutOfMemoryError(fmt::format("{} bytes were asked for beside {} in other buffers, and {}",
+                                     bytes, promised, describe_exhausted_memory()));
+}
+
 }  // namespace
 
 std::shared_ptr<void> allocate_host(std::int64_t bytes) {
@@ -90,13 +106,20 @@ std::shared_ptr<void> allocate_host(std::int64_t bytes) {
   constexpr std::size_t huge_page = std::size_t{2} << 20U;
   const auto size = static_cast<std::size_t>(bytes);
   const bool is_large = size >= 2 * huge_page;
+  // From here on, reading the limits costs little beside touching the pages.
+  const std::int64_t counted = size >= 16 * huge_page ? bytes : 0;
+  if (counted > 0) require_room_for(bytes);
   void* memory = nullptr;
   if (posix_memalign(&memory, is_large ? huge_page : cache_line, size) != 0) {
     throw OutOfMemoryError(
-        fmt::format("the host is out of memory: {} bytes were asked for", bytes));
+        fmt::format("{} bytes were asked for, and {}", bytes, describe_exhausted_memory()));
   }
   if (is_large) madvise(memory, size, MADV_HUGEPAGE);
-  return {memory, std::free};
+  promised_bytes += counted;
+  return {memory, [counted](void* start) {
+            std::free(start);
+            promised_bytes -= counted;
+          }};
 }
 
 std::byte* host_address(const backend::BufferArgument& buffer) {
@@ -105,7 +128,7 @@ std::byte* host_address(const backend::BufferArgument& buffer) {
 }
 
 void describe_host_memory(DeviceInfo& info) {
-  info.memory_bytes = info.max_buffer_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  info.memory_bytes = info.max_buffer_bytes = static_cast<std::int64_t>(usable_memory());
   // The kernel's figure is what one core can use; sysconf gives that of the whole socket.
   for (int level = 0; level < 4; ++level) {
     std::int64_t kibibytes = 0;

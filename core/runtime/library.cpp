@@ -1,5 +1,6 @@
 #include <crosslane/library.hpp>
 
+#include "core/runtime/printable.hpp"
 #include "core/runtime/warning.hpp"
 
 #include <dlfcn.h>
@@ -47,7 +48,7 @@ void set_warning_handler(std::function<void(std::string_view)> handler) {
 void runtime::warn(std::string_view message) {
   const std::scoped_lock lock(warning_mutex);
   if (warning_handler()) return warning_handler()(message);
-  std::fputs(fmt::format("crosslane: warning: {}\n", message).c_str(), stderr);
+  std::fputs(fmt::format("crosslane: warning: {}\n", printable(message)).c_str(), stderr);
 }
 
 }  // namespace crosslane

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,7 +18,15 @@ struct ProcessResult {
 /// Runs a program, found through PATH, without a shell, and waits for it.
 ProcessResult run_process(std::vector<std::string> arguments);
 
-/// A private folder for a compiler's files, which go with it. Failures are `DeviceError`s.
+/// Runs a program from `text` on its standard input to its standard output, which replaces `text`
+/// if all goes well. The result has only standard error. No file with a name is made.
+ProcessResult run_filter(std::vector<std::string> arguments, std::string& text);
+
+/// Throws `DeviceError` if a compiler that printed `log` failed for lack of memory or of processes.
+void require_compiler_had_resources(std::string_view log);
+
+/// A private folder for a compiler's files, which go with it, or with the process however that
+/// ends. Failures are `DeviceError`s.
 class TemporaryFolder {
  public:
   TemporaryFolder();
@@ -27,13 +37,30 @@ class TemporaryFolder {
   [[nodiscard]] std::string path_of(std::string_view name) const;
   /// Returns the file's path.
   [[nodiscard]] std::string write(std::string_view name, std::string_view contents) const;
+  /// Like `run_process`, with this folder as the program's TMPDIR.
+  [[nodiscard]] ProcessResult run(std::vector<std::string> arguments) const;
   /// Throws if the disk is nearly full, which tells why a compiler failed.
   void require_room() const;
   /// Nothing if the file is missing or empty.
   [[nodiscard]] std::optional<std::string> read(std::string_view name) const;
 
  private:
+  /// A process that removes a folder if this one ends first. A library has no business handling
+  /// signals, and no handler sees SIGKILL.
+  class Janitor {
+   public:
+    explicit Janitor(const std::string& folder);
+    Janitor(const Janitor&) = delete;
+    Janitor& operator=(const Janitor&) = delete;
+    ~Janitor();
+
+   private:
+    pid_t process_ = -1;
+    int line_ = -1;
+  };
+
   std::string path_;
+  Janitor janitor_;
 };
 
 struct Compilation {

@@ -6,6 +6,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <cstdlib>
+#include <set>
+
 namespace crosslane::runtime {
 namespace {
 
@@ -20,6 +23,29 @@ std::string trace_event(const Activity& activity, int process, int track, double
       R"(,{}{{"ph":"X","cat":"{}","name":{},"pid":{},"tid":{},"ts":{:.3f},"dur":{:.3f},"args":{{{}}}}})",
       '\n', activity.category, json_string(activity.name), process, track, start * 1e6,
       seconds * 1e6, activity.details);
+}
+
+struct OpenTracks {
+  std::recursive_mutex mutex;
+  std::set<QueueTrack*> tracks;
+  /// A forked child has copies of its parent's, whose work is not its own.
+  pid_t process = getpid();
+  /// From then on, nothing is left pending.
+  std::atomic<bool> is_exiting = false;
+};
+
+OpenTracks& open_tracks() {
+  // Never destroyed, since queues may end after `main`.
+  static auto& open = *new OpenTracks;
+  return open;
+}
+
+void write_open_tracks() {
+  OpenTracks& open = open_tracks();
+  if (open.process != getpid()) return;
+  const std::scoped_lock lock(open.mutex);
+  open.is_exiting = true;
+  for (QueueTrack* track : open.tracks) track->write_all();
 }
 
 }  // namespace
@@ -37,6 +63,8 @@ Timeline::Timeline(TraceFile& file, backend::Device& device)
   origin_ = idle->record();
   origin_->wait();
   origin_seconds_ = host_seconds(Clock::now());
+  // For each device, so that it runs before the exit handlers of that device's driver.
+  std::atexit(write_open_tracks);
 }
 
 int Timeline::new_track(const std::string& role) const {
@@ -57,15 +85,31 @@ QueueTrack::QueueTrack(Timeline& timeline)
     : timeline_(timeline),
       track_(timeline.new_track(fmt::format("queue {}", timeline.queues_++))),
       last_(timeline.origin_),
-      last_seconds_(timeline.origin_seconds_) {}
+      last_seconds_(timeline.origin_seconds_) {
+  const std::scoped_lock lock(open_tracks().mutex);
+  open_tracks().tracks.insert(this);
+}
+
+QueueTrack::~QueueTrack() {
+  write_all();
+  const std::scoped_lock lock(open_tracks().mutex);
+  open_tracks().tracks.erase(this);
+}
 
 void QueueTrack::add(Activity activity, std::unique_ptr<backend::Event> start,
                      std::unique_ptr<backend::Event> end) {
+  const std::scoped_lock lock(mutex_);
   if (!last_) return;
   pending_.push_back({std::move(activity), std::move(start), std::move(end)});
   // The newer half keeps the device busy while the host waits for the older.
   constexpr std::size_t most_pending = 512;
   if (pending_.size() == most_pending) write_oldest(most_pending / 2);
+  if (open_tracks().is_exiting) write_oldest(pending_.size());
+}
+
+void QueueTrack::write_all() {
+  const std::scoped_lock lock(mutex_);
+  write_oldest(pending_.size());
 }
 
 void QueueTrack::write_oldest(std::size_t count) {

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <chrono>
 #include <deque>
+#include <mutex>
 
 namespace crosslane::runtime {
 
@@ -64,19 +65,20 @@ class CompilerActivity {
   Timeline::Clock::time_point start_ = Timeline::Clock::now();
 };
 
-/// The work of one queue, by the device's clock. It takes one call at a time.
+/// The work of one queue, by the device's clock. What is pending when the program exits is written
+/// then.
 class QueueTrack {
  public:
   explicit QueueTrack(Timeline& timeline);
   QueueTrack(const QueueTrack&) = delete;
   QueueTrack& operator=(const QueueTrack&) = delete;
-  ~QueueTrack() { write_all(); }
+  ~QueueTrack();
 
   void add(Activity activity, std::unique_ptr<backend::Event> start,
            std::unique_ptr<backend::Event> end);
 
   /// Waits for the work.
-  void write_all() { write_oldest(pending_.size()); }
+  void write_all();
 
  private:
   struct Pending {
@@ -86,6 +88,8 @@ class QueueTrack {
 
   void write_oldest(std::size_t count);
 
+  /// Recursive, since the handler of a warning may exit.
+  std::recursive_mutex mutex_;
   const Timeline& timeline_;
   int track_;
   std::deque<Pending> pending_;

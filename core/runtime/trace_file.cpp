@@ -1,6 +1,7 @@
 #include "core/runtime/trace_file.hpp"
 
 #include "core/runtime/environment.hpp"
+#include "core/runtime/printable.hpp"
 #include "core/runtime/warning.hpp"
 
 #include <fcntl.h>
@@ -22,20 +23,10 @@ constexpr std::string_view trace_tail = "\n]}\n";
 constexpr off_t writer_byte = 0;
 constexpr off_t member_byte = 1;
 
-/// The bytes of the character that `text` starts with, or 0 if that is not UTF-8.
-std::size_t utf8_length(std::string_view text) {
-  const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(text[i]); };
-  const unsigned lead = byte(0);
-  if (lead < 0x80) return 1;
-  const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
-  unsigned code = lead & (0x7FU >> length);
-  for (std::size_t i = 1; i < length; ++i) {
-    if (byte(i) >> 6U != 2) return 0;
-    code = code << 6U | (byte(i) & 0x3FU);
-  }
-  const bool is_overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
-  return is_overlong || (code >= 0xD800 && code < 0xE000) || code > 0x10FFFF ? 0 : length;
+/// Whether the file is empty or an earlier trace. Anything else may be the program's input.
+bool is_ours_to_replace(int descriptor) {
+  std::string start(trace_head.size(), '\0');
+  return pread(descriptor, start.data(), start.size(), 0) == 0 || start == trace_head;
 }
 
 bool write_at(int descriptor, std::string_view bytes, off_t offset) {
@@ -53,16 +44,9 @@ bool write_at(int descriptor, std::string_view bytes, off_t offset) {
 
 std::string json_string(std::string_view text) {
   std::string quoted = "\"";
-  while (!text.empty()) {
-    const std::size_t length = utf8_length(text);
-    if (length == 0) {
-      quoted += "\\ufffd";
-    } else if (length == 1 && (text[0] < ' ' || text[0] == '"' || text[0] == '\\')) {
-      quoted += fmt::format("\\u{:04x}", static_cast<int>(text[0]));
-    } else {
-      quoted += text.substr(0, length);
-    }
-    text.remove_prefix(length == 0 ? 1 : length);
+  for (const char c : printable(text)) {
+    const bool is_special = c == '\n' || c == '\t' || c == '"' || c == '\\';
+    quoted += is_special ? fmt::format("\\u{:04x}", static_cast<int>(c)) : std::string(1, c);
   }
   return quoted + '"';
 }
@@ -98,7 +82,9 @@ TraceFile::TraceFile(std::string path)
   struct flock other{.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = member_byte, .l_len = 1};
   const bool is_shared = fcntl(descriptor_, F_OFD_GETLK, &other) == 0 && other.l_type != F_UNLCK;
   lock(member_byte, F_RDLCK);
-  if (is_shared) {
+  if (!is_ours_to_replace(descriptor_)) {
+    give_up("the file holds something other than a trace, and stays as it is");
+  } else if (is_shared) {
     append(',' + name);
   } else if (ftruncate(descriptor_, 0) != 0 ||
              !write_at(descriptor_, fmt::format("{}{}{}", trace_head, name, trace_tail), 0)) {

@@ -10,11 +10,12 @@ namespace crosslane::runtime {
 
 inline constexpr const char* trace_variable = "CROSSLANE_TRACE";
 
-/// `text` in quotes, as JSON wants it. A byte that is no part of UTF-8 becomes U+FFFD.
+/// `printable(text)` in quotes, as JSON wants it.
 [[nodiscard]] std::string json_string(std::string_view text);
 
 /// The file that CROSSLANE_TRACE names, in Chrome's trace format. It is whole JSON after every
-/// write. Processes that run at the same time share it, and one that finds none starts it afresh.
+/// write. Processes that run at the same time share it, and one that finds none starts it afresh,
+/// unless it holds something else.
 class TraceFile {
  public:
   /// Null if the variable is empty, or after a warning if the file cannot be written. The file is

@@ -1,5 +1,6 @@
 #include "core/tuning/file.hpp"
 
+#include "core/runtime/descriptor.hpp"
 #include "core/runtime/disk_cache.hpp"
 #include "core/runtime/environment.hpp"
 #include "core/runtime/warning.hpp"
@@ -24,6 +25,8 @@
 namespace crosslane::tuning {
 namespace {
 
+using runtime::Descriptor;
+
 constexpr std::string_view format_name = "crosslane tuning";
 constexpr int format_version = 1;
 constexpr std::int64_t largest_file = std::int64_t{64} << 20;
@@ -33,26 +36,12 @@ struct Line {
   std::optional<Entry> entry;
 };
 
-class Descriptor {
- public:
-  explicit Descriptor(int number) : number_(number) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() {
-    if (number_ >= 0) close(number_);
-  }
-
-  operator int() const { return number_; }
-
- private:
-  int number_;
-};
-
 [[noreturn]] void throw_cause(int cause) { throw Error(std::generic_category().message(cause)); }
 
 void warn_once(const std::string& message) {
   static std::mutex mutex;
-  static std::set<std::string> given;
+  // Never destroyed, since devices may be used after `main`.
+  static auto& given = *new std::set<std::string>;
   const std::scoped_lock lock(mutex);
   if (given.insert(message).second) runtime::warn(message);
 }

@@ -2,7 +2,7 @@ crosslane_add_test(core
   SOURCES cache_test.cpp endurance_test.cpp kernel_error_test.cpp runtime_error_test.cpp source_test.cpp
     tuning/file_test.cpp tuning/search_test.cpp tuning/tuner_test.cpp
   LIBRARIES crosslane_test_support)
-target_sources(test_core PRIVATE tuning/format_test.cpp)
+target_sources(test_core PRIVATE host_test.cpp tuning/format_test.cpp)
 target_compile_definitions(test_core PRIVATE
   CROSSLANE_TUNING_FORMAT_1="${CMAKE_CURRENT_SOURCE_DIR}/tuning/format_1.txt")
 
