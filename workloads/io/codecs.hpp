@@ -13,7 +13,7 @@ namespace crosslane::io {
 
 /// Whichever of the next three the input is.
 [[nodiscard]] Image decode_image(const Input& input, Warnings& warnings);
-[[nodiscard]] Image decode_png(const Input& input);
+[[nodiscard]] Image decode_png(const Input& input, Warnings& warnings);
 [[nodiscard]] Image decode_jpeg(const Input& input, Warnings& warnings);
 [[nodiscard]] Image decode_pnm(const Input& input, Warnings& warnings);
 

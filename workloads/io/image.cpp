@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <optional>
 
+#include <crosslane/error.hpp>
+
 #include "workloads/io/codecs.hpp"
 #include "workloads/io/output_file.hpp"
 
@@ -107,7 +109,7 @@ std::span<std::uint8_t> bytes_of(Image& image) {
 
 Image decode_image(const Input& input, Warnings& warnings) {
   switch (input.format) {
-    case Format::png: return decode_png(input);
+    case Format::png: return decode_png(input, warnings);
     case Format::jpeg: return decode_jpeg(input, warnings);
     case Format::pnm: return decode_pnm(input, warnings);
     case Format::radiance:
@@ -135,6 +137,10 @@ void check_image_output(const std::string& path) {
 
 void write_image(const std::string& path, const Image& image, Warnings& warnings) {
   const std::string extension = image_extension(path);
+  if (std::max(image.width, image.height) > INT32_MAX) {
+    throw UsageError(fmt::format("cannot write {}: an image's sides must be below 2^31, not {}x{}",
+                                 path, image.width, image.height));
+  }
   const PixelFormat format = stored_format(extension, image);
   std::optional<Image> converted;
   if (format.channels != image.channels || format.max_value != image.max_value) {

@@ -73,9 +73,20 @@ void write_png_bytes(png_structp png, png_bytep bytes, std::size_t count) {
   static_cast<std::string*>(png_get_io_ptr(png))->append(reinterpret_cast<char*>(bytes), count);
 }
 
+/// Only some builds of libpng know that chunk.
+bool announces_animation(std::string_view file) {
+  constexpr std::size_t signature_bytes = 8;
+  constexpr std::size_t chunk_frame_bytes = 12;
+  for (std::size_t at = signature_bytes; at + chunk_frame_bytes <= file.size();) {
+    if (file.substr(at + 4, 4) == "acTL") return true;
+    at += chunk_frame_bytes + png_get_uint_32(reinterpret_cast<png_const_bytep>(&file[at]));
+  }
+  return false;
+}
+
 }  // namespace
 
-Image decode_png(const Input& input) {
+Image decode_png(const Input& input, Warnings& warnings) {
   PngSession session(PngSession::Mode::read);
   png_structp png = session.png;
   png_infop info = session.info;
@@ -84,6 +95,9 @@ Image decode_png(const Input& input) {
     png_set_read_fn(png, &rest, read_png_bytes);
     png_read_info(png, info);
   });
+  if (announces_animation(input.bytes)) {
+    warnings.push_back(input.path + ": the image is animated; only its still picture is read");
+  }
   Image image{png_get_image_width(png, info), png_get_image_height(png, info)};
   constexpr double best_deflate_ratio = 1032;
   if (static_cast<double>(png_get_rowbytes(png, info)) * static_cast<double>(image.height) >

@@ -50,14 +50,43 @@ class PnmDecoder {
   }
 
   void read_pam_header() {
+    std::string type;
+    image_.max_value = 0;
     for (std::string_view key = next_word(); key != "ENDHDR"; key = next_word()) {
       if (key == "WIDTH") image_.width = next_integer(key, 1, largest_extent);
       if (key == "HEIGHT") image_.height = next_integer(key, 1, largest_extent);
-      if (key == "DEPTH") image_.channels = next_integer(key, 1, 4);
+      if (key == "DEPTH") image_.channels = next_integer(key, 1, largest_extent);
       if (key == "MAXVAL") image_.max_value = next_integer(key, 1, 65535);
+      if (key == "TUPLTYPE") type.append(type.empty() ? "" : " ").append(rest_of_line());
       if (key.empty()) input_.fail("the PAM header lacks ENDHDR");
     }
-    if (image_.sample_count() == 0) input_.fail("the PAM header lacks WIDTH, HEIGHT or DEPTH");
+    if (std::min<std::size_t>({image_.width, image_.height, image_.channels, image_.max_value}) ==
+        0) {
+      input_.fail("the PAM header lacks WIDTH, HEIGHT, DEPTH or MAXVAL");
+    }
+    require_known_planes(type);
+  }
+
+  /// A single plane cannot be mistaken, whatever it is called.
+  void require_known_planes(const std::string& type) const {
+    const std::string name = to_lower(type);
+    const std::size_t depth = image_.channels;
+    if (depth == 1 || (depth <= 4 && name.empty()) ||
+        (depth == 2 && (name == "grayscale_alpha" || name == "blackandwhite_alpha")) ||
+        (depth == 3 && name == "rgb") || (depth == 4 && name == "rgb_alpha")) {
+      return;
+    }
+    input_.fail(fmt::format(
+        "a PAM image with DEPTH {} and TUPLTYPE {} is neither gray nor RGB, with or without "
+        "alpha; convert it to one of those",
+        depth, excerpt(type)));
+  }
+
+  std::string_view rest_of_line() {
+    const std::size_t start = at_;
+    skip_comment();
+    const std::string_view rest = bytes_.substr(start, at_ - start);
+    return trim(rest.substr(0, rest.find('#')));
   }
 
   /// One space ends the header. A Windows line end is two, which the file's size gives away.

@@ -33,8 +33,9 @@ struct Sound {
 /// Whether the extension of `path` is that of a sound format.
 [[nodiscard]] bool is_sound_output(const std::string& path);
 
-/// Throws UsageError unless the format of `path` takes so many channels at that rate.
-void check_sound_output(const std::string& path, std::size_t channels, SoundFormat format);
+/// Throws UsageError unless the format of `path` takes so many channels and frames at that rate.
+void check_sound_output(const std::string& path, std::size_t channels, SoundFormat format,
+                        std::size_t frames = 0);
 
 /// Writes frames of `channels` samples, in the encoding of `format` if the container has it. Warns
 /// if it has not, and of samples that are clipped.

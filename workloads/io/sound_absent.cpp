@@ -16,7 +16,8 @@ namespace {
 
 Sound decode_sound(const Input& input, Warnings& /*warnings*/) { fail_without_sndfile(input.path); }
 
-void check_sound_output(const std::string& path, std::size_t /*channels*/, SoundFormat /*format*/) {
+void check_sound_output(const std::string& path, std::size_t /*channels*/, SoundFormat /*format*/,
+                        std::size_t /*frames*/) {
   fail_without_sndfile("cannot write " + path);
 }
 

@@ -38,20 +38,26 @@ bool is_float_encoding(int code) {
   return encoding == SF_FORMAT_FLOAT || encoding == SF_FORMAT_DOUBLE;
 }
 
+/// At most; codecs that compress take less.
+std::size_t bytes_of_samples(int code, std::size_t samples) {
+  switch (code & SF_FORMAT_SUBMASK) {
+    case SF_FORMAT_ULAW:
+    case SF_FORMAT_ALAW: return samples;
+    case SF_FORMAT_FLOAT: return samples * sizeof(float);
+    case SF_FORMAT_DOUBLE: return samples * sizeof(double);
+    default: return samples * ((integer_bits(code) + 7) / 8);
+  }
+}
+
 SF_INFO choose_sound_format(const std::string& path, std::size_t channels, SoundFormat source,
                             std::size_t samples) {
   const int fallback = default_sound_code(extension_of(path));
   int container = fallback & SF_FORMAT_TYPEMASK;
+  if (container == SF_FORMAT_WAV && (source.code & SF_FORMAT_TYPEMASK) == SF_FORMAT_WAVEX) {
+    container = SF_FORMAT_WAVEX;
+  }
   const int encoding = source.code & SF_FORMAT_SUBMASK;
   const int bits = integer_bits(encoding);
-  if (container == SF_FORMAT_WAV) {
-    const int sample_bytes = encoding == SF_FORMAT_DOUBLE ? 8
-                             : encoding == 0 || bits == 0 ? 4
-                                                          : bits / 8;
-    if ((source.code & SF_FORMAT_TYPEMASK) == SF_FORMAT_WAVEX) container = SF_FORMAT_WAVEX;
-    // WAV counts its bytes in 32 bits.
-    if (samples * sample_bytes > 0xFFFF0000) container = SF_FORMAT_RF64;
-  }
   std::vector<int> encodings;
   if (encoding != 0 && (bits > 0 || is_float_encoding(encoding))) encodings.push_back(encoding);
   if (bits == 8) encodings.insert(encodings.end(), {SF_FORMAT_PCM_S8, SF_FORMAT_PCM_U8});
@@ -59,9 +65,19 @@ SF_INFO choose_sound_format(const std::string& path, std::size_t channels, Sound
 
   SF_INFO info{.samplerate = source.rate,
                .channels = static_cast<int>(std::min<std::size_t>(channels, INT32_MAX))};
+  const bool is_wav = container == SF_FORMAT_WAV || container == SF_FORMAT_WAVEX;
   for (const int candidate : encodings) {
-    info.format = container | candidate;
-    if (sf_format_check(&info) != 0 && SoundStream(info).get() != nullptr) return info;
+    // WAV and AIFF count their bytes in 32 bits, which libsndfile lets wrap. AU leaves a long
+    // length open, and the others have 64 bits or no count.
+    const std::size_t bytes = bytes_of_samples(candidate, samples);
+    const bool is_long = bytes > 0xFFFF0000;
+    info.format = (is_wav && is_long ? SF_FORMAT_RF64 : container) | candidate;
+    if (sf_format_check(&info) == 0 || SoundStream(info).get() == nullptr) continue;
+    if (container != SF_FORMAT_AIFF || !is_long) return info;
+    throw UsageError(fmt::format(
+        "cannot write {}: AIFF holds less than 4 GiB, and the sound takes {:.4g} GiB; write .wav, "
+        ".w64 or .caf",
+        path, bytes / 0x1p30));
   }
   throw UsageError(fmt::format("cannot write {}: the format does not take {} at {} Hz", path,
                                count_of(channels, "channel"), source.rate));
@@ -105,8 +121,9 @@ bool write_block(SNDFILE* file, int code, std::span<const T> samples, Clipper& c
 
 }  // namespace
 
-void check_sound_output(const std::string& path, std::size_t channels, SoundFormat format) {
-  static_cast<void>(choose_sound_format(path, channels, format, 0));
+void check_sound_output(const std::string& path, std::size_t channels, SoundFormat format,
+                        std::size_t frames) {
+  static_cast<void>(choose_sound_format(path, channels, format, frames * channels));
 }
 
 template <class T>

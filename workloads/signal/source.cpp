@@ -89,7 +89,7 @@ void check_sound_request(const Request& request, const Source& source, std::size
                          io::Warnings& warnings) {
   if (!io::is_sound_output(request.output)) return;
   const std::optional<int> rate = rate_of(request, source);
-  io::check_sound_output(request.output, channels, sound_format_for(source, rate));
+  io::check_sound_output(request.output, channels, sound_format_for(source, rate), source.frames);
   if (rate) return;
   warnings.push_back(
       fmt::format("{}: the input has no rate, so {} Hz is written; --rate sets another",

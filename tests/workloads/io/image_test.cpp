@@ -128,6 +128,35 @@ TEST_CASE_FIXTURE(ImageFiles, "EXIF orientations") {
   CHECK(image(encode_jpeg("", stored).insert(2, marker)).width == 2);
 }
 
+TEST_CASE_FIXTURE(Scratch, "the planes of a PAM image are never taken for what they are not") {
+  const auto read = [&](int depth, const std::string& lines) {
+    const std::string header = "P7\nWIDTH 1\nHEIGHT 1\nDEPTH " + std::to_string(depth) + "\n";
+    return refusal([&] {
+      return read_image(file(header + lines + "ENDHDR\n" + std::string(depth, 'a')), warnings);
+    });
+  };
+  CHECK(read(4, "MAXVAL 255\nTUPLTYPE CMYK\n") == Contains("CMYK"));
+  CHECK(read(5, "MAXVAL 255\nTUPLTYPE CMYK_ALPHA\n") == Contains("CMYK_ALPHA"));
+  CHECK(read(3, "MAXVAL 255\nTUPLTYPE YCbCr\n") == Contains("YCbCr"));
+  CHECK(read(4, "MAXVAL 255\nTUPLTYPE RGB\n") == Contains("DEPTH 4"));
+  CHECK(read(3, "TUPLTYPE RGB\n") == Contains("MAXVAL"));
+  CHECK(read(4, "MAXVAL 255\nTUPLTYPE RGB_ALPHA \r\n") == "(accepted)");
+  CHECK(read(3, "MAXVAL 255\n") == "(accepted)");
+  CHECK(read(1, "MAXVAL 255\nTUPLTYPE ELEVATION MAXVAL 3\n") == "(accepted)");
+}
+
+TEST_CASE_FIXTURE(Scratch, "the frames of an animated PNG are not dropped in silence") {
+  const std::string frames(
+      "\0\0\0\x08"
+      "acTL\0\0\0\x02\0\0\0\0\xf3\x8d\x93\x70",
+      20);
+  constexpr std::size_t after_header = 33;
+  const Image still = noise_image(3, 255);
+  CHECK(read_image(file(encode_png("", still).insert(after_header, frames)), warnings).samples ==
+        still.samples);
+  CHECK(take_warnings() == Contains("animated"));
+}
+
 TEST_CASE_FIXTURE(Scratch, "the corpus's images") {
   const std::string folder = corpus_file("");
   if (folder.empty()) return;
