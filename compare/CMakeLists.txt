@@ -10,7 +10,7 @@ set_source_files_properties(${parsers_and_printers} PROPERTIES COMPILE_OPTIONS -
 
 add_library(crosslane_tool_library STATIC
   ${parsers_and_printers} interruption.cpp option_table.cpp terminal.cpp tool.cpp tunables.cpp
-  expectation.cpp teamwork.cpp tracing.cpp variation.cpp
+  expectation.cpp named_files.cpp teamwork.cpp tracing.cpp variation.cpp
   commands/compare.cpp commands/emit.cpp commands/inspect.cpp commands/run.cpp
   measure/cache_flush.cpp measure/child.cpp measure/contest.cpp measure/core_wait.cpp
   measure/message.cpp measure/own_contestants.cpp measure/statistics.cpp measure/supervisor.cpp
@@ -21,7 +21,8 @@ add_library(crosslane_tool_library STATIC
   page/bars.cpp page/charts.cpp page/details.cpp page/merged.cpp page/outline.cpp page/page.cpp
   page/survey_page.cpp page/table.cpp survey.cpp
   measure/campaign.cpp measure/ceiling_probes.cpp measure/device_search.cpp
-  report/csv.cpp report/portability.cpp report/roofline.cpp report/verdicts.cpp
+  report/csv.cpp report/portability.cpp report/private_names.cpp report/roofline.cpp
+  report/verdicts.cpp
   peers/lines.cpp peers/registry.cpp "${CROSSLANE_COUNTED_LINES}"
   report/comparison_table.cpp report/machine.cpp report/markup.cpp report/scale.cpp
   report/standings.cpp report/svg.cpp report/text.cpp)

@@ -185,6 +185,7 @@ void read_command_options(const Options& options, Settings& settings) {
   settings.json = options.has("json");
   settings.peers = options.has("peers");
   settings.clear = options.has("clear");
+  settings.full_names = options.has("full-names");
   settings.backend = text_of("backend");
   const char* from_environment =
       settings.command == Command::devices ? nullptr : std::getenv("CROSSLANE_BACKEND");

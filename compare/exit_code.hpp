@@ -6,6 +6,9 @@
 #include <new>
 #include <string>
 
+#include "core/runtime/memory_limits.hpp"
+#include "workloads/io/too_large.hpp"
+
 namespace crosslane::tool {
 
 inline constexpr int exit_right = 0;
@@ -16,11 +19,22 @@ inline constexpr int exit_interrupted = 130;
 
 inline int exit_code_for(const std::exception& error) {
   if (dynamic_cast<const FindingError*>(&error)) return exit_answer_is_no;
+  if (dynamic_cast<const io::TooLargeError*>(&error)) return exit_device_failed;
   return dynamic_cast<const UsageError*>(&error) ? exit_bad_usage : exit_device_failed;
 }
 
+/// For the end of a message on a driver's failure.
+inline std::string ulimit_as_suspect() {
+  const std::string limit = runtime::describe_memory_ulimit();
+  return limit.empty() ? "" : " (" + limit + ", which may be too little for a driver)";
+}
+
 inline std::string describe(const std::exception& error) {
-  return dynamic_cast<const std::bad_alloc*>(&error) ? "the host's memory ran out" : error.what();
+  if (dynamic_cast<const std::bad_alloc*>(&error)) return runtime::describe_exhausted_memory();
+  const std::string text = error.what();
+  const bool lacks_cause =
+      dynamic_cast<const DeviceError*>(&error) && text.find("ulimit") == std::string::npos;
+  return lacks_cause ? text + ulimit_as_suspect() : text;
 }
 
 }  // namespace crosslane::tool

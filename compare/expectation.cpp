@@ -4,8 +4,6 @@
 #include <fmt/ranges.h>
 #include <crosslane/error.hpp>
 
-#include <cstdio>
-#include <filesystem>
 #include <random>
 
 #include "compare/deviation.hpp"
@@ -13,6 +11,7 @@
 #include "workloads/io/codecs.hpp"
 #include "workloads/io/npy.hpp"
 #include "workloads/io/output_file.hpp"
+#include "workloads/io/publishing.hpp"
 #include "workloads/io/samples.hpp"
 
 namespace crosslane::tool {
@@ -143,17 +142,6 @@ double bound_for(Kind kind, const workloads::Problem& problem) {
   return kind == Kind::sound ? 0x1p-15 : 0;
 }
 
-class RemovedFile {
- public:
-  explicit RemovedFile(const std::string& path) : path_(path) {}
-  RemovedFile(const RemovedFile&) = delete;
-  RemovedFile& operator=(const RemovedFile&) = delete;
-  ~RemovedFile() { std::remove(path_.c_str()); }
-
- private:
-  const std::string& path_;
-};
-
 }  // namespace expectation
 
 Expectation::Expectation(const Settings& settings, const workloads::Workload& workload,
@@ -162,10 +150,6 @@ Expectation::Expectation(const Settings& settings, const workloads::Workload& wo
       within_(settings.expect_within),
       result_path_(expectation::temporary_stem()) {
   if (within_.value_or(0) < 0) throw UsageError("--expect-within takes a number from 0 up");
-  std::error_code absent;
-  if (std::filesystem::equivalent(path_, settings.output, absent)) {
-    throw UsageError("-o would replace the file that --expect names");
-  }
   io::check_writable(result_path_);
   // Only a result without a format can go to a file without an ending.
   if (expectation::can_write(workload, result_path_)) {
@@ -183,11 +167,12 @@ Expectation::Expectation(const Settings& settings, const workloads::Workload& wo
 void Expectation::check(const workloads::Problem& solved, workloads::Result& result) const {
   // They would speak of a file that the user never sees.
   io::Warnings unheard;
-  const expectation::RemovedFile written(result_path_);
+  io::HeldOutputs never_named;
   solved.write(result_path_, unheard);
+  const std::string written = never_named.readable_path(result_path_);
   const Contents got = expected_.kind == Kind::bytes
-                           ? expectation::bytes_in(result_path_)
-                           : expectation::contents_of(result_path_, {}, unheard);
+                           ? expectation::bytes_in(written)
+                           : expectation::contents_of(written, {}, unheard);
   const auto fail = [&](const std::string& why) {
     result.failure += (result.failure.empty() ? "" : "; ") + why;
   };

@@ -16,7 +16,7 @@ class Expectation {
   Expectation(const Settings& settings, const workloads::Workload& workload,
               io::Warnings& warnings);
 
-  /// Where `check` has the result written, for a moment.
+  /// Where `check` has the result written. The file never gets that name.
   [[nodiscard]] const std::string& result_path() const { return result_path_; }
 
   /// Adds the worst error and its bound to `result`, and a failure if they do not agree.

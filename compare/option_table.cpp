@@ -73,6 +73,9 @@ std::vector<Option> options_of(Command command) {
   if (command == Command::cache)
     add({{"clear", "", "", "Remove the compiled kernels, but not what tune has found"}});
   if (command == Command::report) add({{"output", "FILE.html", "", "The page (required)"}});
+  if (command == Command::compare || command == Command::survey || command == Command::report) {
+    add({{"full-names", "", "", "Keep the host's name and whole paths in what is saved"}});
+  }
   if (command == Command::diff) {
     add({{"tolerance", "PERCENT", "3", "A change up to this is noise, however steady the times"}});
   }

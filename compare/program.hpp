@@ -30,7 +30,8 @@ struct Program {
 
 /// It is changed only before `run_tool`.
 inline Program& program() {
-  static Program running;
+  // Never destroyed, since the library may warn after `main`.
+  static Program& running = *new Program;
   return running;
 }
 

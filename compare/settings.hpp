@@ -76,6 +76,8 @@ struct Settings {
   bool json = false;
   bool peers = false;
   bool clear = false;
+  /// Whether saved comparisons and pages hold the host's name and whole paths.
+  bool full_names = false;
 
   [[nodiscard]] bool measures_rows() const {
     return command == Command::compare || command == Command::survey;

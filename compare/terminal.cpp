@@ -12,18 +12,20 @@
 
 #include "compare/program.hpp"
 #include "compare/stopwatch.hpp"
+#include "core/runtime/printable.hpp"
 
 namespace crosslane::tool {
 namespace {
 
 const Stopwatch since_start;
-std::string shown_status;
+// Never destroyed, since the library may warn after `main`.
+std::string& shown_status = *new std::string;
 
 void print_error(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
 void replace_status(std::string_view status) {
   if (status == shown_status) return;
-  print_error(fmt::format("\r\x1b[K{}", status));
+  print_error(fmt::format("\r\x1b[K{}", runtime::printable(status)));
   shown_status = status;
 }
 
@@ -31,13 +33,13 @@ void replace_status(std::string_view status) {
 
 void print_out(std::string_view text) {
   replace_status("");
-  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) {
-    return;
-  }
+  const std::string shown = runtime::printable(text);
+  if (std::fputs(shown.c_str(), stdout) >= 0 && std::fflush(stdout) == 0) return;
   throw UsageError(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
 }
 
 bool is_standard_output(const std::string& path) {
+  if (path == "-") return true;
   struct stat file{};
   struct stat output{};
   return path != "/dev/null" && stat(path.c_str(), &file) == 0 &&
@@ -47,12 +49,12 @@ bool is_standard_output(const std::string& path) {
 
 void say(std::string_view message) {
   replace_status("");
-  print_error(
-      fmt::format("{}: {}{}", program().name, message, message.ends_with('\n') ? "" : "\n"));
+  print_error(runtime::printable(
+      fmt::format("{}: {}{}", program().name, message, message.ends_with('\n') ? "" : "\n")));
 }
 
 void warn(std::string_view message) {
-  static std::set<std::string> given;
+  static auto& given = *new std::set<std::string>;
   if (given.emplace(message).second) say(message);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// All that the tool prints passes through here, and has its control characters spelt out.
+
 #include <string_view>
 
 #include "workloads/io/reading.hpp"

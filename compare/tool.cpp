@@ -3,6 +3,7 @@
 #include <unistd.h>
 #include <crosslane/library.hpp>
 
+#include <algorithm>
 #include <csignal>
 
 #include "compare/command_line.hpp"
@@ -10,11 +11,13 @@
 #include "compare/completion/completion.hpp"
 #include "compare/exit_code.hpp"
 #include "compare/measure/worker.hpp"
+#include "compare/named_files.hpp"
 #include "compare/program.hpp"
 #include "compare/teamwork.hpp"
 #include "compare/terminal.hpp"
 #include "compare/tracing.hpp"
 #include "compare/tune/searcher.hpp"
+#include "workloads/io/publishing.hpp"
 
 namespace crosslane::tool {
 namespace {
@@ -32,22 +35,30 @@ void handle_signals() {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGINT, [](int) { leave(": interrupted\n", exit_interrupted); });
+  static const std::string& crashed = *new std::string(
+      ": a driver or a kernel crashed; --backend check may show why" + ulimit_as_suspect() + "\n");
   for (const int crash : {SIGSEGV, SIGBUS, SIGILL, SIGABRT}) {
     struct sigaction present{};
     sigaction(crash, nullptr, &present);
     // A sanitizer's handler says more than this one.
     if (present.sa_handler != SIG_DFL) continue;
-    std::signal(crash, [](int) {
-      leave(": a driver or a kernel crashed; --backend check may show why\n", exit_device_failed);
-    });
+    std::signal(crash, [](int) { leave(crashed, exit_device_failed); });
   }
+}
+
+/// PoCL lets `bad_alloc` pass through its locks, and then hangs.
+void leave_when_ulimit_is_met() {
+  if (runtime::describe_memory_ulimit().empty()) return;
+  static const std::string& exhausted =
+      *new std::string(": " + runtime::describe_exhausted_memory() + "\n");
+  std::set_new_handler([] { leave(exhausted, exit_device_failed); });
 }
 
 int dispatch(const Settings& settings) {
   switch (settings.command) {
     case Command::devices: return show_devices(settings);
     case Command::list: return list_workloads(settings);
-    case Command::run: return with_trace(settings, run_workload);
+    case Command::run: leave_when_ulimit_is_met(); return with_trace(settings, run_workload);
     case Command::survey:
     case Command::compare: return with_trace(settings, compare_devices);
     case Command::tune: return tune_workloads(settings);
@@ -59,6 +70,28 @@ int dispatch(const Settings& settings) {
   }
   print_out(settings.help);
   return exit_right;
+}
+
+/// Only a command that succeeds replaces files.
+int run_command(const Settings& settings) {
+  require_separate_files(settings);
+  io::HeldOutputs outputs;
+  const auto keep_older = [&] {
+    try {
+      std::ranges::for_each(outputs.keep_older(), say);
+    } catch (const UsageError& error) {
+      say(error.what());
+    }
+  };
+  int code = exit_right;
+  try {
+    code = dispatch(settings);
+  } catch (const std::exception&) {
+    keep_older();
+    throw;
+  }
+  code == exit_right ? outputs.replace_older() : keep_older();
+  return code;
 }
 
 }  // namespace
@@ -74,7 +107,7 @@ int run_tool(const std::vector<std::string>& arguments,
       return exit_right;
     }
     set_warning_handler(warn);
-    return dispatch(parse_command_line(arguments, catalogue));
+    return run_command(parse_command_line(arguments, catalogue));
   } catch (const std::exception& error) {
     return fail_with(error);
   }

@@ -9,41 +9,33 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <filesystem>
 
+#include "compare/named_files.hpp"
 #include "compare/terminal.hpp"
-#include "core/runtime/environment.hpp"
 #include "core/runtime/trace_file.hpp"
 #include "workloads/io/output_file.hpp"
 
 namespace crosslane::tool {
 namespace {
 
-void check_trace_path(const std::string& path, const Settings& settings) {
+void check_trace_path(const std::string& path) {
   io::check_writable(path);
   static_cast<void>(io::choose_extension(path, {".json"}));
   if (is_standard_output(path)) {
     throw UsageError("--trace needs a file of its own, not standard output");
-  }
-  for (const std::string& other : {settings.output, settings.csv, settings.expected}) {
-    std::error_code absent;
-    if (path != other && !std::filesystem::equivalent(path, other, absent)) continue;
-    throw UsageError(fmt::format("--trace and another option both name {}", path));
   }
 }
 
 }  // namespace
 
 int with_trace(const Settings& settings, int (*command)(const Settings&)) {
-  const std::string path(settings.trace.empty()
-                             ? runtime::environment_value(runtime::trace_variable)
-                             : settings.trace);
+  const std::string path = trace_path(settings);
   if (path.empty()) return command(settings);
   if (Ranks::world().index() != 0) {
     unsetenv(runtime::trace_variable);
     return command(settings);
   }
-  check_trace_path(path, settings);
+  check_trace_path(path);
 
   // The library writes into a file without a name, which children inherit.
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> spool(std::tmpfile(), std::fclose);

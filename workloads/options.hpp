@@ -19,6 +19,8 @@ struct Option {
   std::string help;
   /// The only values that are allowed, if there is such a list.
   std::vector<std::string> choices;
+  /// Whether the value is a file that the workload writes. The tool keeps it apart from all others.
+  bool names_output = false;
 };
 
 /// The values of a workload's options. A bad value is a `UsageError` that names the option.

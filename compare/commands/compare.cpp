@@ -2,18 +2,19 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <functional>
 
 #include "compare/commands/commands.hpp"
 #include "compare/exit_code.hpp"
 #include "compare/interruption.hpp"
 #include "compare/measure/campaign.hpp"
+#include "compare/named_files.hpp"
 #include "compare/page/page.hpp"
 #include "compare/report/comparison_table.hpp"
 #include "compare/report/csv.hpp"
 #include "compare/report/json.hpp"
 #include "compare/report/portability.hpp"
+#include "compare/report/private_names.hpp"
 #include "compare/report/standings.hpp"
 #include "compare/report/verdicts.hpp"
 #include "compare/survey.hpp"
@@ -25,61 +26,29 @@
 namespace crosslane::tool {
 namespace {
 
-bool name_one_file(const std::string& a, const std::string& b) {
-  const auto resolved = [](const std::string& path) {
-    std::error_code error;
-    const auto found = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
-    return error ? path : found.string();
-  };
-  return !a.empty() && !b.empty() && resolved(a) == resolved(b);
-}
-
-void check_destination(const std::string& path, const Settings& settings) {
-  if (path.empty()) return;
-  io::check_writable(path);
-  for (const std::string& input : settings.request.files) {
-    if (name_one_file(path, input)) throw UsageError(path + ": this would overwrite an input");
-  }
-  if (settings.json && is_standard_output(path)) {
-    throw UsageError(path + ": this is standard output, which --json keeps for itself");
-  }
-}
-
-/// A comparison that was cut short does not replace an older file: it goes beside it.
-std::string destination_for(const std::string& path, const Comparison& comparison) {
-  std::error_code ignored;
-  if (!comparison.interrupted || io::is_stream(path) || !std::filesystem::exists(path, ignored)) {
-    return path;
-  }
-  std::filesystem::path beside = path;
-  beside.replace_extension(".partial" + beside.extension().string());
-  say(fmt::format("{} stays as it was; the rows so far go to {}", path, beside.string()));
-  return beside;
-}
-
 /// Saves and prints. Returns false if an output failed, which does not cost the others.
 bool deliver(const Comparison& comparison, const Settings& settings) {
+  Comparison saved = comparison;
+  Settings stated = settings;
+  if (!settings.full_names) remove_private_names(saved, stated.arguments);
   bool delivered = true;
-  bool printed = false;
   const auto save = [&](const std::string& path, const std::function<std::string()>& contents) {
-    if (path.empty()) return;
-    printed = printed || is_standard_output(path);
     try {
-      io::write_file(destination_for(path, comparison), contents());
+      if (!path.empty()) io::write_file(path, contents());
     } catch (const UsageError& error) {
       say(error.what());
       delivered = false;
     }
   };
-  save(settings.csv, [&] { return comparison_csv(comparison); });
+  save(settings.csv, [&] { return comparison_csv(saved); });
   const bool is_survey = settings.command == Command::survey;
   save(settings.report, [&] {
-    if (is_survey) return survey_page(comparison, settings);
+    if (is_survey) return survey_page(saved, stated);
     // By way of the document, so that this page is the one that `report` would make of it.
-    return page_of({parse_comparison(compare_json(comparison, settings), "")});
+    return page_of({parse_comparison(compare_json(saved, stated), "")});
   });
-  if (printed) return delivered;
-  print_out(settings.json ? (is_survey ? survey_json : compare_json)(comparison, settings)
+  if (writes_standard_output(settings)) return delivered;
+  print_out(settings.json ? (is_survey ? survey_json : compare_json)(saved, stated)
                           : (is_survey ? survey_table : comparison_table)(
                                 comparison, settings.device_options.math));
   return delivered;
@@ -143,13 +112,10 @@ int compare_devices(const Settings& settings) {
     if (names_team(settings.backend)) require_spreadable(*workload);
   }
   std::ranges::for_each(settings.request.files, require_rereadable);
-  check_destination(settings.csv, settings);
-  check_destination(settings.report, settings);
+  if (!settings.csv.empty()) io::check_writable(settings.csv);
   if (!settings.report.empty()) {
+    io::check_writable(settings.report);
     static_cast<void>(io::choose_extension(settings.report, {".html", ".htm"}));
-  }
-  if (name_one_file(settings.csv, settings.report)) {
-    throw UsageError("--csv and --report name the same file");
   }
 
   defer_interruption();

@@ -4,15 +4,19 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <map>
+#include <set>
 
 #include "compare/commands/commands.hpp"
 #include "compare/exit_code.hpp"
+#include "compare/named_files.hpp"
 #include "compare/report/json.hpp"
 #include "compare/report/text.hpp"
 #include "compare/terminal.hpp"
 #include "compare/tunables.hpp"
+#include "core/runtime/printable.hpp"
 #include "workloads/io/output_file.hpp"
+#include "workloads/io/publishing.hpp"
+#include "workloads/io/text.hpp"
 
 namespace crosslane::tool {
 namespace {
@@ -59,33 +63,52 @@ void create_folders(const std::string& path) {
   }
 }
 
-/// What the kernels' files are called: a second variant of "sum" is "sum-2".
+/// A name that every file system takes, and no program takes for a path or an option.
+std::string plain_stem(std::string name) {
+  constexpr std::size_t longest = 120;
+  name = runtime::printable(name.substr(0, longest));
+  std::ranges::replace_if(
+      name, [](char c) { return io::contains("/\\:*?\"<>|\t\n", {&c, 1}); }, '_');
+  if (name.starts_with('.') || name.starts_with('-')) name[0] = '_';
+  return name.empty() ? "kernel" : name;
+}
+
+/// What the kernels' files are called: a second variant of "sum" is "sum-2". They differ in more
+/// than their case, which some file systems ignore.
 std::vector<std::string> stems_of(const std::vector<CompiledKernel>& kernels) {
   std::vector<std::string> stems;
-  std::map<std::string, int> variants;
+  std::set<std::string> taken;
   for (const CompiledKernel& kernel : kernels) {
-    const int variant = ++variants[kernel.name];
-    stems.push_back(variant > 1 ? fmt::format("{}-{}", kernel.name, variant) : kernel.name);
+    const std::string plain = plain_stem(kernel.name);
+    std::string& stem = stems.emplace_back(plain);
+    for (int variant = 2; !taken.insert(io::to_lower(stem)).second; ++variant) {
+      stem = fmt::format("{}-{}", plain, variant);
+    }
   }
   return stems;
 }
 
 /// Returns the paths, one to a line.
-std::string write_kernels(const std::vector<CompiledKernel>& kernels, const std::string& folder) {
-  create_folders(folder);
-  std::string paths;
+std::string write_kernels(const std::vector<CompiledKernel>& kernels, const Settings& settings) {
+  create_folders(settings.output);
+  std::vector<std::string> paths;
+  io::HeldOutputs files;
   const auto write = [&](const std::string& path, const std::string& contents) {
-    io::write_file(path, contents);
-    paths += path + "\n";
+    io::write_file(paths.emplace_back(path), contents);
   };
   const std::vector<std::string> stems = stems_of(kernels);
   for (std::size_t i = 0; i < kernels.size(); ++i) {
     const CompiledKernel& kernel = kernels[i];
-    const std::string stem = folder + "/" + stems[i];
+    const std::string stem = settings.output + "/" + stems[i];
     write(stem + kernel.source_extension, kernel.source);
     if (!kernel.binary.empty()) write(stem + kernel.binary_extension, kernel.binary);
   }
-  return paths;
+  require_separate_files(settings, paths);
+  // Whoever reads a path may open it at once.
+  files.replace_older();
+  std::string lines;
+  for (const std::string& path : paths) lines += path + "\n";
+  return lines;
 }
 
 /// A blank line and a table whose lines start with `margin`; nothing if the compiler reports none.
@@ -117,7 +140,7 @@ int emit_kernels(const Settings& settings) {
     for (const CompiledKernel& kernel : kernels) text += (text.empty() ? "" : "\n") + kernel.source;
     text += resource_table(kernels, "// ");
   } else {
-    text = write_kernels(kernels, settings.output) + resource_table(kernels, "");
+    text = write_kernels(kernels, settings) + resource_table(kernels, "");
   }
   print_out(settings.json ? emit_json(kernels, settings) : text);
   if (!settings.architecture.empty() && settings.output.empty() && !settings.json)

@@ -3,6 +3,7 @@
 #include "compare/commands/commands.hpp"
 #include "compare/exit_code.hpp"
 #include "compare/expectation.hpp"
+#include "compare/named_files.hpp"
 #include "compare/report/json.hpp"
 #include "compare/report/svg.hpp"
 #include "compare/report/text.hpp"
@@ -29,7 +30,6 @@ class TerminalProgress final : public workloads::Progress {
 
 void check_plot(const Settings& settings, const workloads::Workload& workload) {
   if (workload.plot.empty()) throw UsageError(fmt::format("{} has no --plot", workload.name));
-  if (settings.plot == settings.output) throw UsageError("--plot and -o name the same file");
   io::check_writable(settings.plot);
   static_cast<void>(io::choose_extension(settings.plot, {".svg"}));
 }
@@ -112,7 +112,7 @@ std::optional<Expectation> prepare_outputs(const Settings& settings, io::Warning
 }
 
 int report_run(const Settings& settings, const Row& row, const Team& team,
-               const std::vector<Contribution>& contributions, bool prints_data) {
+               const std::vector<Contribution>& contributions) {
   std::vector<CompiledKernel> kernels;
   std::vector<LineCounts> lines;
   for (const Device& device : team.devices()) {
@@ -124,7 +124,7 @@ int report_run(const Settings& settings, const Row& row, const Team& team,
   if (!tuned.empty()) say(describe_tuned(tuned));
 
   const std::string text = run_text(row, contributions) + slow_lines_text(lines);
-  if (prints_data) {
+  if (writes_standard_output(settings)) {
     say(text);
   } else {
     print_out(settings.json ? run_json(row, lines, contributions, tuned) : text);
@@ -143,9 +143,6 @@ int run_workload(const Settings& settings) {
   const bool spreads = ranks.count() > 1 || names_team(settings.backend);
   if (spreads) require_spreadable(workload);
   require_same_request(ranks, settings);
-  const bool prints_data = is_standard_output(settings.output) || is_standard_output(settings.plot);
-  if (prints_data && settings.json)
-    throw UsageError("--json and a file both ask for standard output");
 
   io::Warnings warnings;
   const auto say_warnings = [&] {
@@ -188,7 +185,7 @@ int run_workload(const Settings& settings) {
   }
   if (is_first && !settings.plot.empty()) io::write_file(settings.plot, svg_of(problem->plot()));
   say_warnings();
-  return is_first ? report_run(settings, row, team, contributions, prints_data) : exit_right;
+  return is_first ? report_run(settings, row, team, contributions) : exit_right;
 }
 
 }  // namespace crosslane::tool

@@ -7,6 +7,7 @@
 #include "compare/page/page.hpp"
 #include "compare/report/difference.hpp"
 #include "compare/report/json.hpp"
+#include "compare/report/private_names.hpp"
 #include "compare/terminal.hpp"
 #include "workloads/io/output_file.hpp"
 
@@ -17,16 +18,12 @@ int write_report(const Settings& settings) {
     throw UsageError("report takes saved comparisons and a page: RUN.json... -o FILE.html");
   }
   static_cast<void>(io::choose_extension(settings.output, {".html", ".htm"}));
-  if (settings.json && io::is_stream(settings.output)) {
-    throw UsageError("with --json, -o must name a file");
-  }
   std::vector<SavedComparison> runs;
   for (const std::string& path : settings.request.files) {
-    std::error_code absent;
-    if (std::filesystem::equivalent(path, settings.output, absent)) {
-      throw UsageError(fmt::format("{}: the page would replace this input", path));
-    }
-    runs.push_back(read_comparison(path));
+    SavedComparison& run = runs.emplace_back(read_comparison(path));
+    if (settings.full_names) continue;
+    remove_private_names(run, run.arguments);
+    run.file = std::filesystem::path(path).filename();
   }
   io::write_file(settings.output, page_of(runs));
   if (settings.json) print_out(report_json(settings));
@@ -36,8 +33,10 @@ int write_report(const Settings& settings) {
 int diff_comparisons(const Settings& settings) {
   const std::vector<std::string>& files = settings.request.files;
   if (files.size() != 2) throw UsageError("diff takes two saved comparisons: OLD.json NEW.json");
-  const SavedComparison before = read_comparison(files[0]);
-  const SavedComparison after = read_comparison(files[1]);
+  SavedComparison before = read_comparison(files[0]);
+  SavedComparison after = read_comparison(files[1]);
+  // Rows match whether or not their varied files were saved with folders.
+  for (SavedComparison* run : {&before, &after}) remove_private_names(*run, run->arguments);
   const Difference difference = difference_of(before, after, settings.tolerance);
   for (const std::string& warning : difference.warnings) warn(warning);
   print_out(settings.json ? difference_json(difference) : difference_table(difference));

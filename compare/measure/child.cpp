@@ -94,7 +94,7 @@ std::string Child::reap() {
   }
   was_killed_ = WTERMSIG(status) == SIGKILL;
   if (was_killed_) return "was killed, perhaps because memory ran out";
-  return fmt::format("crashed ({})", strsignal(WTERMSIG(status)));
+  return fmt::format("crashed ({}){}", strsignal(WTERMSIG(status)), ulimit_as_suspect());
 }
 
 void attach_to_parent() {

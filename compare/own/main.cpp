@@ -8,6 +8,7 @@
 #include "compare/row.hpp"
 #include "compare/terminal.hpp"
 #include "compare/tool.hpp"
+#include "core/runtime/printable.hpp"
 #include "workloads/io/image.hpp"
 #include "workloads/io/output_file.hpp"
 
@@ -98,7 +99,8 @@ namespace crosslane {
 
 int compare::main(int argc, char** argv, const std::vector<Workload>& workloads) {
   const std::string path = argc > 0 ? argv[0] : "program";
-  tool::program() = {.name = path.substr(path.rfind('/') + 1), .is_users = true};
+  tool::program() = {.name = runtime::printable(path.substr(path.rfind('/') + 1)),
+                     .is_users = true};
   std::vector<crosslane::workloads::Workload> catalogue;
   try {
     if (workloads.empty()) throw UsageError("the program has no workload");

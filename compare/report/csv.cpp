@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "compare/report/saved.hpp"
+#include "core/runtime/printable.hpp"
 #include "workloads/io/number.hpp"
 
 namespace crosslane::tool {
@@ -69,7 +70,7 @@ std::vector<CsvField> csv_fields(const Row& row, const std::vector<std::string>&
 
 std::string csv_line(const std::vector<CsvField>& fields, std::string CsvField::* part) {
   std::string line;
-  for (const CsvField& field : fields) line += csv_text(field.*part) + ',';
+  for (const CsvField& field : fields) line += csv_text(runtime::printable(field.*part)) + ',';
   line.back() = '\n';
   return line;
 }

@@ -28,8 +28,8 @@ std::string document(const Json& members) {
   Json json{{"schema", 1}};
   json.update(members);
   spell_out_non_finite(json);
-  // File names and drivers' messages need not be UTF-8.
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  // File names and drivers' messages need not be UTF-8. In ASCII, none can steer a terminal.
+  return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
 }
 
 template <class List, class Convert>

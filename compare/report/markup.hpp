@@ -6,7 +6,7 @@
 namespace crosslane::tool {
 
 /// `text` as it may stand between tags or in an attribute. Bytes that are not UTF-8, and characters
-/// that XML forbids, become U+FFFD.
+/// that XML forbids, are spelt out.
 [[nodiscard]] std::string escape_markup(std::string_view text);
 
 /// A piece of a page. Text that becomes one is escaped, so users' text cannot turn into markup.

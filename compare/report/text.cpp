@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "core/runtime/printable.hpp"
+
 namespace crosslane::tool {
 
 std::string format_figure(double value) {
@@ -34,8 +36,10 @@ std::string format_field(const workloads::Result::Field& field) {
   return std::visit([](const auto& value) { return fmt::format("{}", value); }, field);
 }
 
-std::string format_columns(const std::vector<Cells>& lines, std::string_view alignments,
+std::string format_columns(std::vector<Cells> lines, std::string_view alignments,
                            std::size_t heading_lines) {
+  // Here already, so that the widths are those of what is printed.
+  for (Cells& cells : lines) std::ranges::transform(cells, cells.begin(), runtime::printable);
   std::vector<std::size_t> widths(alignments.size());
   for (std::size_t line = lines.size(); line-- > 0;) {
     if (lines[line].size() == 1) continue;

@@ -66,7 +66,7 @@ if(OpenCL_FOUND)
   target_compile_definitions(own_tool PRIVATE CL_TARGET_OPENCL_VERSION=120)
   target_link_libraries(own_tool PRIVATE OpenCL::OpenCL)
 endif()
-target_sources(test_tool PRIVATE expect_test.cpp own_test.cpp)
+target_sources(test_tool PRIVATE expect_test.cpp outputs_test.cpp own_test.cpp)
 target_compile_definitions(test_tool PRIVATE
   CROSSLANE_OWN_TOOL="$<TARGET_FILE:own_tool>"
   CROSSLANE_HAS_OPENCL=$<BOOL:${OpenCL_FOUND}>)

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "compare/settings.hpp"
 #include "compare/tool.hpp"
 #include "workloads/io/array.hpp"
 
@@ -31,8 +32,14 @@ void write_one_way(Out<float> out) {
 
 class FaultyRun final : public Run {
  public:
-  FaultyRun(const Device& target, std::string fault, Ones& ones)
-      : Run(target), fault_(std::move(fault)), ones_(output(ones)) {}
+  FaultyRun(const Device& target, std::string fault, const std::vector<std::string>& names,
+            Ones& ones)
+      : Run(target), fault_(std::move(fault)), ones_(output(ones)) {
+    for (const std::string& name : names) {
+      const auto number = static_cast<float>(named_.size());
+      named_.emplace_back(name, [number](Out<float> out) { out[item()] = number; });
+    }
+  }
 
   void step() override {
     ++steps_;
@@ -50,6 +57,8 @@ class FaultyRun final : public Run {
     if (fault_ == "overrun") device().launch(kernel_, ones_.size() + 1, ones_, false);
     device().launch(kernel_, ones_.size() - (fault_ == "skip-last" ? 1 : 0), ones_,
                     fault_ == "drift");
+    if (fault_ == "exit") std::exit(0);
+    for (const auto& named : named_) device().launch(named, ones_.size(), ones_);
   }
 
   Result result(io::Warnings& /*warnings*/) override {
@@ -60,6 +69,7 @@ class FaultyRun final : public Run {
  private:
   std::string fault_;
   Buffer<float> ones_;
+  std::vector<Kernel<void(Out<float>)>> named_;
   Kernel<decltype(write_one)> kernel_{"write_one", write_one};
   Kernel<decltype(write_one_way)> tunable_kernel_{"one_way", write_one_way};
   int steps_ = 0;
@@ -70,6 +80,7 @@ class FaultyProblem final : public Problem {
   // The output starts out right, so only poison can show a skipped element.
   explicit FaultyProblem(const Request& request)
       : fault_(request.options.text("fault")), size_(request.size) {
+    if (request.options.has("kernels")) names_ = tool::split_list(request.options.text("kernels"));
     ones_.fill(1);
   }
 
@@ -80,7 +91,7 @@ class FaultyProblem final : public Problem {
     return fault_ == "unstable-input" ? getpid() : 1;
   }
   std::unique_ptr<Run> start(const Device& device) override {
-    return std::make_unique<FaultyRun>(device, fault_, ones_);
+    return std::make_unique<FaultyRun>(device, fault_, names_, ones_);
   }
   std::span<std::byte> step_output() override { return std::as_writable_bytes(std::span(ones_)); }
 
@@ -102,6 +113,7 @@ class FaultyProblem final : public Problem {
 
  private:
   std::string fault_;
+  std::vector<std::string> names_;
   /// Only a label.
   std::string size_;
   Ones ones_{};
@@ -122,6 +134,7 @@ int main(int argc, char** argv) {
       .name = "faulty",
       .default_size = "64",
       .options = {{"fault", "F", "none", "What goes wrong"},
+                  {"kernels", "NAME,...", "", "Further kernels to launch"},
                   {"loading-on-16", "F", "none",
                    "What goes wrong while the input loads for check:16"}},
       .check_output = crosslane::io::check_array_output,

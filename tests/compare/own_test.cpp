@@ -125,7 +125,7 @@ TEST_CASE_FIXTURE(io::Scratch, "a trace has every launch in order, under its nam
   auto tracks = tracks_of(contents("t.json"));
   REQUIRE(tracks["check:32 compiler"].size() == 2);
   const Json& compile = tracks["check:32 compiler"][1];
-  CHECK(compile["name"] == "compile a\"\\\n\xef\xbf\xbd\xc3\xa9");
+  CHECK(compile["name"] == "compile a\"\\\n\\xff\xc3\xa9");
   CHECK(tracks["check:32 queue 1"].size() == 1300);
   // The two clocks are tied together to well within this many microseconds.
   double end = compile["ts"].get<double>() + compile["dur"].get<double>() - 1e5;

@@ -34,8 +34,8 @@ TEST_CASE("an axis has round labels that differ, whatever its values") {
 }
 
 TEST_CASE("text in a picture stays text") {
-  CHECK(tool::escape_markup("<a b=\"&\">é") == "&#60;a b=&#34;&#38;&#34;&#62;&#233;");
-  CHECK(tool::escape_markup("caf\xE9 \x01") == "caf&#65533; &#65533;");
+  CHECK(tool::escape_markup("<a b=\"&\">é") == "&#60;a b=&#34;&#38;&#34;&#62;é");
+  CHECK(tool::escape_markup("caf\xE9 \x01") == R"(caf\xe9 \x01)");
   const std::string svg = tool::svg_of({{"<b>", {"<b>"}, {"<b>"}, {{.name = "<b>"}}}});
   CHECK(svg.find("<b>") == std::string::npos);
 }
@@ -72,7 +72,7 @@ TEST_CASE_FIXTURE(io::Scratch, "a trajectory holds the first step, every K-th an
         "0,0,0,1,0,0,2,0,0,5\n3,1.5,0,4,0,0,2,0,0,5\n5,2.5,0,6,0,0,2,0,0,5\n");
   call_tool(words(run, {body})).expect(2, "-o FILE");
   call_tool(words("run nbody --backend check", {path("path.csv")})).expect(0, "trajectory");
-  call_tool(words("run nbody --steps 1e15 --every 1 -o", {path("all.npy")})).expect(2, "memory");
+  call_tool(words("run nbody --steps 1e15 --every 1 -o", {path("all.npy")})).expect(3, "memory");
 }
 
 }  // namespace crosslane::testing::plots

@@ -50,7 +50,7 @@ TEST_CASE_FIXTURE(Sum, "a full temporary folder is not blamed on the compiler") 
   run(R"(exec "$@")", environment).expect(3, "refused the kernel");
   // A limit on the size of files fails a write as a full disk does. The source fits into the
   // second.
-  run(R"(ulimit -f 4; exec "$@")", environment).expect(3, "set TMPDIR");
+  run(R"(ulimit -f 4; exec "$@")", environment).expect(3, "File too large");
   run(R"(ulimit -f 512; exec "$@")", environment).expect(3, "set TMPDIR");
   CHECK(sums() == "old");
 }

@@ -16,6 +16,7 @@ add_library(crosslane_io STATIC
   pfm.cpp
   png.cpp
   pnm.cpp
+  publishing.cpp
   radiance.cpp
   read_numbers.cpp
   records.cpp
@@ -28,10 +29,8 @@ add_library(crosslane_io STATIC
   text_table.cpp
   write_numbers.cpp)
 crosslane_configure_target(crosslane_io)
-# Of the core library, only the header with the exceptions is needed.
-target_include_directories(crosslane_io PUBLIC
-  "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/core/include")
-target_link_libraries(crosslane_io PRIVATE fmt::fmt JPEG::JPEG PNG::PNG)
+target_include_directories(crosslane_io PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(crosslane_io PUBLIC crosslane::crosslane PRIVATE fmt::fmt JPEG::JPEG PNG::PNG)
 
 # Version 1.1 brought MP3.
 find_path(CROSSLANE_SNDFILE_INCLUDE_DIR sndfile.h)

@@ -1,9 +1,7 @@
 #include "workloads/io/input.hpp"
 
 #include <fmt/format.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -16,9 +14,10 @@
 
 #include <crosslane/error.hpp>
 
-#include "workloads/io/number.hpp"
+#include "core/runtime/memory_limits.hpp"
 #include "workloads/io/sound.hpp"
 #include "workloads/io/text.hpp"
+#include "workloads/io/too_large.hpp"
 
 namespace crosslane::io {
 namespace {
@@ -27,20 +26,6 @@ struct CloseStream {
   void operator()(std::FILE* stream) const { std::fclose(stream); }
 };
 using Stream = std::unique_ptr<std::FILE, CloseStream>;
-
-double memory_limit() {
-  double limit =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  if (rlimit space{}; getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY) {
-    limit = std::min(limit, static_cast<double>(space.rlim_cur));
-  }
-  if (const Stream container{std::fopen("/sys/fs/cgroup/memory.max", "re")}) {
-    std::array<char, 32> text{};
-    const std::size_t length = std::fread(text.data(), 1, text.size(), container.get());
-    limit = std::min(limit, parse_number(trim({text.data(), length})).value_or(limit));
-  }
-  return limit;
-}
 
 /// Tells `P2 3 1` from a table whose first column is called P2.
 bool starts_like_pnm(std::string_view bytes) {
@@ -177,12 +162,10 @@ Input load_input(const std::string& path) {
 }
 
 void require_memory(const std::string& path, std::string_view what, double bytes) {
-  constexpr double gibibyte = 1 << 30;
-  if (bytes < gibibyte / 16) return;
-  if (const double limit = memory_limit(); bytes > limit) {
-    throw UsageError(fmt::format("{}: {} needs {:.4g} GiB of memory, but there are only {:.3g} GiB",
-                                 path, what, bytes / gibibyte, limit / gibibyte));
-  }
+  // For less, reading the limits would take longer than the work.
+  if (bytes < 0x1p24) return;
+  const std::string shortage = runtime::memory_shortage(bytes);
+  if (!shortage.empty()) throw TooLargeError(fmt::format("{}: {} {}", path, what, shortage));
 }
 
 std::string changed_integer_warning(std::string_view place, std::string_view integer,

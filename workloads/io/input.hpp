@@ -27,7 +27,7 @@ struct Input {
 /// Throws UsageError for a file that is unreadable, empty, or of no format that we read.
 [[nodiscard]] Input load_input(const std::string& path);
 
-/// Throws UsageError if `what`, which takes `bytes`, exceeds the memory that this process may use.
+/// Throws TooLargeError if `what`, which takes `bytes`, exceeds the memory left to this process.
 /// The size is a double so that products of extents cannot wrap.
 void require_memory(const std::string& path, std::string_view what, double bytes);
 

@@ -6,28 +6,21 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
 #include <charconv>
 #include <climits>
 #include <csignal>
 #include <cstdio>
 #include <optional>
-#include <system_error>
 #include <utility>
 
 #include <crosslane/error.hpp>
 
+#include "workloads/io/publishing.hpp"
 #include "workloads/io/text.hpp"
 
 namespace crosslane::io {
 namespace {
-
-[[noreturn]] void fail_to_write(const std::string& path, int error) {
-  const std::string cause =
-      error == ENOENT ? "its folder does not exist" : std::generic_category().message(error);
-  throw UsageError(fmt::format("cannot write {}: {}", path, cause));
-}
 
 /// With its final slash.
 std::string folder_of(const std::string& path) {
@@ -81,17 +74,6 @@ Destination find_destination(const std::string& path) {
   return destination;
 }
 
-/// Calls `create` with fresh names beside `target` until one is free. Empty on failure.
-template <class Create>
-std::string create_beside(const std::string& target, Create create) {
-  static std::atomic<unsigned> counter;
-  for (;;) {
-    std::string name = fmt::format("{}.crosslane-{}-{}", folder_of(target), getpid(), counter++);
-    if (create(name.c_str())) return name;
-    if (errno != EEXIST) return {};
-  }
-}
-
 /// Keeps signals from this thread while it lives.
 class SignalBlock {
  public:
@@ -125,7 +107,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
     descriptor_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY);
   } else {
     target_ = destination.path;
-    open_replacement();
+    descriptor_ = open_unnamed_beside(target_);
   }
   if (descriptor_ < 0) fail_to_write(path_, errno);
   if (S_ISREG(destination.mode)) fchmod(descriptor_, destination.mode & ACCESSPERMS);
@@ -133,19 +115,6 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
 
 OutputFile::~OutputFile() {
   if (descriptor_ >= 0) close(descriptor_);
-  if (!temporary_.empty()) unlink(temporary_.c_str());
-}
-
-void OutputFile::open_replacement() {
-  // A file without a name vanishes however the process ends. Naming it later takes /proc.
-  if (access("/proc/self/fd", X_OK) == 0) {
-    descriptor_ = open(folder_of(target_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, DEFFILEMODE);
-    if (descriptor_ >= 0) return;
-  }
-  temporary_ = create_beside(target_, [&](const char* name) {
-    descriptor_ = open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, DEFFILEMODE);
-    return descriptor_ >= 0;
-  });
 }
 
 void OutputFile::write(std::string_view bytes) {
@@ -177,24 +146,13 @@ void OutputFile::write_through(std::string_view bytes) {
 
 void OutputFile::commit() {
   write_through(std::exchange(buffer_, {}));
-  if (!target_.empty()) publish();
-  close(std::exchange(descriptor_, -1));
-}
-
-void OutputFile::publish() {
+  if (target_.empty()) {
+    close(std::exchange(descriptor_, -1));
+    return;
+  }
   // Network file systems report a full disk only now.
   if (fdatasync(descriptor_) != 0 && errno != EINVAL) fail_to_write(path_, errno);
-  const SignalBlock block{SIGINT, SIGTERM, SIGHUP};
-  if (temporary_.empty()) {
-    const std::string unnamed = fmt::format("/proc/self/fd/{}", descriptor_);
-    temporary_ = create_beside(target_, [&](const char* name) {
-      return linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
-    });
-  }
-  if (temporary_.empty() || std::rename(temporary_.c_str(), target_.c_str()) != 0) {
-    fail_to_write(path_, errno);
-  }
-  temporary_.clear();
+  publish({path_, target_, std::exchange(descriptor_, -1)});
 }
 
 void check_writable(const std::string& path) {

@@ -6,9 +6,9 @@
 
 namespace crosslane::io {
 
-/// A file that appears whole, on `commit`, or not at all. Until then an older file of that name
-/// stays as it was. Symbolic links are followed; devices and pipes are written directly. Every
-/// failure is a UsageError that names the path and the cause.
+/// A file that appears whole or not at all: on `commit`, or when a `HeldOutputs` releases it. Until
+/// then an older file of that name stays as it was. Symbolic links are followed; devices and pipes
+/// are written directly. Every failure is a UsageError that names the path and the cause.
 class OutputFile {
  public:
   explicit OutputFile(std::string path);
@@ -21,13 +21,10 @@ class OutputFile {
   void commit();
 
  private:
-  void open_replacement();
   void write_through(std::string_view bytes);
-  void publish();
 
   std::string path_;
-  std::string target_;     // What `commit` replaces; empty for devices and pipes.
-  std::string temporary_;  // Empty while the file has no name.
+  std::string target_;  // What `commit` replaces; empty for devices and pipes.
   std::string buffer_;
   int descriptor_ = -1;
 };

@@ -2,8 +2,6 @@
 
 #include <crosslane/error.hpp>
 
-#include <filesystem>
-
 namespace crosslane::workloads::linear_systems {
 namespace {
 
@@ -16,13 +14,6 @@ Recipe recipe_of(const Request& request) {
     recipe.neighbours = request.options.integer("sparse", 0, std::int64_t{1} << 31);
   }
   return recipe;
-}
-
-std::filesystem::path resolved(const std::string& path) {
-  std::error_code error;
-  const auto found =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
-  return error ? std::filesystem::path(path) : found;
 }
 
 }  // namespace
@@ -59,9 +50,6 @@ Settings iteration_settings(const Request& request, double usual_tolerance) {
   if (options.has("history")) {
     if (request.goal != Goal::solve) throw UsageError("--history belongs to a single run");
     settings.history_file = options.text("history");
-    if (resolved(settings.history_file) == resolved(request.output)) {
-      throw UsageError("--history and -o name the same file");
-    }
     io::check_array_output(settings.history_file);
   }
   return settings;
@@ -88,8 +76,10 @@ Workload iteration_workload(std::string name, std::string summary, Load load) {
       {{"tolerance", "T", "",
         "Stop once the change and the residual are below this (default: 1e-6; in f32 1e-4)"},
        {"max-steps", "N", "100000", "Stop after this many steps"},
-       {"history", "FILE", "",
-        "Save each step's change and residual, and up to order 100 its iterate"}});
+       {.name = "history",
+        .placeholder = "FILE",
+        .help = "Save each step's change and residual, and up to order 100 its iterate",
+        .names_output = true}});
   workload.plot = "each step's change and residual";
   return workload;
 }

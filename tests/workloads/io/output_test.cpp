@@ -16,6 +16,8 @@
 #include "tests/workloads/io/scratch.hpp"
 #include "workloads/io/array.hpp"
 #include "workloads/io/output_file.hpp"
+#include "workloads/io/publishing.hpp"
+#include "workloads/io/sound.hpp"
 
 namespace crosslane::io {
 namespace {
@@ -101,6 +103,43 @@ TEST_CASE_FIXTURE(Scratch, "replacing a file keeps links to it and its permissio
   struct stat status{};
   stat(target.c_str(), &status);
   CHECK((status.st_mode & ACCESSPERMS) == 0640);
+}
+
+#ifdef CROSSLANE_HAS_SOUND
+TEST_CASE_FIXTURE(Scratch, "a sound that AIFF cannot count is refused before it is made") {
+  const auto check = [&](const char* name, std::size_t stereo_frames) {
+    return refusal([&] { check_sound_output(path(name), 2, {48000}, stereo_frames); });
+  };
+  constexpr std::size_t four_gibibytes = std::size_t{1} << 29;
+  CHECK(check("a.aiff", four_gibibytes) == Contains("less than 4 GiB"));
+  CHECK(check("a.aif", four_gibibytes - 10'000) == "(accepted)");
+  for (const char* name : {"a.wav", "a.w64", "a.caf", "a.au", "a.flac"}) {
+    CHECK(check(name, 2 * four_gibibytes) == "(accepted)");
+  }
+}
+#endif
+
+TEST_CASE_FIXTURE(Scratch, "files that are held have no name until they are released") {
+  const std::string target = file("old", "out.csv");
+  {
+    const HeldOutputs dropped;
+    write_file(target, "never seen");
+    CHECK(file_count() == 1);
+  }
+  HeldOutputs held;
+  write_file(target, "new");
+  CHECK(contents("out.csv") == "old");
+  CHECK(held.keep_older().size() == 1);
+  CHECK(contents("out.partial.csv") == "new");
+
+  // As on a file system without O_TMPFILE, the file has had a name and lost it.
+  const std::string lost = file("copied", "lost");
+  const int descriptor = open(lost.c_str(), O_RDONLY);
+  unlink(lost.c_str());
+  publish({target, target, descriptor});
+  held.replace_older();
+  CHECK(contents("out.csv") == "copied");
+  CHECK(file_count() == 2);
 }
 
 TEST_CASE_FIXTURE(Scratch, "descriptors and pipes are written directly") {

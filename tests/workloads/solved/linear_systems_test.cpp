@@ -152,15 +152,6 @@ TEST_CASE_FIXTURE(Workbench, "one line of two numbers is one equation") {
   }
 }
 
-TEST_CASE_FIXTURE(Workbench,
-                  "the history and the solution cannot share a file, however it is spelt") {
-  const Workload& jacobi = find_workload("jacobi");
-  const Request request{.size = "2",
-                        .options = Options(jacobi.options, {{"history", path("./x.csv")}}),
-                        .output = path("x.csv")};
-  CHECK(io::refusal([&] { return jacobi.load(request, warnings); }) == Contains("the same file"));
-}
-
 TEST_CASE_FIXTURE(Workbench, "lu pivots past a zero diagonal, and writes nothing if singular") {
   for_each_device([&](const Device& device) {
     if (compiles_slowly(device)) return;
