@@ -136,6 +136,20 @@ TEST_CASE("a triangular solve looks at its triangle alone") {
   });
 }
 
+TEST_CASE("a triangular solve takes a diagonal that has no normal reciprocal") {
+  for_each_device([](const Device& device) {
+    // Shaders need not keep denormals.
+    if (device.info().backend == "vulkan") return;
+    const auto a =
+        device.buffer(std::vector<float>{0x1p-140F, 0, 0x1p100F, 0x1.8p127F}).as_2d(2, 2);
+    const auto x = device.buffer(std::vector<float>{0x1p-120F, 0x1.84p126F});
+    solve_triangular(device.queue(), a, x, Triangle::lower);
+    const std::vector<float> found = x.read();
+    CHECK(found[0] == 0x1p20F);
+    CHECK(found[1] == doctest::Approx(0.5));
+  });
+}
+
 /// The largest entry of L U - P A, with L's entries within 1 as pivoting makes them.
 double factor_error(Matrix& a, const std::vector<float>& factors, const std::vector<int>& rows) {
   const int order = a.rows;
@@ -188,6 +202,38 @@ TEST_CASE("lu names the first column without a pivot, whatever the columns' scal
     CHECK(singular_column({1, 2, 3, 0, 2, 4, 7, 0, 4, 8, 1, 0}) == 1);
     CHECK(singular_column({0, 2, 3, 0, 0, 4, 7, 0, 0, 9, 1, 0}) == 0);
     CHECK(singular_column({0, 1e-20F, 0, 0, 1e20F, 0, 1, 0, 1e20F, 0, 2, 0}) == -1);
+  });
+}
+
+TEST_CASE("lu gives the same verdict and solution, whatever the rows' scales") {
+  for_each_device([](const Device& device) {
+    std::mt19937 random(3);
+    for (int trial = 0; trial < (device.info().simulated ? 2 : 12); ++trial) {
+      CAPTURE(trial);
+      const int order = trial < 8 ? 3 + trial : 70;
+      const bool is_singular = trial % 2 == 1;
+      Matrix a(order, order);
+      a.fill(whole_numbers(random, 9));
+      for (int j = 0; j < order; ++j) {
+        a((j + 1) % order, j) = 10.0F * order;
+        if (is_singular) a(0, j) = a(1, j) - 2 * a(2, j);
+      }
+      std::vector<float> b(order);
+      for (int i = 0; i < order; ++i) {
+        const float scale = std::pow(10.0F, std::uniform_real_distribution<float>(-28, 20)(random));
+        for (int j = 0; j < order; ++j) b[i] += a(i, j) *= scale;
+      }
+      Lu lu(device, a.on(device));
+      lu.factor(device.queue());
+      CHECK(lu.singular_column().has_value() == is_singular);
+      if (is_singular) continue;
+      const auto x = device.buffer<float>(order);
+      lu.solve(device.queue(), x, device.buffer(b));
+      for (const float component : x.read()) CHECK(std::abs(component - 1) < 1e-4);
+    }
+    Lu tiny(device, device.buffer(std::vector<float>{0x1p-90F, 0, 0, 0x1p-9F}).as_2d(2, 2));
+    tiny.factor(device.queue());
+    CHECK(tiny.row_scales().read() == std::vector<float>{0x1p90F, 1});
   });
 }
 

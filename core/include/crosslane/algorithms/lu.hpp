@@ -1,6 +1,7 @@
 #pragma once
 
 #include <crosslane/algorithms/detail/lu_kernels.hpp>
+#include <crosslane/algorithms/detail/lu_pivots.hpp>
 #include <crosslane/algorithms/gemm.hpp>
 #include <crosslane/algorithms/triangular.hpp>
 #include <crosslane/device.hpp>
@@ -9,13 +10,13 @@
 
 namespace crosslane {
 
-/// Solves dense systems with one square matrix, by LU factorisation with partial pivoting:
+/// Solves dense systems with one square matrix, by LU factorisation with scaled partial pivoting:
 ///
 ///     xl::Lu<float> lu(device, a);
 ///     lu.factor(device.queue());
 ///     if (!lu.singular_column()) lu.solve(device.queue(), x, b);
 ///
-/// It holds scratch memory of 36 numbers a row: use it on one queue at a time.
+/// It holds scratch memory of 37 numbers a row: use it on one queue at a time.
 template <Real T>
 class Lu {
  public:
@@ -25,18 +26,22 @@ class Lu {
         order_(checked_order(a)),
         panel_(device.buffer<T>(panel_pitch() * detail::lu_panel)
                    .as_2d(order_, detail::lu_panel, panel_pitch())),
-        thresholds_(device.buffer<T>(order_)),
+        shares_(device.buffer<T>(order_)),
+        first_weights_(device.buffer<T>(order_)),
+        weights_(device.buffer<T>(order_)),
+        scales_(device.buffer<T>(order_)),
         rows_(device.buffer<int>(order_)),
-        pivots_(device.buffer<int>(detail::lu_panel)),
-        negligible_(device.buffer<int>(order_)) {}
+        pivots_(device.buffer<int>(detail::lu_panel)) {}
 
   Lu(Lu&&) noexcept = default;
   Lu& operator=(Lu&&) noexcept = default;
 
   /// Replaces the matrix by its factors: U, and below the diagonal L, whose own diagonal is ones.
   void factor(const Queue& queue) {
+    static const Kernel weigh{"lu_weigh", detail::weigh_rows<T>};
     static const Kernel begin{"lu_begin", detail::begin_lu<T>};
-    queue.launch(begin, order_, thresholds_, rows_, a_);
+    queue.launch(weigh, Groups{order_}, first_weights_, a_);
+    queue.launch(begin, order_, shares_, rows_, scales_, weights_, first_weights_, a_);
     if (order_ > 0) factor_columns(queue, 0, order_);
     factored_ = true;
   }
@@ -49,25 +54,27 @@ class Lu {
                        std::to_string(b.size()) + " elements and x has " +
                        std::to_string(x.size()));
     }
-    queue.launch(gather, order_, x, b, permutation());
+    queue.launch(gather, order_, x, b, permutation(), scales_);
     solve_triangular(queue, a_, x, Triangle::lower, Diagonal::unit);
     solve_triangular(queue, a_, x, Triangle::upper);
   }
 
-  /// Row i of L * U is row `permutation()[i]` of the matrix.
+  /// Row i of L * U is row `permutation()[i]` of the matrix, times that row's scale.
   [[nodiscard]] View<int> permutation() const {
     require_factors();
     return rows_;
   }
 
-  /// Waits for the device. The first column, from 0, whose pivot is at most the machine epsilon
-  /// times the largest magnitude that the column had.
+  /// For each row of the matrix 1, or a power of two if the row is too small for the range of T.
+  [[nodiscard]] View<T> row_scales() const {
+    require_factors();
+    return scales_;
+  }
+
+  /// Waits for the device. The first column, from 0, whose pivot is lost in rounding errors.
   [[nodiscard]] std::optional<std::int64_t> singular_column() const {
     require_factors();
-    const std::vector<int> flags = negligible_.read();
-    const auto found = std::ranges::find(flags, 1);
-    if (found == flags.end()) return std::nullopt;
-    return found - flags.begin();
+    return detail::first_lost_pivot(shares_.read(), [this] { return a_.read(); });
   }
 
  private:
@@ -129,7 +136,7 @@ class Lu {
     const View<int> pivots = pivots_.slice(0, width);
     queue.launch(transpose, panel.extent(), panel, in_place);
     queue.launch(factor, Groups{1}, panel, pivots, rows_.slice(begin, height),
-                 negligible_.slice(begin, width), thresholds_.slice(begin, width));
+                 weights_.slice(begin, height), shares_.slice(begin, width));
     queue.launch(exchange, order_, part(begin, order_, 0, order_), pivots);
     queue.launch(transpose, in_place.extent(), in_place, panel);
   }
@@ -137,8 +144,8 @@ class Lu {
   View<T, 2> a_;
   std::int64_t order_;
   View<T, 2> panel_;
-  Buffer<T> thresholds_;
-  Buffer<int> rows_, pivots_, negligible_;
+  Buffer<T> shares_, first_weights_, weights_, scales_;
+  Buffer<int> rows_, pivots_;
   bool factored_ = false;
 };
 

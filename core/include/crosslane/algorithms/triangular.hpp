@@ -18,8 +18,8 @@ void solve_triangular(const Queue& queue, const View<T, 2>& a, const View<T>& x,
                       Diagonal diagonal = Diagonal::stored) {
   static const Kernel kernel{
       "triangular", [](InOut<T> part, In<T, 2> block, Fixed<Triangle> half, Fixed<Diagonal> kind) {
-        detail::BlockSubstitution<T>(block, *half == Triangle::upper)
-            .solve(part, *kind == Diagonal::stored);
+        detail::BlockSubstitution<T>(block, *half == Triangle::upper, *kind == Diagonal::stored)
+            .solve(part);
       }};
   const std::int64_t order = x.size();
   if (a.width() != order || a.height() != order) {

@@ -6,6 +6,7 @@
 #include <crosslane/group.hpp>
 #include <crosslane/math.hpp>
 
+#include <limits>
 #include <vector>
 
 namespace crosslane::detail {
@@ -21,9 +22,10 @@ inline constexpr int triangle_block = 256;
 template <class T>
 class BlockSubstitution {
  public:
-  BlockSubstitution(const In<T, 2>& a, bool backward)
+  BlockSubstitution(const In<T, 2>& a, bool backward, bool has_diagonal)
       : a_(a),
         backward_(backward),
+        has_diagonal_(has_diagonal),
         corner_(positive_tunable("corner", traits().vector_bytes > 0 ? 4 : 8, 16)),
         stretch_(corner_ *
                  positive_tunable("corners", traits().vector_bytes > 0 ? 1 : 16 / sizeof(T), 8)),
@@ -33,18 +35,24 @@ class BlockSubstitution {
         turn_(group_.item()),
         row_(index_of(turn_)),
         corners_(triangle_block * corner_),
-        published_(triangle_block) {
+        published_(triangle_block),
+        scales_(triangle_block) {
     constraint(triangle_block % stretch_ == 0,
                "the tunables corner and corners must be powers of two");
   }
 
-  void solve(const InOut<T>& x, bool has_diagonal) const {
+  void solve(const InOut<T>& x) const {
     Var<T> rest;
     Var<T> inverse = 1;
+    Var<T> scale = 1;
     if_(exists(row_), [&] {
       rest = x[row_];
-      if (has_diagonal) inverse = 1 / a_(row_, row_);
+      if (!has_diagonal_) return;
+      const Value<T> diagonal = a_(row_, row_);
+      scale = scale_for(diagonal);
+      inverse = 1 / (diagonal * scale);
     });
+    if (has_diagonal_) scales_[turn_] = scale;
     std::vector<Var<T>> coming(stretch_);
     fetch(coming, 0);
     share_corner(inverse);
@@ -53,10 +61,17 @@ class BlockSubstitution {
       fetch(coming, first + stretch_);
       for (int k = 0; k < stretch_; k += corner_) eliminate(rest, first + k, &entries[k]);
     }
-    if_(exists(row_), [&] { x[row_] = rest * inverse; });
+    if_(exists(row_), [&] { x[row_] = rest * scale * inverse; });
   }
 
  private:
+  /// A power of two with which an entry of the diagonal has a normal reciprocal.
+  static Value<T> scale_for(const Value<T>& diagonal) {
+    using Limits = std::numeric_limits<T>;
+    const Value<T> down = select(abs(diagonal) > 1 / Limits::min(), Value<T>(0.25), 1);
+    return select(abs(diagonal) < Limits::min(), 1 / Limits::epsilon(), down);
+  }
+
   /// Going backward, the turns that fill up the last stretch come first.
   [[nodiscard]] Value<int> index_of(const Value<int>& turn) const {
     return backward_ ? turns_ - 1 - turn : turn;
@@ -107,6 +122,7 @@ class BlockSubstitution {
         const Value<int> row = (first + i) * corner_;
         Value<T> sum = published_[first + i];
         for (int k = 0; k < i; ++k) sum = sum - corners_[row + k] * unknowns[k];
+        if (has_diagonal_) sum = sum * scales_[first + i];
         unknowns.push_back(sum * corners_[row + i]);
         const Value<T> term = entries[i] * unknowns[i];
         const Value<T> before = rest;
@@ -117,11 +133,11 @@ class BlockSubstitution {
   }
 
   In<T, 2> a_;
-  bool backward_;
+  bool backward_, has_diagonal_;
   int corner_, stretch_;
   Group group_;
   Value<int> order_, turns_, turn_, row_;
-  Shared<T> corners_, published_;
+  Shared<T> corners_, published_, scales_;
 };
 
 }  // namespace crosslane::detail

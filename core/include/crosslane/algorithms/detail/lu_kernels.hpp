@@ -6,7 +6,10 @@
 #include <crosslane/group.hpp>
 #include <crosslane/math.hpp>
 
+#include <cmath>
+#include <cstdint>
 #include <limits>
+#include <type_traits>
 #include <vector>
 
 namespace crosslane::detail {
@@ -14,16 +17,53 @@ namespace crosslane::detail {
 /// The columns that one group factors.
 inline constexpr int lu_panel = 32;
 
-/// An item for each column: the size up to which its pivot is negligible. No row has moved yet.
+/// A group for each row: its *weight*, the power of two that brings its largest entry near 1.
 template <class T>
-void begin_lu(Out<T> thresholds, Out<int> rows, In<T, 2> a) {
-  Var<T> largest;
-  for (const Index row : range(a.height()).unroll(16)) {
-    const Value<T> magnitude = abs(a(item(), row));
-    largest = max(largest, magnitude);
+void weigh_rows(Out<T> weights, In<T, 2> a) {
+  using Limits = std::numeric_limits<T>;
+  using Bits = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
+  const Group group(streaming_group_size<T>(256));
+  const auto row = a.row(group.index());
+  Var<T> own = Limits::min();
+  for (const Index first : range(0, a.width(), group.size())) {
+    const Value<T> magnitude = abs(row.load_or(first + group.item(), 0));
+    own = max(own, magnitude);
   }
-  thresholds[item()] = largest * std::numeric_limits<T>::epsilon();
+  const Value<T> largest = group.reduce(own, [](auto x, auto y) { return max(x, y); });
+  constexpr int fraction = Limits::digits - 1;
+  const Value<Bits> exponent = bit_cast<Bits>(min(largest, 1 / Limits::min())) >> fraction;
+  if_(group.item() == 0, [&] {
+    weights[group.index()] = bit_cast<T>((2 * (Limits::max_exponent - 1) - exponent) << fraction);
+  });
+}
+
+/// An item for each column, and for the row of that number. It finds the column's largest weighted
+/// entry, and scales up the rows that are so small that multipliers could leave the range of T.
+template <class T>
+void begin_lu(Out<T> column_sizes, Out<int> rows, Out<T> scales, Out<T> weights,
+              In<T> first_weights, InOut<T, 2> a) {
+  using Limits = std::numeric_limits<T>;
+  Var<T> least_weight = 1;
+  for (const Index row : range(a.height()).unroll(16)) {
+    const Value<T> weight = first_weights[row];
+    least_weight = min(least_weight, weight);
+  }
+  const Value<T> most_weight = max(least_weight * std::ldexp(T{1}, Limits::max_exponent / 2), 1);
+  const auto scale_for = [&](const Value<T>& weight) {
+    return select(weight > most_weight, weight, 1);
+  };
+  Var<T> largest = Limits::min() / Limits::epsilon();
+  for (const Index row : range(a.height()).unroll(16)) {
+    const Value<T> weight = first_weights[row];
+    const Value<T> entry = a(item(), row);
+    largest = max(largest, abs(entry) * weight);
+    a(item(), row) = entry * scale_for(weight);
+  }
+  const Value<T> weight = first_weights[item()];
+  column_sizes[item()] = largest;
   rows[item()] = cast<int>(item());
+  scales[item()] = scale_for(weight);
+  weights[item()] = select(weight > most_weight, 1, weight);
 }
 
 template <class T>
@@ -42,10 +82,11 @@ void swap_elements(const Element<T>& a, const Element<T>& b) {
 }
 
 /// Crout's method, by one group, on a panel that lies transposed so that items share out its rows.
-/// All indices count from the panel's top left corner.
+/// All indices count from the panel's top left corner. A column's size becomes its pivot's share of
+/// it.
 template <class T>
-void factor_panel(InOut<T, 2> panel, Out<int> pivots, InOut<int> rows, Out<int> negligible,
-                  In<T> thresholds) {
+void factor_panel(InOut<T, 2> panel, Out<int> pivots, InOut<int> rows, InOut<T> weights,
+                  InOut<T> column_sizes) {
   const Group group(streaming_group_size<T>(1024));
   const Value<int> height = cast<int>(panel.width());
   const Value<int> width = cast<int>(min(panel.height(), lu_panel));
@@ -70,10 +111,14 @@ void factor_panel(InOut<T, 2> panel, Out<int> pivots, InOut<int> rows, Out<int> 
     Var<T> best = -1;
     Var<int> best_row = j;
     share_out(j, height, [&](const Value<int>& row) {
+      const Value<T> weight = weights[row];
       const Value<T> entry = remainder(row, j, j);
       panel(row, j) = entry;
-      if_(abs(entry) > Value<T>(best), [&] {
-        best = abs(entry);
+      // Even where the product underflows, an entry must beat a zero.
+      const Value<T> size = abs(entry) * weight;
+      const Value<T> claim = select(abs(entry) > 0, max(size, std::numeric_limits<T>::min()), size);
+      if_(claim > Value<T>(best), [&] {
+        best = claim;
         best_row = row;
       });
     });
@@ -90,8 +135,11 @@ void factor_panel(InOut<T, 2> panel, Out<int> pivots, InOut<int> rows, Out<int> 
     if_(group.item() == 0, [&] {
       const auto own = rows[j];
       swap_elements(own, rows[pivot_row]);
+      const auto own_weight = weights[j];
+      swap_elements(own_weight, weights[pivot_row]);
       pivots[j] = pivot_row;
-      negligible[j] = cast<int>((largest >= 0) & (largest <= thresholds[j]));
+      const Value<T> share = largest / column_sizes[j];
+      column_sizes[j] = select(largest > 0, max(share, std::numeric_limits<T>::min()), share);
     });
     group.barrier();
 
@@ -136,8 +184,10 @@ void substitute_columns(InOut<T, 2> b, In<T, 2> lower) {
 }
 
 template <class T>
-void gather_rows(Out<T> x, In<T> b, In<int> rows) {
-  x[item()] = b[rows[item()]];
+void gather_rows(Out<T> x, In<T> b, In<int> rows, In<T> scales) {
+  const Value<int> row = rows[item()];
+  const Value<T> component = b[row];
+  x[item()] = component * scales[row];
 }
 
 }  // namespace crosslane::detail
