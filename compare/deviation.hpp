@@ -25,9 +25,10 @@ double mean_magnitude(std::size_t count, Number number) {
 }
 
 /// A NaN matches a NaN, and an infinity itself; beside anything else, each is infinitely far.
-inline double absolute_deviation(double got, double right) {
+template <class T>
+double absolute_deviation(T got, T right) {
   if (got == right || (std::isnan(got) && std::isnan(right))) return 0;
-  const double difference = std::abs(got - right);
+  const auto difference = static_cast<double>(std::abs(got - right));
   return std::isnan(difference) ? std::numeric_limits<double>::infinity() : difference;
 }
 

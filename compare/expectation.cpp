@@ -21,25 +21,22 @@ using Kind = Expectation::Kind;
 using Contents = Expectation::Contents;
 using Shape = std::vector<std::size_t>;
 
-Contents numbers_in(io::Array array, Kind kind, io::Warnings& warnings) {
-  return {kind, array.shape, array.take<double>(warnings)};
+Contents numbers_in(io::Array array) {
+  return {array.holds_integers() ? Kind::integers : Kind::reals, array.shape,
+          std::move(array.values)};
 }
 
-Contents pixels_in(const io::Image& image) {
+Contents pixels_in(io::Image image) {
   Contents contents{Kind::image, {image.height, image.width, image.channels}};
-  std::visit([&](const auto& samples) { contents.values.assign(samples.begin(), samples.end()); },
-             image.samples);
+  std::visit([&](auto& samples) { contents.values = std::move(samples); }, image.samples);
   contents.white = image.max_value;
   return contents;
 }
 
 Contents bytes_in(const std::string& path) {
   const std::string bytes = io::read_bytes(path);
-  io::require_memory(path, "comparing it", 2.0 * bytes.size() * sizeof(double));
-  Contents contents{Kind::bytes, {bytes.size()}};
-  contents.values.reserve(bytes.size());
-  for (const char byte : bytes) contents.values.push_back(static_cast<unsigned char>(byte));
-  return contents;
+  io::require_memory(path, "comparing it", 3.0 * bytes.size());
+  return {Kind::bytes, {bytes.size()}, std::vector<std::uint8_t>(bytes.begin(), bytes.end())};
 }
 
 Contents contents_of(const std::string& path, const io::ReadOptions& options,
@@ -49,14 +46,14 @@ Contents contents_of(const std::string& path, const io::ReadOptions& options,
     case io::Format::png:
     case io::Format::jpeg:
     case io::Format::pnm: return pixels_in(io::decode_image(input, warnings));
-    case io::Format::sound:
-      return numbers_in(io::decode_sound(input, warnings).samples, Kind::sound, warnings);
-    case io::Format::npy:
-      return numbers_in(io::parse_npy_signal(input, warnings).samples,
-                        io::npy_holds_integers(input) ? Kind::integers : Kind::reals, warnings);
+    case io::Format::sound: {
+      io::Array samples = io::decode_sound(input, warnings).samples;
+      return {Kind::sound, samples.shape, std::move(samples.values)};
+    }
+    case io::Format::npy: return numbers_in(io::parse_npy_signal(input, warnings).samples);
     default: break;
   }
-  Contents contents = numbers_in(io::parse_array(input, options, warnings), Kind::reals, warnings);
+  Contents contents = numbers_in(io::parse_array(input, options, warnings));
   contents.is_table = true;
   return contents;
 }
@@ -83,6 +80,8 @@ std::string ending_for(Kind kind, const std::string& path) {
   if (kind == Kind::sound) return io::is_sound_output(path) ? io::extension_of(path) : ".wav";
   return ".npy";
 }
+
+std::size_t count_of(const Contents& contents) { return io::Array{.shape = contents.shape}.size(); }
 
 Shape without_ones(Shape shape) {
   std::erase(shape, 1);
@@ -120,15 +119,16 @@ std::string place_text(const Contents& contents, std::size_t index) {
 }
 
 /// The mean magnitude of each column of a narrow table, whose columns may differ in their units.
-/// Otherwise one for all numbers: two columns are likely the parts of complex ones.
-std::vector<double> mean_magnitudes(const Contents& expected) {
+/// So may the `members` of a struct. Otherwise one for all numbers: two columns are likely the
+/// parts of complex ones.
+std::vector<double> mean_magnitudes(const Contents& expected, std::size_t members) {
   constexpr std::size_t most_columns = 16;
   const Shape& shape = expected.shape;
   const bool is_narrow = shape.size() == 2 && shape[1] > 2 && shape[1] <= most_columns;
-  std::vector<double> means(is_narrow ? shape[1] : 1);
+  std::vector<double> means(members > 0 ? members : is_narrow ? shape[1] : 1);
   for (std::size_t column = 0; column < means.size(); ++column) {
-    means[column] = mean_magnitude(expected.values.size() / means.size(), [&](std::size_t row) {
-      return expected.values[row * means.size() + column];
+    means[column] = mean_magnitude(count_of(expected) / means.size(), [&](std::size_t row) {
+      return static_cast<double>(io::number_at(expected.values, row * means.size() + column));
     });
   }
   return means;
@@ -164,15 +164,27 @@ Expectation::Expectation(const Settings& settings, const workloads::Workload& wo
                                expected_.kind == Kind::image ? "an image" : other, workload.name));
 }
 
-void Expectation::check(const workloads::Problem& solved, workloads::Result& result) const {
+Expectation::Contents Expectation::result_of(const workloads::Problem& solved) const {
+  const auto* users = dynamic_cast<const UsersProblem*>(&solved);
+  if (auto mixed = users ? users->mixed_result() : std::nullopt;
+      mixed && result_path_.ends_with(".npy")) {
+    const bool has_reals = std::ranges::count(mixed->is_integer, false) > 0;
+    return {.kind = has_reals ? Kind::reals : Kind::integers,
+            .shape = mixed->numbers.shape,
+            .values = std::move(mixed->numbers.values),
+            .is_integer = has_reals ? mixed->is_integer : std::vector<bool>()};
+  }
   // They would speak of a file that the user never sees.
   io::Warnings unheard;
   io::HeldOutputs never_named;
   solved.write(result_path_, unheard);
   const std::string written = never_named.readable_path(result_path_);
-  const Contents got = expected_.kind == Kind::bytes
-                           ? expectation::bytes_in(written)
-                           : expectation::contents_of(written, {}, unheard);
+  return expected_.kind == Kind::bytes ? expectation::bytes_in(written)
+                                       : expectation::contents_of(written, {}, unheard);
+}
+
+void Expectation::check(const workloads::Problem& solved, workloads::Result& result) const {
+  const Contents got = result_of(solved);
   const auto fail = [&](const std::string& why) {
     result.failure += (result.failure.empty() ? "" : "; ") + why;
   };
@@ -182,15 +194,19 @@ void Expectation::check(const workloads::Problem& solved, workloads::Result& res
   }
 
   const double bound = within_.value_or(expectation::bound_for(got.kind, solved));
-  const std::vector<double> means = expectation::mean_magnitudes(expected_);
+  const std::vector<double> means = expectation::mean_magnitudes(expected_, got.is_integer.size());
+  const auto is_real = [&](std::size_t i) {
+    return got.kind == Kind::reals && (got.is_integer.empty() || !got.is_integer[i % means.size()]);
+  };
+  const std::size_t count = expectation::count_of(got);
   double worst = 0;
   std::size_t worst_at = 0;
   std::size_t beyond = 0;
-  for (std::size_t i = 0; i < got.values.size(); ++i) {
-    const double error =
-        got.kind == Kind::reals
-            ? relative_deviation(got.values[i], expected_.values[i], means[i % means.size()])
-            : absolute_deviation(got.values[i], expected_.values[i]);
+  for (std::size_t i = 0; i < count; ++i) {
+    const long double found = io::number_at(got.values, i);
+    const long double right = io::number_at(expected_.values, i);
+    const double error = is_real(i) ? relative_deviation(found, right, means[i % means.size()])
+                                    : absolute_deviation(found, right);
     if (error > bound) ++beyond;
     if (error <= worst) continue;
     worst = error;
@@ -202,9 +218,10 @@ void Expectation::check(const workloads::Problem& solved, workloads::Result& res
   fail(fmt::format(
       "the result differs from {} in {} of {} places, most at {}: it is {}, not {}. That is {} "
       "error of {:.3g}, and --expect-within is {:.3g}",
-      path_, beyond, got.values.size(), expectation::place_text(expected_, worst_at),
-      got.values[worst_at], expected_.values[worst_at],
-      got.kind == Kind::reals ? "a relative" : "an", worst, bound));
+      path_, beyond, count, expectation::place_text(expected_, worst_at),
+      io::spell_exactly(io::number_at(got.values, worst_at)),
+      io::spell_exactly(io::number_at(expected_.values, worst_at)),
+      is_real(worst_at) ? "a relative" : "an", worst, bound));
 }
 
 }  // namespace crosslane::tool

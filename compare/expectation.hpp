@@ -27,13 +27,17 @@ class Expectation {
   struct Contents {
     Kind kind = Kind::reals;
     std::vector<std::size_t> shape;
-    std::vector<double> values;
+    io::Numbers values;
     /// Text has rows and columns at most.
     bool is_table = false;
     std::uint32_t white = 0;
+    /// Of structs: which of their members are integers among reals.
+    std::vector<bool> is_integer;
   };
 
  private:
+  [[nodiscard]] Contents result_of(const workloads::Problem& solved) const;
+
   std::string path_;
   std::optional<double> within_;
   Contents expected_;

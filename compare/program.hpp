@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "compare/measure/contestant.hpp"
+#include "workloads/io/array.hpp"
 #include "workloads/workload.hpp"
 
 namespace crosslane::tool {
@@ -35,6 +36,12 @@ inline Program& program() {
   return running;
 }
 
+/// The numbers of structs whose members differ in type. The last extent runs over the members.
+struct MixedNumbers {
+  io::Array numbers;
+  std::vector<bool> is_integer;
+};
+
 /// A problem that brings its own serial row and peers.
 class UsersProblem : public workloads::Problem {
  public:
@@ -45,6 +52,8 @@ class UsersProblem : public workloads::Problem {
                                                                double time_limit) = 0;
   /// That of the output which `write` saves, if the user has stated one.
   [[nodiscard]] virtual std::optional<double> tolerance() const = 0;
+  /// That output, if it is of such structs: no file keeps their types.
+  [[nodiscard]] virtual std::optional<MixedNumbers> mixed_result() const = 0;
 };
 
 }  // namespace crosslane::tool

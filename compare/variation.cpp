@@ -36,6 +36,17 @@ std::optional<double> scaled_number(std::string_view text) {
   return std::ldexp(*number, static_cast<int>(10 * power));
 }
 
+/// Exact beyond 2^53 too.
+std::vector<std::string> whole_steps(long double first, long double last, long double stride) {
+  const long double steps = std::floor((last - first) / stride);
+  if (steps >= most_points) refuse_so_many_points();
+  std::vector<std::string> values;
+  for (int i = 0; i <= static_cast<int>(steps); ++i) {
+    values.push_back(fmt::format("{:.0f}", first + i * stride));
+  }
+  return values;
+}
+
 std::vector<std::string> steps_of(const std::string& range) {
   const std::vector<std::string> parts = split_list(range, ':');
   const auto low = scaled_number(parts[0]);
@@ -44,6 +55,12 @@ std::vector<std::string> steps_of(const std::string& range) {
   if (!low || !high || !step || *low > *high || *step <= 0) {
     throw UsageError(fmt::format(
         "--vary takes numbers LO:HI:STEP, with LO up to HI and a STEP above 0, not '{}'", range));
+  }
+  const auto first = workloads::parse_whole(parts[0]);
+  const auto last = workloads::parse_whole(parts[1]);
+  const auto stride = workloads::parse_whole(parts[2]);
+  if (first && last && stride && *first <= *last && std::max(-*low, *high) < 0x1p63) {
+    return whole_steps(*first, *last, *stride);
   }
   // Three steps of 0.1 are to reach 0.3, and to be called that.
   constexpr double rounding = 1e-9;

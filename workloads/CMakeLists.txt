@@ -1,7 +1,8 @@
 add_subdirectory(io)
 
 add_library(crosslane_workloads STATIC
-  catalogue.cpp hash.cpp host_array.cpp options.cpp parallel.cpp random.cpp spreading.cpp
+  catalogue.cpp elements.cpp hash.cpp host_array.cpp options.cpp parallel.cpp random.cpp
+  spreading.cpp
   bandwidth/bandwidth.cpp bandwidth/kernels.cpp bandwidth/reference.cpp
   base64/base64.cpp
   convolve/convolve.cpp convolve/mask.cpp convolve/passes.cpp convolve/reference.cpp
@@ -12,20 +13,21 @@ add_library(crosslane_workloads STATIC
   gas/gas.cpp gas/history.cpp gas/motion.cpp gas/reference.cpp gas/setup.cpp
   fft/fft.cpp fft/reference.cpp fir/fir.cpp fir/reference.cpp fir/taps.cpp signal/source.cpp
   heat/diffusion.cpp heat/heat.cpp heat/reference.cpp heat/spread_diffusion.cpp
-  histogram/edges.cpp histogram/histogram.cpp histogram/kernels.cpp histogram/reference.cpp
+  histogram/edges.cpp histogram/histogram.cpp histogram/integers.cpp histogram/kernels.cpp
+  histogram/reference.cpp
   gauss_seidel/gauss_seidel.cpp gauss_seidel/schedule.cpp
   gemm/gemm.cpp gemm/reference.cpp
   jacobi/jacobi.cpp
   linear_systems/history.cpp linear_systems/iteration.cpp linear_systems/linear_system.cpp
   linear_systems/problem.cpp linear_systems/referee.cpp linear_systems/reference.cpp
   linear_systems/spread_iteration.cpp
-  lu/lu.cpp lu/reference.cpp
+  lu/lu.cpp lu/reference.cpp lu/refinement.cpp
   nbody/evolution.cpp nbody/journal.cpp nbody/nbody.cpp nbody/particles.cpp nbody/reference.cpp
   nbody/simulation.cpp
   primes/primes.cpp primes/reference.cpp primes/search.cpp primes/sieve.cpp primes/trial.cpp
   primes/spread_search.cpp primes/wheel.cpp
   random/kernels.cpp random/random_numbers.cpp random/reference.cpp
-  reduce/reduce.cpp reduce/reference.cpp reduce/sequence.cpp
+  reduce/overflow.cpp reduce/reduce.cpp reduce/reference.cpp reduce/sequence.cpp
   scan/reference.cpp scan/scan.cpp
   sort/reference.cpp sort/sort.cpp
 )

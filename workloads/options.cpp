@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <cmath>
 #include <optional>
 
@@ -30,6 +31,14 @@ std::optional<std::int64_t> whole_number(std::string_view text) {
 }
 
 }  // namespace
+
+std::optional<long double> parse_whole(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  long double value = 0;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || stop != text.data() + text.size()) return std::nullopt;
+  return value == std::floor(value) ? std::optional(value) : std::nullopt;
+}
 
 Options::Options(const std::vector<Option>& declared, const Values& given) {
   for (const Option& option : declared) {
@@ -64,12 +73,13 @@ double Options::number(std::string_view name) const {
 }
 
 std::int64_t Options::integer(std::string_view name, std::int64_t least, std::int64_t most) const {
-  const std::optional<std::int64_t> value = whole_number(text(name));
+  std::optional<long double> value = parse_whole(text(name));
+  if (!value) value = whole_number(text(name));
   if (!value || *value < least || *value > most) {
     throw UsageError(fmt::format("--{} takes a whole number from {} to {}, not '{}'", name, least,
                                  most, text(name)));
   }
-  return *value;
+  return static_cast<std::int64_t>(*value);
 }
 
 std::int64_t parse_count(std::string_view text, std::string_view option) {

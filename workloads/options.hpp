@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,6 +46,9 @@ class Options {
   Values given_;
   Values values_;
 };
+
+/// The whole number that all of `text` spells, such as "-3" or "1e18": exact up to 64 bits.
+[[nodiscard]] std::optional<long double> parse_whole(std::string_view text);
 
 /// A count such as "1000", "1e6" or "16M" (powers of 1024). `option` is for the error message.
 [[nodiscard]] std::int64_t parse_count(std::string_view text, std::string_view option = "size");

@@ -17,7 +17,7 @@ namespace crosslane::workloads {
 
 /// What a solved run has to say.
 struct Result {
-  using Field = std::variant<std::int64_t, double, std::string>;
+  using Field = std::variant<std::int64_t, double, std::string, std::uint64_t>;
   /// The members of "result" in the tool's JSON, in order.
   std::vector<std::pair<std::string, Field>> fields;
   /// Why the answer is no, as when a solver does not converge; nothing on success.

@@ -36,7 +36,8 @@ struct MemberWalk {
   void visit(std::pair<std::string, workloads::Result::Field>& field) {
     std::size_t index = field.second.index();
     (*this)(field.first, index);
-    const std::array<workloads::Result::Field, 3> blanks{std::int64_t{0}, 0.0, std::string()};
+    const std::array<workloads::Result::Field, 4> blanks{std::int64_t{0}, 0.0, std::string(),
+                                                         std::uint64_t{0}};
     if (index != field.second.index()) field.second = blanks.at(index);
     std::visit(*this, field.second);
   }

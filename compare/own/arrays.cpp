@@ -7,7 +7,7 @@
 
 #include "compare/deviation.hpp"
 #include "workloads/io/image.hpp"
-#include "workloads/io/input.hpp"
+#include "workloads/io/output_file.hpp"
 
 namespace crosslane::own {
 namespace {
@@ -143,19 +143,28 @@ void fill_from(HostData& array, io::Array file, io::Warnings& warnings) {
     std::ranges::copy(file.take<float>(warnings), reinterpret_cast<float*>(array.bytes.data()));
     return;
   }
-  const std::vector<double> values = file.take<double>(warnings);
   const std::size_t columns = array.layout.scalars.size();
+  const std::size_t count = file.size();
   for_each_column(array.layout, [&]<class T>(Column<T> column) {
+    using Limits = std::numeric_limits<T>;
     const Type type = array.layout.scalars[column.index].first;
-    const double limit = std::ldexp(1, type == Type::boolean ? 1 : std::numeric_limits<T>::digits);
-    for (std::size_t i = column.index; i < values.size(); i += columns) {
-      const double value = values[i];
-      const bool fits = value >= (std::is_signed_v<T> ? -limit : 0) && value < limit;
-      if (std::is_integral_v<T> && (!fits || value != std::floor(value))) {
+    const long double most = type == Type::boolean ? 1 : Limits::max();
+    bool has_warned = false;
+    for (std::size_t i = column.index; i < count; i += columns) {
+      const long double value = io::number_at(file.values, i);
+      const bool is_whole = value == std::floor(value);
+      if (Limits::is_integer && (!is_whole || value < Limits::lowest() || value > most)) {
         throw UsageError(fmt::format("{}: number {} is {}, but {} holds {} there", file.source,
-                                     i + 1, value, array.name, name_of(type)));
+                                     i + 1, io::spell_exactly(value), array.name, name_of(type)));
       }
-      column.set(array.bytes, i / columns, static_cast<T>(value));
+      const auto held = static_cast<T>(value);
+      column.set(array.bytes, i / columns, held);
+      const bool is_lost =
+          (is_whole && std::abs(value) <= 0x1p64L) || held == 0 || std::isinf(held);
+      if (held == value || !is_lost || std::exchange(has_warned, true)) continue;
+      warnings.push_back(fmt::format("{}: {} cannot hold {}, which becomes {}", file.source,
+                                     name_of(type), io::spell_exactly(value),
+                                     io::spell_exactly(held)));
     }
   });
 }
@@ -180,20 +189,42 @@ void write(const HostData& array, const std::string& path, io::Warnings& warning
     return with_type(
         *type, [&]<class T>(T) { io::write_array(path, numbers_of<T>(array), shape_of(array)); });
   }
+  const io::Array table = mixed_numbers(array)->numbers;
+  const auto& values = std::get<std::vector<long double>>(table.values);
+  const auto write_as = [&]<class T>(T) {
+    const auto holds = [](long double value) {
+      using Limits = std::numeric_limits<T>;
+      if (Limits::is_integer && (value < Limits::lowest() || value > Limits::max())) return false;
+      return !std::islessgreater(static_cast<long double>(static_cast<T>(value)), value);
+    };
+    if (!std::ranges::all_of(values, holds)) return false;
+    io::write_array<T>(path, std::vector<T>(values.begin(), values.end()), table.shape);
+    return true;
+  };
+  const bool has_reals = std::ranges::any_of(
+      array.layout.scalars, [](const auto& scalar) { return scalar.first >= Type::f32; });
+  if (has_reals ? write_as(double{}) : write_as(std::int64_t{}) || write_as(std::uint64_t{}))
+    return;
+  if (io::extension_of(path) == ".npy") {
+    throw UsageError(fmt::format(
+        "cannot write {}: no one type of NPY holds all numbers of {} exactly, but .csv does", path,
+        array.name));
+  }
+  io::write_array<long double>(path, values, table.shape);
+}
+
+std::optional<tool::MixedNumbers> mixed_numbers(const HostData& array) {
+  if (packed_type(array.layout)) return std::nullopt;
   const std::size_t columns = array.layout.scalars.size();
-  std::vector<double> values(array.size() * columns);
-  std::string changed;
+  std::vector<long double> values(array.size() * columns);
+  std::vector<bool> is_integer;
   for_each_column(array.layout, [&]<class T>(Column<T> column) {
+    is_integer.push_back(std::is_integral_v<T>);
     for (std::size_t i = 0; i < array.size(); ++i) {
-      const T value = column.get(array.bytes, i);
-      const double saved = values[i * columns + column.index] = static_cast<double>(value);
-      if (std::is_integral_v<T> && changed.empty() && static_cast<long double>(value) != saved) {
-        changed = io::changed_integer_warning(path, std::to_string(value), saved, "f64");
-      }
+      values[i * columns + column.index] = column.get(array.bytes, i);
     }
   });
-  if (!changed.empty()) warnings.push_back(changed);
-  io::write_array<double>(path, values, shape_of(array));
+  return {{{.shape = shape_of(array), .values = std::move(values)}, std::move(is_integer)}};
 }
 
 workloads::Verdict worse_of(const workloads::Verdict& a, const workloads::Verdict& b) {
@@ -238,7 +269,7 @@ std::optional<workloads::Result::Field> single_value(const HostData& array) {
     } else if (std::in_range<std::int64_t>(value)) {
       field = static_cast<std::int64_t>(value);
     } else {
-      field = std::to_string(value);
+      field = static_cast<std::uint64_t>(value);
     }
   });
   return field;

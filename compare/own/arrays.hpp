@@ -2,6 +2,7 @@
 
 #include <crosslane/compare.hpp>
 
+#include "compare/program.hpp"
 #include "workloads/host_array.hpp"
 #include "workloads/io/samples.hpp"
 #include "workloads/random.hpp"
@@ -46,6 +47,9 @@ void fill_from(HostData& array, io::Array file, io::Warnings& warnings);
 void check_format(const HostData& array, const std::string& path);
 
 void write(const HostData& array, const std::string& path, io::Warnings& warnings);
+
+/// Nothing if all numbers of the array have one type.
+[[nodiscard]] std::optional<tool::MixedNumbers> mixed_numbers(const HostData& array);
 
 /// Of the numbers in an element, the one that comes nearest to its bound or passes it furthest.
 [[nodiscard]] workloads::Verdict hold_against(const HostData& array, const Bytes& right);

@@ -203,6 +203,10 @@ class DescribedProblem final : public tool::UsersProblem {
     return user_.arrays[user_.result].tolerance;
   }
 
+  [[nodiscard]] std::optional<tool::MixedNumbers> mixed_result() const override {
+    return mixed_numbers(user_.arrays[user_.result]);
+  }
+
  private:
   // Poison would let a row pass that leaves out the same elements as the reference.
   void reset_results() {

@@ -20,6 +20,12 @@ struct Item {
 };
 CROSSLANE_STRUCT(Item, weight, count);
 
+struct Event {
+  std::int64_t time;
+  float level;
+};
+CROSSLANE_STRUCT(Event, time, level);
+
 namespace {
 
 const xl::Kernel weigh{"weigh", [](xl::Out<float> weights, xl::In<Item> items) {
@@ -103,6 +109,25 @@ void set_up_invert(Setup& setup) {
 #endif
 }
 
+void set_up_delay(Setup& setup) {
+  static const xl::Kernel delay{"delay", [](xl::InOut<Event> events, xl::Out<std::int64_t> times,
+                                            xl::Value<std::int64_t> by) {
+                                  const auto i = xl::item();
+                                  const xl::Value<std::int64_t> time = events[i].time + by;
+                                  events[i].time = time;
+                                  times[i] = time;
+                                }};
+  const auto events = setup.in_place<Event>("events");
+  const auto times = setup.output<std::int64_t>("times");
+  const std::int64_t by = setup.integer("by", INT64_MIN, INT64_MAX);
+  setup.step([=](const Buffers& on) {
+    on.device().launch(delay, events.size(), on[events], on[times], by);
+  });
+  setup.reference([=] {
+    for (std::int64_t i = 0; i < events.size(); ++i) times[i] = events[i].time += by;
+  });
+}
+
 void set_up_badly(Setup& setup) {
   const std::string mistake = setup.text("mistake");
   setup.input<float>("x");
@@ -131,9 +156,14 @@ int main(int argc, char** argv) {
       .files = {"pixels"},
       .options = {{"times", "N", "1"}, {"kernel-name", "NAME", "invert"}, {"aside"}},
       .peers = {{"raw", "opencl"}}};
+  const xl::compare::Workload delay{.name = "delay",
+                                    .setup = set_up_delay,
+                                    .size = "3",
+                                    .files = {"events"},
+                                    .options = {{"by", "T", "1"}}};
   // It has the name of a shipped workload, and nothing else in common with that.
   xl::compare::Workload careless{
       .name = "triad", .setup = set_up_badly, .size = "3", .options = {{"mistake", "M"}}};
   if (const char* option = std::getenv("EXTRA_OPTION")) careless.options.push_back({option});
-  return xl::compare::main(argc, argv, {stock, invert, careless});
+  return xl::compare::main(argc, argv, {stock, invert, delay, careless});
 }

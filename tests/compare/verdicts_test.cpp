@@ -73,6 +73,8 @@ TEST_CASE("sizes double, and ranges reach their end") {
   CHECK(parse_vary("mask-size=3:8:2").values == Words{"3", "5", "7"});
   CHECK(parse_vary("dt=-0.3:0.1:0.1").values == Words{"-0.3", "-0.2", "-0.1", "0", "0.1"});
   CHECK(parse_vary("size=1M:2M:1M").values == Words{"1048576", "2097152"});
+  CHECK(parse_vary("key=9007199254740993:9007199254740994:1").values ==
+        Words{"9007199254740993", "9007199254740994"});
   CHECK(parse_vary("range=0:1,0:2").values == Words{"0:1", "0:2"});
   CHECK(magnitude_of("2Kx3") == 6144);
   CHECK(!magnitude_of("exact"));

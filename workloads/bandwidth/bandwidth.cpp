@@ -5,9 +5,8 @@
 
 #include "workloads/bandwidth/kernels.hpp"
 #include "workloads/bandwidth/reference.hpp"
+#include "workloads/elements.hpp"
 #include "workloads/hash.hpp"
-#include "workloads/host_array.hpp"
-#include "workloads/io/array.hpp"
 #include "workloads/random.hpp"
 
 namespace crosslane::workloads::bandwidth {
@@ -85,8 +84,45 @@ class ArrayProblem final : public Problem {
   HostArray<T> out_;
 };
 
+class IntegerCopy final : public Problem {
+ public:
+  IntegerCopy(Elements<Word> elements, io::Array& file, io::Warnings& warnings)
+      : elements_(elements),
+        shape_(file.shape),
+        in_(elements.take(file, warnings)),
+        out_(in_.size()) {}
+
+  [[nodiscard]] Facts facts() const override {
+    return {io::describe_shape(shape_), elements_.name(),
+            Cost::by_bandwidth(2.0 * in_.size() * sizeof(Word), 0)};
+  }
+
+  [[nodiscard]] std::uint64_t input_hash() const override {
+    return Hasher().add_array(in_).value();
+  }
+
+  std::unique_ptr<Run> start(const Device& device) override {
+    return start_copy(device, out_, in_);
+  }
+  std::span<std::byte> step_output() override { return out_.bytes(); }
+  void serial_step(Progress& /*progress*/) override { std::ranges::copy(in_, out_.begin()); }
+  Verdict check(Rounding /*rounding*/) override {
+    return {.error = std::ranges::equal(in_, out_) ? 0.0 : 1.0};
+  }
+
+  void write(const std::string& path, io::Warnings& /*warnings*/) const override {
+    elements_.write(path, out_, shape_);
+  }
+
+ private:
+  Elements<Word> elements_;
+  std::vector<std::size_t> shape_;
+  HostArray<Word> in_, out_;
+};
+
 void require_same_shape(const io::Array& a, const io::Array& b) {
-  if (a.shape == b.shape || (a.is_vector() && b.is_vector() && a.size() == b.size())) return;
+  const bool may_turn = (a.may_turn() && b.is_vector()) || (b.may_turn() && a.is_vector());
+  if (a.shape == b.shape || (may_turn && a.size() == b.size())) return;
   throw UsageError(fmt::format("the shapes differ: {} is {} and {} is {}{}", a.source,
                                io::describe_shape(a.shape), b.source, io::describe_shape(b.shape),
                                a.shape_hint.empty() ? b.shape_hint : a.shape_hint));
@@ -105,6 +141,11 @@ std::unique_ptr<Problem> load_arrays(Operation operation, const Request& request
     all_f32 = all_f32 && files.back().is_f32();
   }
   if (files.size() == 2) require_same_shape(files[0], files[1]);
+  if (operation == Operation::copy && !files.empty()) {
+    if (const auto integers = Elements<Word>::of(request, files[0])) {
+      return std::make_unique<IntegerCopy>(*integers, files[0], warnings);
+    }
+  }
   return make_problem<ArrayProblem>(request.precision_for(all_f32), operation, request, files,
                                     warnings);
 }

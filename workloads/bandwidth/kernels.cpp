@@ -3,6 +3,8 @@
 #include <crosslane/algorithms/reduce.hpp>
 #include <crosslane/crosslane.hpp>
 
+#include "workloads/reduce/overflow.hpp"
+
 namespace crosslane::workloads::bandwidth {
 namespace {
 
@@ -100,7 +102,11 @@ class DotRun final : public Run {
   void step() override { dot_.enqueue(device().queue(), out_, a_, b_); }
   // lines: end
 
-  Result result(io::Warnings& /*warnings*/) override {
+  Result result(io::Warnings& warnings) override {
+    if (!std::isfinite(data_.out[0]) && reduce::all_finite(data_.a) &&
+        reduce::all_finite(data_.b)) {
+      warnings.push_back(reduce::overflow_warning<T>());
+    }
     return {{{"elements", a_.size()}, {"value", double{data_.out[0]}}}};
   }
 
@@ -112,7 +118,25 @@ class DotRun final : public Run {
   // lines: end
 };
 
+class WordCopyRun final : public Run {
+ public:
+  WordCopyRun(const Device& target, std::span<Word> to, std::span<const Word> from)
+      : Run(target), to_(output(to)), from_(input(from)) {}
+
+  void step() override { device().launch(copy_, to_.size(), to_, from_); }
+  Result result(io::Warnings& /*warnings*/) override { return {{{"elements", to_.size()}}}; }
+
+ private:
+  Buffer<Word> to_, from_;
+  Kernel<void(Out<Word>, In<Word>)> copy_{"copy", copy_item<Word>};
+};
+
 }  // namespace
+
+std::unique_ptr<Run> start_copy(const Device& device, std::span<std::uint64_t> to,
+                                std::span<const std::uint64_t> from) {
+  return std::make_unique<WordCopyRun>(device, to, from);
+}
 
 template <class T>
 std::unique_ptr<Run> start_run(const Device& device, const Data<T>& data) {

@@ -118,7 +118,8 @@ class FftProblem final : public Problem {
     const auto frames = signal::transposed<std::complex<T>>(out_, data_.length);
     if (io::is_sound_output(path)) return write_real_parts(path, frames, warnings);
     std::vector<std::size_t> shape{data_.length};
-    if (channels_.count > 1) shape.push_back(channels_.count);
+    if (channels_.count > 1 || (source_.file.samples.is_npy && source_.shape.size() == 2))
+      shape.push_back(channels_.count);
     io::write_complex_array<T>(path, {reinterpret_cast<const T*>(frames.data()), 2 * frames.size()},
                                shape);
   }
@@ -190,7 +191,14 @@ Channels channels_of(signal::Source& source, const Options& options, io::Warning
       throw UsageError(samples.source + ": --real does not suit complex numbers");
     return {source.columns / 2, false};
   }
-  if (options.has("real") || source.file.sound) return {source.columns, true};
+  if (options.has("real") || source.file.sound || samples.is_npy) return {source.columns, true};
+  // Matrix Market says that its numbers are real, but a spectrum is written there in pairs.
+  if (!source.file.is_text && source.columns > 1) {
+    if (!options.has("inverse") || source.columns % 2 != 0) return {source.columns, true};
+    warnings.push_back(samples.source +
+                       ": pairs of columns are taken as the real and imaginary "
+                       "parts of a spectrum; --real makes each a signal");
+  }
   // The transform of one number is such a row.
   if (options.has("inverse") && samples.shape == std::vector<std::size_t>{1, 2}) {
     source.frames = 1;
@@ -231,7 +239,7 @@ Workload fft_workload() {
           .options =
               {{"inverse", "", "", "The inverse transform, which divides by the length"},
                {"real", "", "",
-                "Each column is a real signal; otherwise two columns are real and imaginary parts"},
+                "Each column is a real signal; otherwise two of text are real and imaginary parts"},
                signal::channels_option(),
                signal::rate_option()},
           .check_output = io::check_signal_output,

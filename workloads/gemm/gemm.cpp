@@ -72,7 +72,7 @@ using Sides = std::pair<std::int64_t, std::int64_t>;
 
 /// The rows and columns that a file may stand for: a vector is a row or a column.
 std::vector<Sides> readings(const io::Array& array, bool turned, bool as_written) {
-  if (array.is_vector() && (array.shape.size() == 1 || !as_written)) {
+  if (array.may_turn() && (array.shape.size() == 1 || !as_written)) {
     return {Sides(1, array.size()), Sides(array.size(), 1)};
   }
   return {turned ? Sides(array.columns(), array.rows()) : Sides(array.rows(), array.columns())};

@@ -12,11 +12,6 @@
 namespace crosslane::workloads::histogram {
 namespace {
 
-template <class T>
-struct Interval {
-  T low, high;
-};
-
 Interval<double> parse_range(std::string_view text) {
   const auto end_at = [&](std::string_view part) {
     return io::parse_number(io::trim(part)).value_or(NAN);
@@ -75,12 +70,42 @@ HostArray<T> divide(Interval<Working> range, std::size_t bins) {
 
 }  // namespace
 
+std::size_t bins_of(const Options& options) { return options.integer("bins", 1, 1 << 30); }
+
+Interval<long double> exact_range(std::string_view text) {
+  const Interval<double> rounded = parse_range(text);
+  const std::size_t colon = text.find(':');
+  const Interval<long double> range{
+      parse_whole(io::trim(text.substr(0, colon))).value_or(rounded.low),
+      parse_whole(io::trim(text.substr(colon + 1))).value_or(rounded.high)};
+  if (range.low > range.high)
+    throw UsageError(fmt::format("--range {} ends below its start", text));
+  return range;
+}
+
 template <class T>
 HostArray<T> make_edges(const Options& options, std::span<const T> values,
                         const std::string& source) {
-  const std::size_t bins = options.integer("bins", 1, 1 << 30);
+  const std::size_t bins = bins_of(options);
   return options.has("range") ? divide<T>(parse_range(options.text("range")), bins)
                               : divide<T>(range_of(values, source), bins);
+}
+
+HostArray<float> edges_for_levels(const Options& options, std::span<const float> levels,
+                                  const std::string& source) {
+  const Interval<float> own = range_of(levels, source);
+  const Interval<double> range = options.has("range") ? parse_range(options.text("range"))
+                                                      : Interval<double>{own.low, own.high};
+  const HostArray<double> exact = divide<double>(range, bins_of(options));
+  HostArray<float> edges = divide<float>(range, bins_of(options));
+  for (std::size_t k = 0; k < edges.size(); ++k) {
+    // Only an edge that was rounded onto a level can put it on the wrong side.
+    const bool is_last = k + 1 == edges.size();
+    if (edges[k] == std::floor(edges[k]) && (is_last ? edges[k] > exact[k] : edges[k] < exact[k])) {
+      edges[k] = std::nextafter(edges[k], is_last ? -INFINITY : INFINITY);
+    }
+  }
+  return edges;
 }
 
 template HostArray<float> make_edges(const Options&, std::span<const float>, const std::string&);

@@ -2,6 +2,7 @@
 
 #include "workloads/hash.hpp"
 #include "workloads/histogram/edges.hpp"
+#include "workloads/histogram/integers.hpp"
 #include "workloads/histogram/kernels.hpp"
 #include "workloads/histogram/reference.hpp"
 #include "workloads/io/samples.hpp"
@@ -27,10 +28,10 @@ HostArray<T> bell_values(std::size_t count, std::uint64_t seed) {
 template <class T>
 class HistogramProblem final : public Problem {
  public:
-  HistogramProblem(const Request& request, io::Array& source, io::Warnings& warnings)
+  HistogramProblem(const Request& request, io::Samples& source, io::Warnings& warnings)
       : values_(request.files.empty() ? bell_values<T>(parse_count(request.size), request.seed)
-                                      : HostArray<T>(source.take<T>(warnings))),
-        edges_(make_edges<T>(request.options, values_, source.source)),
+                                      : HostArray<T>(source.values.take<T>(warnings))),
+        edges_(edges_for(request.options, source)),
         counts_(edges_.size() - 1),
         data_{values_, edges_, counts_},
         writes_edges_(request.options.has("with-edges")) {}
@@ -74,6 +75,13 @@ class HistogramProblem final : public Problem {
   }
 
  private:
+  [[nodiscard]] HostArray<T> edges_for(const Options& options, const io::Samples& source) const {
+    if constexpr (std::is_same_v<T, float>) {
+      if (source.has_levels) return edges_for_levels(options, values_, source.values.source);
+    }
+    return make_edges<T>(options, values_, source.values.source);
+  }
+
   HostArray<T> values_, edges_;
   HostArray<std::uint64_t> counts_;
   Data<T> data_;
@@ -82,11 +90,13 @@ class HistogramProblem final : public Problem {
 };
 
 std::unique_ptr<Problem> load_values(const Request& request, io::Warnings& warnings) {
-  io::Array array;
+  io::Samples source;
   if (!request.files.empty())
-    array = io::read_samples(request.files[0], request.reading, warnings).values;
+    source = io::read_samples(request.files[0], request.reading, warnings);
+  io::Array& array = source.values;
   if (has_unlike_columns(array)) warn_of_pooling(array, warnings);
-  return make_problem<HistogramProblem>(request.precision_for(array.is_f32()), request, array,
+  if (auto exact = load_large_integers(request, array, warnings)) return exact;
+  return make_problem<HistogramProblem>(request.precision_for(array.is_f32()), request, source,
                                         warnings);
 }
 

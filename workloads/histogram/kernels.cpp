@@ -70,6 +70,16 @@ std::vector<T> half_open(std::span<const T> edges) {
   return moved;
 }
 
+Result result_of(std::span<const std::uint64_t> counts, std::int64_t values,
+                 const Result::Field& low, const Result::Field& high) {
+  const std::int64_t counted = std::reduce(counts.begin(), counts.end());
+  return {{{"bins", std::ssize(counts)},
+           {"low", low},
+           {"high", high},
+           {"counted", counted},
+           {"left_out", values - counted}}};
+}
+
 template <class T>
 class Counting final : public Run {
  public:
@@ -88,12 +98,8 @@ class Counting final : public Run {
   }
 
   Result result(io::Warnings& /*warnings*/) override {
-    const std::int64_t counted = std::reduce(data_.counts.begin(), data_.counts.end());
-    return {{{"bins", counts_.size()},
-             {"low", double{data_.edges.front()}},
-             {"high", double{data_.edges.back()}},
-             {"counted", counted},
-             {"left_out", values_.size() - counted}}};
+    return result_of(data_.counts, values_.size(), double{data_.edges.front()},
+                     double{data_.edges.back()});
   }
 
  private:
@@ -104,7 +110,48 @@ class Counting final : public Run {
   Buffer<std::uint64_t> counts_;
 };
 
+class CountingWords final : public Run {
+ public:
+  using Word = std::uint64_t;
+
+  CountingWords(const Device& target, std::span<const Word> words, std::span<const Word> edges,
+                std::span<Word> counts, Result::Field low, Result::Field high)
+      : Run(target),
+        histogram_(target, "histogram",
+                   [](const Index& i, const In<Word>& values, const In<Word>& starts) {
+                     return bin_by_search<Word>(values[i], starts);
+                   }),
+        host_counts_(counts),
+        low_(std::move(low)),
+        high_(std::move(high)),
+        words_(input(words)),
+        edges_(target.buffer(edges)),
+        counts_(output(counts)) {}
+
+  void step() override {
+    histogram_.enqueue(device().queue(), words_.size(), counts_, words_, edges_);
+  }
+
+  Result result(io::Warnings& /*warnings*/) override {
+    return result_of(host_counts_, words_.size(), low_, high_);
+  }
+
+ private:
+  Histogram<In<Word>, In<Word>> histogram_;
+  std::span<const Word> host_counts_;
+  Result::Field low_, high_;
+  Buffer<Word> words_, edges_, counts_;
+};
+
 }  // namespace
+
+std::unique_ptr<Run> start_counting(const Device& device, std::span<const std::uint64_t> words,
+                                    std::span<const std::uint64_t> edges,
+                                    std::span<std::uint64_t> counts, Result::Field low,
+                                    Result::Field high) {
+  return std::make_unique<CountingWords>(device, words, edges, counts, std::move(low),
+                                         std::move(high));
+}
 
 template <class T>
 std::unique_ptr<Run> start_counting(const Device& device, const Data<T>& data) {

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "workloads/io/input.hpp"
+#include "workloads/io/number.hpp"
 #include "workloads/io/sparse.hpp"
 
 namespace crosslane::io {
@@ -38,21 +39,23 @@ std::vector<float> narrow_to_f32(const std::vector<double>& values, const std::s
   return narrowed;
 }
 
-template <class T, class Integer>
-std::vector<T> integers_as_reals(const std::vector<Integer>& integers, const std::string& source,
-                                 Warnings& warnings) {
-  if constexpr (std::numeric_limits<Integer>::digits > std::numeric_limits<T>::digits) {
-    static_assert(std::numeric_limits<long double>::digits >= 64);
-    const auto changed = std::ranges::find_if(integers, [](Integer integer) {
-      return static_cast<long double>(integer) != static_cast<T>(integer);
+static_assert(std::numeric_limits<long double>::digits >= 64);
+
+/// Of the numbers that `double` cannot hold, `Held` has only integers.
+template <class T, class Held>
+std::vector<T> rounded_integers(const std::vector<Held>& numbers, const std::string& source,
+                                Warnings& warnings) {
+  if constexpr (std::numeric_limits<Held>::digits > std::numeric_limits<T>::digits) {
+    const auto changed = std::ranges::find_if(numbers, [](Held number) {
+      return std::islessgreater(static_cast<long double>(number), static_cast<T>(number));
     });
-    if (changed != integers.end()) {
-      warnings.push_back(changed_integer_warning(source, std::to_string(*changed),
+    if (changed != numbers.end()) {
+      warnings.push_back(changed_integer_warning(source, spell_exactly(*changed),
                                                  static_cast<T>(*changed),
                                                  std::is_same_v<T, float> ? "f32" : "f64"));
     }
   }
-  return std::vector<T>(integers.begin(), integers.end());
+  return std::vector<T>(numbers.begin(), numbers.end());
 }
 
 }  // namespace
@@ -67,6 +70,19 @@ std::vector<T> convert(std::vector<double> values, const std::string& source, Wa
 }
 template std::vector<float> convert(std::vector<double>, const std::string&, Warnings&);
 template std::vector<double> convert(std::vector<double>, const std::string&, Warnings&);
+
+long double number_at(const Numbers& numbers, std::size_t index) {
+  return std::visit([=](const auto& held) { return static_cast<long double>(held[index]); },
+                    numbers);
+}
+
+std::string spell_exactly(long double number) {
+  if (std::fabs(number) < 0x1p64L && number == std::floor(number))
+    return fmt::format("{:.0f}", number);
+  std::string text;
+  append_number(text, static_cast<double>(number));
+  return text;
+}
 
 std::size_t Array::size() const { return rows() * columns(); }
 
@@ -88,7 +104,9 @@ std::vector<T> Array::take(Warnings& warnings) {
         if constexpr (std::is_same_v<Held, T>) {
           return taken;
         } else if constexpr (std::is_integral_v<Held>) {
-          return integers_as_reals<T>(taken, source, warnings);
+          return rounded_integers<T>(taken, source, warnings);
+        } else if constexpr (std::is_same_v<Held, long double>) {
+          return convert<T>(rounded_integers<double>(taken, source, warnings), source, warnings);
         } else if constexpr (std::is_same_v<Held, double>) {
           return narrow_to_f32(taken, source, warnings);
         } else {

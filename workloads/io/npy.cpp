@@ -154,7 +154,7 @@ Array load_npy(const Input& input, const NpyFile& file, Warnings& warnings) {
     values[i] = static_cast<T>(std::bit_cast<Stored>(raw));
   }
   if (file.column_major) values = to_row_major(values, file.shape);
-  return {.source = input.path, .shape = file.shape, .values = std::move(values)};
+  return {.source = input.path, .shape = file.shape, .values = std::move(values), .is_npy = true};
 }
 
 template <class T>
@@ -171,7 +171,8 @@ Array load_complex_npy(const Input& input, const NpyFile& file, Warnings& warnin
     std::memcpy(pairs.data(), bytes.data(), bytes.size());
     std::memcpy(bytes.data(), to_row_major(pairs, file.shape).data(), bytes.size());
   }
-  Array array{.source = input.path, .shape = file.shape, .values = std::move(parts)};
+  Array array{
+      .source = input.path, .shape = file.shape, .values = std::move(parts), .is_npy = true};
   array.shape.push_back(2);
   return array;
 }
@@ -248,10 +249,6 @@ Signal parse_npy_signal(const Input& input, Warnings& warnings) {
   if (file.type == "c8") return {load_complex_npy<float>(input, file, warnings), true};
   if (file.type == "c16") return {load_complex_npy<double>(input, file, warnings), true};
   return {parse_npy(input, warnings)};
-}
-
-bool npy_holds_integers(const Input& input) {
-  return parse_npy_header(input).type.find_first_of("iub") == 0;
 }
 
 std::string npy_header(std::size_t value_bytes, const std::vector<std::size_t>& shape, char kind) {

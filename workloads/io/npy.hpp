@@ -15,8 +15,6 @@ namespace crosslane::io {
 /// The same, but takes complex numbers too.
 [[nodiscard]] Signal parse_npy_signal(const Input& input, Warnings& warnings);
 
-[[nodiscard]] bool npy_holds_integers(const Input& input);
-
 /// What precedes row-major values of `value_bytes` each, in this machine's order. `kind` is NumPy's
 /// letter for their type, such as 'f' or 'c'.
 [[nodiscard]] std::string npy_header(std::size_t value_bytes, const std::vector<std::size_t>& shape,

@@ -31,7 +31,9 @@ Samples from_ordinary(const Input& input, const Image& image) {
   reserve_samples(input, floats);
   std::visit([&](const auto& whole) { floats.samples.assign(whole.begin(), whole.end()); },
              image.samples);
-  return split_off_alpha(input, std::move(floats), image.max_value);
+  Samples samples = split_off_alpha(input, std::move(floats), image.max_value);
+  samples.has_levels = true;
+  return samples;
 }
 
 /// OpenEXR's viewers show a colour whatever its alpha, so some files leave that at zero.

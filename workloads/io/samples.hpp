@@ -15,6 +15,8 @@ struct Samples {
   bool is_image = false;
   /// One for each pixel, from 0 to 1, or nothing.
   std::vector<float> alpha;
+  /// Whether an image's samples were integers.
+  bool has_levels = false;
 };
 
 /// Reads an HDR image, or what `read_image` or `read_array` does. Throws UsageError.

@@ -38,6 +38,8 @@ void write_value(OutputFile& file, T value, char after) {
   std::string text;
   if constexpr (std::is_integral_v<T>) {
     text = std::to_string(value);
+  } else if constexpr (std::is_same_v<T, long double>) {
+    text = spell_exactly(value);
   } else {
     append_number(text, value);
   }
@@ -160,6 +162,8 @@ template void write_array(const std::string&, std::span<const std::uint32_t>, co
 template void write_array(const std::string&, std::span<const std::int64_t>, const Extents&,
                           const Names&);
 template void write_array(const std::string&, std::span<const std::uint64_t>, const Extents&,
+                          const Names&);
+template void write_array(const std::string&, std::span<const long double>, const Extents&,
                           const Names&);
 template void write_array(const std::string&, std::span<const float>, const Extents&, const Names&);
 template void write_array(const std::string&, std::span<const double>, const Extents&,

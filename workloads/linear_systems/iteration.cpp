@@ -18,7 +18,7 @@ Iteration<T>::Iteration(const Device& target, Task<T>& task, const std::string& 
       next_(output(task.next)),
       diagonal_(input(task.system.diagonal)),
       residuals_(target.buffer<T>(order_)),
-      referee_(target, name, task.system.b) {
+      referee_(target, name, task.system.b, task.system.diagonal) {
   const LinearSystem<T>& system = task.system;
   // lines: jacobi
   if (system.is_dense()) {
@@ -100,6 +100,10 @@ Result conclude(const Task<T>& task, const State<T>& last) {
     name = "max-steps";
     result.failure = fmt::format("no convergence by step {}, where the residual is {:.3g}",
                                  last.steps, last.residual);
+    if (last.residual < task.settings.tolerance) {
+      result.failure += fmt::format(", the scaled residual {:.3g} and the change {:.3g}",
+                                    last.scaled_residual, last.change);
+    }
   } else if (last.status == status::diverged) {
     name = "diverged";
     const char* cause = dominance == "none" ? "; A is not diagonally dominant" : "";
@@ -117,6 +121,7 @@ Result conclude(const Task<T>& task, const State<T>& last) {
   result.fields = {{"status", name},
                    {"steps", last.steps},
                    {"residual", double{last.residual}},
+                   {"scaled_residual", double{last.scaled_residual}},
                    {"dominance", dominance}};
   return result;
 }

@@ -31,63 +31,81 @@ auto residual_kernel(Derive derive) {
 
 template <class T>
 Value<Findings<T>> findings_at(const Index& i, const In<T>& next, const In<T>& residuals,
-                               const In<T>& x, const Value<T>& inverse_unit) {
-  const Value<T> residual = residuals[i] * inverse_unit;
+                               const In<T>& x, const In<T>& diagonal,
+                               const Value<Yardstick<T>>& b) {
+  const Value<T> found = residuals[i];
+  const Value<T> residual = found * b.inverse_unit;
+  const Value<T> scaled = found / diagonal[i] * b.scaled_inverse_unit;
   const Value<T> component = next[i];
   const Value<T> change = abs(component - x[i]);
-  return {residual * residual, change, abs(component)};
+  return {residual * residual, scaled * scaled, change, abs(component)};
 }
 
 template <class T>
 Value<Findings<T>> merge_findings(const Value<Findings<T>>& a, const Value<Findings<T>>& b) {
-  return {a.squares + b.squares, max(a.change, b.change), max(a.largest, b.largest)};
+  return {a.squares + b.squares, a.scaled_squares + b.scaled_squares, max(a.change, b.change),
+          max(a.largest, b.largest)};
 }
 
 /// Judges one more step. Each comparison is one that a NaN fails.
+///
+/// The scaled residual gives the verdict. The plain one, to which the scales of the unknowns do not
+/// matter, may ask for further steps as long as they gain something.
 template <class T>
 void decide(const InOut<State<T>>& state, const Value<Findings<T>>& found,
-            const Value<T>& length_of_b, const Value<T>& tolerance, const Index& most_steps) {
+            const Value<Yardstick<T>>& b, const Value<T>& tolerance, const Index& most_steps) {
   const Value<State<T>> old = state[0];
   if_(old.status == status::running, [&] {
     const Index steps = old.steps + 1;
-    const Value<T> residual = sqrt(found.squares) / length_of_b;
+    const Value<T> residual = sqrt(found.squares) / b.length;
+    const Value<T> scaled_length = sqrt(found.scaled_squares);
+    const Value<T> scaled = scaled_length / b.scaled_length;
     const Value<bool> settled = old.next_change < tolerance * max(old.next_largest, 1);
+    const Value<bool> plain_is_within = residual < tolerance;
+    // An unknown that dwarfs the scaled b leaves a rounding error that does so too.
+    const Value<T> rounding = old.next_largest * (4 * std::numeric_limits<T>::epsilon());
+    const Value<bool> is_rounding = scaled_length < rounding * b.scaled_inverse_unit;
+    const Value<bool> excused = plain_is_within & is_rounding;
+    const Value<bool> within = settled & (excused | (scaled < tolerance));
+    const Value<bool> arrived = within | (old.arrived != 0);
+    const Value<bool> plain_falls = residual < old.residual;
+    const Value<bool> falls = plain_falls | (scaled < old.scaled_residual);
+    const Value<bool> is_last = steps >= most_steps;
 
     Var<int> verdict = status::running;
-    if_(steps >= most_steps, [&] {
-      verdict =
-          select(residual <= hopeless_residual, Value(status::out_of_steps), status::diverged);
+    if_(is_last, [&] {
+      verdict = select(scaled <= hopeless_residual, Value(status::out_of_steps), status::diverged);
     });
-    if_(settled & (residual < tolerance), [&] { verdict = status::converged; });
+    if_(within & plain_is_within, [&] { verdict = status::converged; });
+    if_(arrived & (is_last | !falls), [&] { verdict = status::converged; });
     if_(!isfinite(old.next_largest), [&] { verdict = status::diverged; });
-    state[0] =
-        Value<State<T>>(steps, old.next_change, residual, found.change, found.largest, verdict);
+    state[0] = Value<State<T>>(steps, old.next_change, residual, scaled, found.change,
+                               found.largest, verdict, cast<int>(arrived));
   });
 }
 
 template <class T>
-void decide_on_findings(InOut<State<T>> state, In<Findings<T>> findings, Value<T> length_of_b,
+void decide_on_findings(InOut<State<T>> state, In<Findings<T>> findings, Value<Yardstick<T>> b,
                         Value<T> tolerance, Index most_steps) {
-  decide<T>(state, findings[0], length_of_b, tolerance, most_steps);
+  decide<T>(state, findings[0], b, tolerance, most_steps);
 }
 
 /// Up to this order, a second launch would take longer than one group does for all the findings.
 inline constexpr std::int64_t largest_order_for_one_group = detail::fold_tile;
 
 template <class T>
-void survey_and_decide(InOut<State<T>> state, In<T> next, In<T> residuals, In<T> x,
-                       Value<T> inverse_unit, Value<T> length_of_b, Value<T> tolerance,
-                       Index most_steps) {
+void survey_and_decide(InOut<State<T>> state, In<T> next, In<T> residuals, In<T> x, In<T> diagonal,
+                       Value<Yardstick<T>> b, Value<T> tolerance, Index most_steps) {
   const Group group(detail::streaming_group_size<T>(1024));
   const int run = math_mode() == Math::exact ? 1 : detail::elements_per_access<T>();
   using Several = std::vector<Value<Findings<T>>>;
   const auto term = [&](const Index& i) {
-    return Several{findings_at<T>(i, next, residuals, x, inverse_unit)};
+    return Several{findings_at<T>(i, next, residuals, x, diagonal, b)};
   };
   const detail::TreeFold fold(group, run, 1, Several{Value<Findings<T>>(Findings<T>{})}, term,
                               merge_findings<T>);
   const Value<Findings<T>> found = group.reduce(fold(0, x.size()).front(), merge_findings<T>);
-  if_(group.item() == 0, [&] { decide<T>(state, found, length_of_b, tolerance, most_steps); });
+  if_(group.item() == 0, [&] { decide<T>(state, found, b, tolerance, most_steps); });
 }
 
 }  // namespace crosslane::workloads::linear_systems

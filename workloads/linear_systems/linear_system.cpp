@@ -56,6 +56,35 @@ void find_diagonal(LinearSystem<T>& system) {
   complete(system, system.diagonal);
 }
 
+/// Brings each equation whose products could leave the range of T towards 1, as far as that is
+/// exact.
+template <class T>
+void rescale_extreme_rows(LinearSystem<T>& system) {
+  using Limits = std::numeric_limits<T>;
+  constexpr int extreme = Limits::max_exponent / 2;
+  for_each_row(system.own, [&](std::size_t row) {
+    const T b = system.b.empty() ? 0 : std::abs(system.b[row]);
+    T largest = 0;
+    T least = b > 0 ? b : Limits::max();
+    system.for_each_entry(row, [&](std::size_t, T value) {
+      largest = std::max(largest, std::abs(value));
+      if (value != 0) least = std::min(least, std::abs(value));
+    });
+    if (largest == 0 || !std::isfinite(largest) || !std::isfinite(b)) return;
+    const int exponent = std::ilogb(largest);
+    if (std::abs(exponent) < extreme) return;
+    const int shift =
+        std::clamp(-exponent, std::min(0, Limits::min_exponent - std::ilogb(least)),
+                   std::max(0, Limits::max_exponent - 2 - std::ilogb(std::max(b, largest))));
+    const std::size_t held = row - system.own.first;
+    const std::size_t first = system.is_dense() ? held * system.order : system.row_starts[held];
+    const std::size_t end = system.is_dense() ? first + system.order : system.row_starts[held + 1];
+    for (std::size_t k = first; k < end; ++k)
+      system.values[k] = std::ldexp(system.values[k], shift);
+    if (b > 0) system.b[row] = std::ldexp(system.b[row], shift);
+  });
+}
+
 /// Whether the last column is b. Throws unless the rest is square.
 bool holds_right_side(const std::string& source, std::size_t rows, std::size_t columns, bool has_b,
                       const std::string& hint) {
@@ -149,7 +178,6 @@ LinearSystem<T> system_of(io::Matrix& a, std::optional<io::Array>& b, const Rank
   LinearSystem<T> system = std::visit(
       [&](auto& matrix) { return matrix_of<T>(matrix, b.has_value(), ranks, warnings); }, a);
   system.source = source;
-  find_diagonal(system);
   if (b) {
     if (!b->is_vector() || b->size() != system.order) {
       throw UsageError(fmt::format("{}: b has the shape {}, but {} needs a vector of {}{}",
@@ -157,8 +185,9 @@ LinearSystem<T> system_of(io::Matrix& a, std::optional<io::Array>& b, const Rank
                                    b->shape_hint));
     }
     system.b = HostArray<T>(b->take<T>(warnings));
-    return system;
   }
+  rescale_extreme_rows(system);
+  find_diagonal(system);
   if (system.b.empty()) {
     aim_at_ones(system);
     warnings.push_back(source + ": no b is given, so b = A*1 and the solution is all ones");

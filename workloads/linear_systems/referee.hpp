@@ -14,7 +14,8 @@ template <class T>
 class Referee {
  public:
   /// The kernels' names begin with `name`.
-  Referee(const Device& device, const std::string& name, std::span<const T> b);
+  Referee(const Device& device, const std::string& name, std::span<const T> b,
+          std::span<const T> diagonal);
 
   /// Goes back to before the first step.
   void restore() const;
@@ -29,13 +30,13 @@ class Referee {
 
  private:
   Queue queue_;
-  /// Residuals are measured against b, in a unit near its largest component.
-  T inverse_unit_ = 1, length_of_b_ = 1;
+  Yardstick<T> b_;
+  Buffer<T> diagonal_;
   Buffer<State<T>> state_;
   Buffer<Findings<T>> findings_;
-  Reduction<Findings<T>(In<T>, In<T>, In<T>, Value<T>)> survey_;
-  Kernel<void(InOut<State<T>>, In<Findings<T>>, Value<T>, Value<T>, Index)> decide_;
-  Kernel<void(InOut<State<T>>, In<T>, In<T>, In<T>, Value<T>, Value<T>, Value<T>, Index)>
+  Reduction<Findings<T>(In<T>, In<T>, In<T>, In<T>, Value<Yardstick<T>>)> survey_;
+  Kernel<void(InOut<State<T>>, In<Findings<T>>, Value<Yardstick<T>>, Value<T>, Index)> decide_;
+  Kernel<void(InOut<State<T>>, In<T>, In<T>, In<T>, In<T>, Value<Yardstick<T>>, Value<T>, Index)>
       survey_and_decide_;
 };
 

@@ -15,7 +15,7 @@ class SpreadIteration final : public Run {
       : Run(spread.team().lead()),
         spread_(spread),
         task_(task),
-        referee_(device(), name, task.system.b),
+        referee_(device(), name, task.system.b, task.system.diagonal),
         dense_kernel_(name, residual_kernel<T, In<T, 2>>(derive)),
         sparse_kernel_(name + "_sparse", residual_kernel<T, Indices, Indices, In<T>>(derive)),
         iterates_{spread.gathered<T>(), spread.gathered<T>()},

@@ -4,6 +4,7 @@
 
 #include "workloads/linear_systems/problem.hpp"
 #include "workloads/lu/reference.hpp"
+#include "workloads/lu/refinement.hpp"
 
 namespace crosslane::workloads::lu {
 namespace {
@@ -38,22 +39,27 @@ class FactorRun final : public Run {
   Result result(io::Warnings& /*warnings*/) override {
     Result result;
     std::string status = "solved";
+    double residual = NAN;
     const auto is_finite = [](T value) { return std::isfinite(value); };
     if (!std::ranges::all_of(data_.a, is_finite) || !std::ranges::all_of(data_.b, is_finite)) {
       status = "diverged";
       result.failure = "there is no solution, since A or b holds a NaN or an infinity";
-    } else if (const auto column = lu_.singular_column()) {
+    } else if (const Outcome outcome = settle(device(), lu_, factors_, data_);
+               outcome.singular_column) {
       status = "singular";
       result.failure = "the matrix is singular in " + std::string(real_name<T>) +
-                       ": elimination leaves no pivot in column " + std::to_string(*column + 1);
+                       ": elimination leaves no pivot in column " +
+                       std::to_string(*outcome.singular_column + 1);
     } else if (!std::ranges::all_of(data_.x, is_finite)) {
       status = "diverged";
       result.failure = "the solution overflows " + std::string(real_name<T>);
+    } else {
+      residual = outcome.residual;
     }
     result.has_output = result.failure.empty();
     result.fields = {{"status", status},
                      {"steps", std::int64_t{1}},
-                     {"residual", result.has_output ? relative_residual(data_) : NAN},
+                     {"residual", residual},
                      {"dominance", dominance_}};
     return result;
   }

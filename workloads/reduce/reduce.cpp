@@ -3,11 +3,13 @@
 #include <crosslane/algorithms/reduce.hpp>
 
 #include "workloads/hash.hpp"
+#include "workloads/reduce/overflow.hpp"
 #include "workloads/reduce/reference.hpp"
 #include "workloads/reduce/sequence.hpp"
 
 CROSSLANE_STRUCT(crosslane::workloads::reduce::Extreme<float>, number, index);
 CROSSLANE_STRUCT(crosslane::workloads::reduce::Extreme<double>, number, index);
+CROSSLANE_STRUCT(crosslane::workloads::reduce::Extreme<std::uint64_t>, number, index);
 
 namespace crosslane::workloads::reduce {
 namespace {
@@ -15,15 +17,21 @@ namespace {
 template <class T>
 Reduction<Extreme<T>(In<T>)> extreme_finder(const Device& device, bool least) {
   using Found = Value<Extreme<T>>;
-  constexpr T infinity = std::numeric_limits<T>::infinity();
+  using Limits = std::numeric_limits<T>;
+  constexpr T highest = Limits::has_infinity ? Limits::infinity() : Limits::max();
+  constexpr T lowest = Limits::has_infinity ? -Limits::infinity() : 0;
   const auto holds_off = [least](const Found& earlier, const Found& later) {
     const Value<bool> as_good =
         least ? earlier.number <= later.number : earlier.number >= later.number;
-    return as_good | isnan(earlier.number);
+    if constexpr (Limits::has_quiet_NaN) {
+      return as_good | isnan(earlier.number);
+    } else {
+      return as_good;
+    }
   };
   return {device,
           least ? "min" : "max",
-          {least ? infinity : -infinity, std::numeric_limits<std::int64_t>::max()},
+          {least ? highest : lowest, std::numeric_limits<std::int64_t>::max()},
           [](const Index& i, const In<T>& x) { return Found(x[i], i); },
           [=](const Found& a, const Found& b) {
             const Value<bool> a_first = a.index < b.index;
@@ -35,8 +43,9 @@ Reduction<Extreme<T>(In<T>)> extreme_finder(const Device& device, bool least) {
 template <class T>
 class ReduceRun final : public Run {
  public:
-  ReduceRun(const Device& target, const Data<T>& data)
+  ReduceRun(const Device& target, const Data<T>& data, Elements<T> elements)
       : Run(target),
+        elements_(elements),
         data_(data),
         x_(input(data.x)),
         total_(output(data.sum)),
@@ -49,14 +58,19 @@ class ReduceRun final : public Run {
     find_.enqueue(device().queue(), x_.size(), extreme_, x_);
   }
 
-  Result result(io::Warnings& /*warnings*/) override {
-    if (data_.op == Operator::sum)
-      return {{{"elements", x_.size()}, {"value", double{data_.sum[0]}}}};
+  Result result(io::Warnings& warnings) override {
+    if (data_.op == Operator::sum) {
+      if (!std::isfinite(data_.sum[0]) && all_finite(data_.x)) {
+        warnings.push_back(overflow_warning<T>());
+      }
+      return {{{"elements", x_.size()}, {"value", elements_.field(data_.sum[0])}}};
+    }
     const auto [value, index] = data_.extreme[0];
-    return {{{"elements", x_.size()}, {"value", double{value}}, {"index", index}}};
+    return {{{"elements", x_.size()}, {"value", elements_.field(value)}, {"index", index}}};
   }
 
  private:
+  Elements<T> elements_;
   Data<T> data_;
   Buffer<T> x_, total_;
   Buffer<Extreme<T>> extreme_;
@@ -67,11 +81,18 @@ class ReduceRun final : public Run {
 template <class T>
 class ReduceProblem final : public Problem {
  public:
-  ReduceProblem(const Request& request, io::Array& file, io::Warnings& warnings)
-      : x_(take_sequence<T>(request, file, warnings)) {
+  ReduceProblem(Elements<T> elements, const Request& request, io::Array& file,
+                io::Warnings& warnings)
+      : elements_(request.options.text("op") == "sum" ? elements : elements.ordered()),
+        x_(take_sequence(elements_, request, file, warnings)) {
     const std::string& op = request.options.text("op");
     if (op == "sum") {
       data_ = {Operator::sum, x_, sum_, {}};
+      if constexpr (std::is_integral_v<T>) {
+        Whole sum = 0;
+        for (const Word term : x_) sum += elements_.value_of(term);
+        require_fit(elements_, sum, x_.size(), file.source);
+      }
     } else if (x_.empty()) {
       throw UsageError((request.files.empty() ? "--size 0" : file.source) + ": no data, so no " +
                        op);
@@ -81,7 +102,7 @@ class ReduceProblem final : public Problem {
   }
 
   [[nodiscard]] Facts facts() const override {
-    return {std::to_string(x_.size()), real_name<T>,
+    return {std::to_string(x_.size()), elements_.name(),
             Cost::by_bandwidth(x_.size() * sizeof(T), x_.size())};
   }
 
@@ -90,20 +111,22 @@ class ReduceProblem final : public Problem {
   }
 
   std::unique_ptr<Run> start(const Device& device) override {
-    return std::make_unique<ReduceRun<T>>(device, data_);
+    return std::make_unique<ReduceRun<T>>(device, data_, elements_);
   }
   std::span<std::byte> step_output() override { return sums() ? sum_.bytes() : extreme_.bytes(); }
   void serial_step(Progress& progress) override { reduce_serially(data_, progress); }
   Verdict check(Rounding /*rounding*/) override { return check_reduced(data_); }
   std::any plain_data() override { return data_; }
 
-  void write(const std::string& path, io::Warnings& /*warnings*/) const override {
-    io::write_array<T>(path, {sums() ? sum_.data() : &extreme_[0].number, 1}, {1});
+  void write(const std::string& path, io::Warnings& warnings) const override {
+    if (sums()) return write_sums(elements_, path, std::span(sum_), warnings);
+    elements_.write(path, {&extreme_[0].number, 1}, {1});
   }
 
  private:
   [[nodiscard]] bool sums() const { return data_.op == Operator::sum; }
 
+  Elements<T> elements_;
   HostArray<T> x_;
   HostArray<T> sum_{1};
   HostArray<Extreme<T>> extreme_{1};

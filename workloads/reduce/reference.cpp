@@ -20,14 +20,14 @@ T sum_of(std::span<const T> part, std::span<const T> all, Progress& progress) {
 
 template <class T>
 std::size_t index_of_extreme(const Data<T>& data, Progress& progress) {
-  const T sign = data.op == Operator::min ? 1 : -1;
+  const bool least = data.op == Operator::min;
   std::size_t index = 0;
-  T least = sign * data.x[0];
+  T best = data.x[0];
   for (std::size_t i = 0; i < data.x.size(); ++i) {
     if (i % between_reports == 0) progress.report(i, data.x.size());
     if (std::isnan(data.x[i])) return i;
-    if (sign * data.x[i] < least) {
-      least = sign * data.x[i];
+    if (least ? data.x[i] < best : data.x[i] > best) {
+      best = data.x[i];
       index = i;
     }
   }
@@ -49,17 +49,21 @@ void reduce_serially(const Data<T>& data, Progress& progress) {
 template <class T>
 Verdict check_reduced(const Data<T>& data) {
   if (data.op == Operator::sum) {
-    return {totals_before_pieces(data.x).back().error_of(data.sum[0]), sum_bound<T>(data.x.size())};
+    return {totals_before_pieces(data.x).back().error_of(data.sum[0]),
+            std::is_integral_v<T> ? 0 : sum_bound<T>(data.x.size())};
   }
   Progress unheard;
   const std::size_t index = index_of_extreme(data, unheard);
   if (data.extreme[0].index != static_cast<std::int64_t>(index)) return {.error = 1};
-  return {.error =
-              relative_error<T>(data.extreme[0].number, data.x[index], std::abs(data.x[index]))};
+  Total<T> right;
+  right.add(data.x[index]);
+  return {.error = right.error_of(data.extreme[0].number)};
 }
 
 template void reduce_serially(const Data<float>&, Progress&);
 template void reduce_serially(const Data<double>&, Progress&);
+template void reduce_serially(const Data<std::uint64_t>&, Progress&);
+template Verdict check_reduced(const Data<std::uint64_t>&);
 template Verdict check_reduced(const Data<float>&);
 template Verdict check_reduced(const Data<double>&);
 

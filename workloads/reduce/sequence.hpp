@@ -2,10 +2,8 @@
 
 // The input that reduce, scan and sort have in common: one sequence of numbers.
 
-#include "workloads/host_array.hpp"
-#include "workloads/io/array.hpp"
+#include "workloads/elements.hpp"
 #include "workloads/random.hpp"
-#include "workloads/workload.hpp"
 
 namespace crosslane::workloads::reduce {
 
@@ -16,20 +14,21 @@ namespace crosslane::workloads::reduce {
 
 /// The numbers of that array row after row, or seeded ones from -1 up to 1.
 template <class T>
-HostArray<T> take_sequence(const Request& request, io::Array& file, io::Warnings& warnings) {
-  if (!request.files.empty()) return HostArray<T>(file.take<T>(warnings));
+HostArray<T> take_sequence(const Elements<T>& elements, const Request& request, io::Array& file,
+                           io::Warnings& warnings) {
+  if (!request.files.empty()) return elements.take(file, warnings);
   HostArray<T> numbers(static_cast<std::size_t>(parse_count(request.size)));
-  Random(request.seed, 0).fill<T>(numbers, -1, 1);
+  if constexpr (std::is_floating_point_v<T>) Random(request.seed, 0).fill<T>(numbers, -1, 1);
   return numbers;
 }
 
-/// A workload whose problems are a `Typed<T>(request, file, warnings)`.
+/// A workload whose problems are a `Typed<T>(elements, request, file, warnings)`.
 template <template <class> class Typed>
 Workload sequence_workload(const char* name, const char* summary, Option option,
                            bool takes_matrices = false) {
   const auto load = [=](const Request& request, io::Warnings& warnings) {
     io::Array file = read_sequence(request, takes_matrices, warnings);
-    return make_problem<Typed>(request.precision_for(file.is_f32()), request, file, warnings);
+    return make_exact_problem<Typed>(request, file, warnings);
   };
   return {.name = name,
           .summary = summary,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -16,6 +17,16 @@ struct Total {
   void add(T term) { add({term, std::abs(term)}); }
   void add(const Total& other) { *this = {sum + other.sum, magnitude + other.magnitude}; }
   [[nodiscard]] double error_of(T got) const { return relative_error(got, sum, magnitude); }
+};
+
+/// Integers are added modulo 2^64, and a sum is right or wrong.
+template <>
+struct Total<std::uint64_t> {
+  std::uint64_t sum = 0;
+
+  void add(std::uint64_t term) { sum += term; }
+  void add(const Total& other) { sum += other.sum; }
+  [[nodiscard]] double error_of(std::uint64_t got) const { return got == sum ? 0 : 1; }
 };
 
 inline constexpr std::size_t total_piece = std::size_t{1} << 14;

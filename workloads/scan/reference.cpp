@@ -36,7 +36,7 @@ template <class T>
 Verdict check_sums(const Data<T>& data) {
   using reduce::total_piece;
   const auto totals = reduce::totals_before_pieces(data.x);
-  // 1e-5 in f32, and as many roundings in f64.
+  // 1e-5 in f32, and as many roundings in f64; integers have none.
   const double bound = 1e-5 * unit_roundoff<T> / unit_roundoff<float>;
   return worst_error(totals.size() - 1, 1, bound, [&](std::size_t piece) {
     reduce::Total<T> total = totals[piece];
@@ -53,6 +53,8 @@ Verdict check_sums(const Data<T>& data) {
 
 template void scan_serially(const Data<float>&, Progress&);
 template void scan_serially(const Data<double>&, Progress&);
+template void scan_serially(const Data<std::uint64_t>&, Progress&);
+template Verdict check_sums(const Data<std::uint64_t>&);
 template Verdict check_sums(const Data<float>&);
 template Verdict check_sums(const Data<double>&);
 

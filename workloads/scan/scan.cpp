@@ -3,6 +3,7 @@
 #include <crosslane/algorithms/scan.hpp>
 
 #include "workloads/hash.hpp"
+#include "workloads/reduce/overflow.hpp"
 #include "workloads/reduce/sequence.hpp"
 #include "workloads/scan/reference.hpp"
 
@@ -13,23 +14,26 @@ template <class T>
 class ScanRun final : public Run {
  public:
   ScanRun(const Device& target, const Data<T>& data)
-      : Run(target),
-        exclusive_(data.exclusive),
-        x_(input(data.x)),
-        sums_(output(data.sums)),
-        scan_(target) {}
+      : Run(target), data_(data), x_(input(data.x)), sums_(output(data.sums)), scan_(target) {}
 
   // lines: scan
   void step() override {
-    if (exclusive_) return scan_.exclusive(device().queue(), sums_, x_);
+    if (data_.exclusive) return scan_.exclusive(device().queue(), sums_, x_);
     scan_.inclusive(device().queue(), sums_, x_);
   }
   // lines: end
 
-  Result result(io::Warnings& /*warnings*/) override { return {{{"elements", x_.size()}}}; }
+  Result result(io::Warnings& warnings) override {
+    const std::size_t finite_sums = reduce::finite_run<T>(data_.sums);
+    if (finite_sums < data_.sums.size() &&
+        reduce::all_finite(data_.x.first(finite_sums + (data_.exclusive ? 0 : 1)))) {
+      warnings.push_back(reduce::overflow_warning<T>());
+    }
+    return {{{"elements", x_.size()}}};
+  }
 
  private:
-  bool exclusive_;
+  Data<T> data_;
   Buffer<T> x_, sums_;
   // lines: scan
   Scan<T> scan_;
@@ -39,13 +43,22 @@ class ScanRun final : public Run {
 template <class T>
 class ScanProblem final : public Problem {
  public:
-  ScanProblem(const Request& request, io::Array& file, io::Warnings& warnings)
-      : x_(reduce::take_sequence<T>(request, file, warnings)),
+  ScanProblem(Elements<T> elements, const Request& request, io::Array& file, io::Warnings& warnings)
+      : elements_(elements),
+        x_(reduce::take_sequence(elements, request, file, warnings)),
         sums_(x_.size()),
-        data_{request.options.has("exclusive"), x_, sums_} {}
+        data_{request.options.has("exclusive"), x_, sums_} {
+    if constexpr (std::is_integral_v<T>) {
+      Whole sum = 0;
+      for (std::size_t i = 0; i + (data_.exclusive ? 1 : 0) < x_.size(); ++i) {
+        sum += elements.value_of(x_[i]);
+        reduce::require_fit(elements, sum, i + 1, file.source);
+      }
+    }
+  }
 
   [[nodiscard]] Facts facts() const override {
-    return {std::to_string(x_.size()), real_name<T>,
+    return {std::to_string(x_.size()), elements_.name(),
             Cost::by_bandwidth(2 * x_.size() * sizeof(T), x_.size())};
   }
 
@@ -61,11 +74,12 @@ class ScanProblem final : public Problem {
   Verdict check(Rounding /*rounding*/) override { return check_sums(data_); }
   std::any plain_data() override { return data_; }
 
-  void write(const std::string& path, io::Warnings& /*warnings*/) const override {
-    io::write_array<T>(path, sums_, {sums_.size()});
+  void write(const std::string& path, io::Warnings& warnings) const override {
+    reduce::write_sums(elements_, path, std::span(sums_), warnings);
   }
 
  private:
+  Elements<T> elements_;
   HostArray<T> x_, sums_;
   Data<T> data_;
 };

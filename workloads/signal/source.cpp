@@ -30,7 +30,7 @@ Source source_of(io::Signal file) {
   }
   std::size_t frames = samples.rows();
   std::size_t columns = samples.columns();
-  if (shape.size() == 2 && frames == 1 && samples.column_names.empty() && !file.sound) {
+  if (shape.size() == 2 && frames == 1 && samples.column_names.empty() && file.is_text) {
     frames = shape[1];
     columns = file.is_complex ? 2 : 1;
   }
@@ -68,6 +68,12 @@ Source load_source(const Request& request, bool generate_complex, io::Warnings& 
     throw UsageError(source.file.samples.source + ": no data: the signal has no samples");
   }
   warn_of_split_decimals(source, warnings);
+  const bool states_a_row = !source.seed && !source.file.is_text && !source.file.sound;
+  if (states_a_row && source.shape.size() == 2 && source.frames == 1 && source.shape[1] > 2) {
+    warnings.push_back(
+        fmt::format("{}: the shape is {}, so each channel has one sample; one signal is a column",
+                    source.file.samples.source, io::describe_shape(source.shape)));
+  }
   return source;
 }
 

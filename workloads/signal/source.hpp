@@ -34,7 +34,7 @@ struct Source {
 [[nodiscard]] Option channels_option();
 
 /// Reads the request's file, or describes generated input, which is real or complex. A single row
-/// without a header is one column. Throws `UsageError`, for a signal without samples too.
+/// of text without a header is one column. Throws `UsageError`, for a signal without samples too.
 [[nodiscard]] Source load_source(const Request& request, bool generate_complex,
                                  io::Warnings& warnings);
 

@@ -56,8 +56,9 @@ template <class T>
 bool keys_are_right(const Data<T>& data) {
   const std::span<const T> sorted = data.sorted;
   const auto ascends = [&](std::size_t i) { return i == 0 || !precedes(sorted[i], sorted[i - 1]); };
-  return holds_for_all(sorted.size(), ascends) && hash_of_set(sorted) == hash_of_set(data.x) &&
-         ties_keep_their_order(data.x, sorted);
+  bool right = holds_for_all(sorted.size(), ascends) && hash_of_set(sorted) == hash_of_set(data.x);
+  if constexpr (std::is_floating_point_v<T>) right = right && ties_keep_their_order(data.x, sorted);
+  return right;
 }
 
 /// Indices that are in range, and rise strictly by key and then by index, are a permutation.
@@ -102,6 +103,8 @@ Verdict check_order(const Data<T>& data) {
 
 template void sort_serially(const Data<float>&, Progress&);
 template void sort_serially(const Data<double>&, Progress&);
+template void sort_serially(const Data<std::uint64_t>&, Progress&);
+template Verdict check_order(const Data<std::uint64_t>&);
 template Verdict check_order(const Data<float>&);
 template Verdict check_order(const Data<double>&);
 

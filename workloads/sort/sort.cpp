@@ -12,13 +12,14 @@ namespace {
 template <class T>
 class KeyRun final : public Run {
  public:
-  KeyRun(const Device& target, const Data<T>& data)
-      : Run(target), x_(input(data.x)), sorted_(output(data.sorted)), sort_(target) {}
+  KeyRun(const Device& target, const Data<T>& data, BitRange bits)
+      : Run(target), bits_(bits), x_(input(data.x)), sorted_(output(data.sorted)), sort_(target) {}
 
-  void step() override { sort_.enqueue(device().queue(), sorted_, x_); }
+  void step() override { sort_.enqueue(device().queue(), sorted_, x_, bits_); }
   Result result(io::Warnings& /*warnings*/) override { return {{{"elements", x_.size()}}}; }
 
  private:
+  BitRange bits_;
   Buffer<T> x_, sorted_;
   Sort<T> sort_;
 };
@@ -28,8 +29,9 @@ void count_up_item(Out<std::uint64_t> indices) { indices[item()] = cast<std::uin
 template <class T>
 class IndexRun final : public Run {
  public:
-  IndexRun(const Device& target, const Data<T>& data)
+  IndexRun(const Device& target, const Data<T>& data, BitRange bits)
       : Run(target),
+        bits_(bits),
         x_(input(data.x)),
         sorted_(target.buffer<T>(x_.size())),
         indices_(output(data.indices)),
@@ -37,11 +39,12 @@ class IndexRun final : public Run {
 
   void step() override {
     device().launch(count_up_, indices_.size(), indices_);
-    sort_.enqueue(device().queue(), sorted_, indices_, x_, indices_);
+    sort_.enqueue(device().queue(), sorted_, indices_, x_, indices_, bits_);
   }
   Result result(io::Warnings& /*warnings*/) override { return {{{"elements", x_.size()}}}; }
 
  private:
+  BitRange bits_;
   Buffer<T> x_, sorted_;
   Buffer<std::uint64_t> indices_;
   Kernel<void(Out<std::uint64_t>)> count_up_{"count_up", count_up_item};
@@ -51,16 +54,17 @@ class IndexRun final : public Run {
 template <class T>
 class SortProblem final : public Problem {
  public:
-  SortProblem(const Request& request, io::Array& file, io::Warnings& warnings)
-      : wants_indices_(request.options.has("indices")),
-        x_(reduce::take_sequence<T>(request, file, warnings)),
+  SortProblem(Elements<T> elements, const Request& request, io::Array& file, io::Warnings& warnings)
+      : elements_(elements.ordered()),
+        wants_indices_(request.options.has("indices")),
+        x_(reduce::take_sequence(elements_, request, file, warnings)),
         sorted_(wants_indices_ ? 0 : x_.size()),
         indices_(wants_indices_ ? x_.size() : 0) {}
 
   [[nodiscard]] Facts facts() const override {
     const double keys = x_.size();
     const double bytes = keys * (sizeof(T) + (wants_indices_ ? sizeof(std::uint64_t) : sizeof(T)));
-    return {std::to_string(x_.size()), real_name<T>, {bytes, 0, keys / 1e9, "G keys/s"}};
+    return {std::to_string(x_.size()), elements_.name(), {bytes, 0, keys / 1e9, "G keys/s"}};
   }
 
   [[nodiscard]] std::uint64_t input_hash() const override {
@@ -68,8 +72,10 @@ class SortProblem final : public Problem {
   }
 
   std::unique_ptr<Run> start(const Device& device) override {
-    if (wants_indices_) return std::make_unique<IndexRun<T>>(device, data());
-    return std::make_unique<KeyRun<T>>(device, data());
+    BitRange bits{0, 8 * sizeof(T)};
+    if constexpr (std::is_integral_v<T>) bits.end = elements_.bits;
+    if (wants_indices_) return std::make_unique<IndexRun<T>>(device, data(), bits);
+    return std::make_unique<KeyRun<T>>(device, data(), bits);
   }
   std::span<std::byte> step_output() override {
     return wants_indices_ ? indices_.bytes() : sorted_.bytes();
@@ -80,12 +86,13 @@ class SortProblem final : public Problem {
 
   void write(const std::string& path, io::Warnings& /*warnings*/) const override {
     if (wants_indices_) return io::write_array<std::uint64_t>(path, indices_, {x_.size()});
-    io::write_array<T>(path, sorted_, {x_.size()});
+    elements_.write(path, sorted_, {x_.size()});
   }
 
  private:
   Data<T> data() { return {wants_indices_, x_, sorted_, indices_}; }
 
+  Elements<T> elements_;
   bool wants_indices_;
   HostArray<T> x_, sorted_;
   HostArray<std::uint64_t> indices_;

@@ -6,11 +6,13 @@ crosslane_add_test(solved_workloads
     gas_test.cpp
     heat_test.cpp
     images_test.cpp
+    integers_test.cpp
     gemm_test.cpp
     linear_systems_test.cpp
     job.cpp
     nbody_test.cpp
     primes_test.cpp
+    scaled_systems_test.cpp
     sequences_test.cpp
     signals_test.cpp
     statistics_test.cpp

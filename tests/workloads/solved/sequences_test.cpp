@@ -21,7 +21,7 @@ TEST_CASE_FIXTURE(Workbench, "reduce finds the first of tied extremes, and a NaN
     };
     CHECK(field<double>(reduced("1,2\n3,4.5\n", "sum"), "value") == 10.5);
     CHECK(numbers() == Numbers{10.5});
-    const Result least = reduced("4 -2 7 -2 7", "min");
+    const Result least = reduced("4.5 -2 7 -2 7", "min");
     CHECK(field<double>(least, "value") == -2);
     CHECK(field<std::int64_t>(least, "index") == 1);
     CHECK(field<std::int64_t>(reduced("4 -2 7 -2 7", "max"), "index") == 2);
@@ -60,7 +60,8 @@ TEST_CASE_FIXTURE(Workbench, "scan and sort give their known answers") {
 TEST_CASE_FIXTURE(Workbench, "an empty sequence has a sum, but no least element") {
   const std::string empty = file("height\n", "empty.csv");
   for_each_device([&](const Device& device) {
-    CHECK(field<double>(solve({"reduce", {empty}}, device), "value") == 0);
+    CHECK(solve({"reduce", {empty}}, device).failure == "");
+    CHECK(numbers() == Numbers{0});
     for (const Job& job : {Job{"scan", {empty}}, Job{"sort", {empty}, {{"indices", ""}}}}) {
       CHECK(field<std::int64_t>(solve(job, device, "out.npy"), "elements") == 0);
       CHECK(numbers("out.npy").empty());
@@ -107,7 +108,7 @@ TEST_CASE_FIXTURE(Workbench, "steps pass their checks, and spoiled ones fail") {
     indices[9] = indices[8];
   });
 
-  const Job ties{"sort", {file("0 -0 1", "ties.txt")}};
+  const Job ties{"sort", {file("0 -0.0 1", "ties.txt")}};
   const std::unique_ptr<Problem> problem = ties.load(warnings);
   std::ranges::copy(Numbers{-0.0, 0, 1},
                     any_cast<sort::Data<double>>(problem->plain_data()).sorted.begin());

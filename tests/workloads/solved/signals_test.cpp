@@ -97,6 +97,35 @@ TEST_CASE_FIXTURE(SignalBench, "fft and fir keep NPY complex") {
   CHECK(refusal_of({"fft", {path("back.npy")}, {{"real", ""}}}) == Contains("complex"));
 }
 
+TEST_CASE_FIXTURE(SignalBench, "a file that states its type and shape is taken by its word") {
+  const auto result = [&](const char* workload, const char* name, const Numbers& x,
+                          const std::vector<std::size_t>& shape) {
+    io::write_array<double>(path(name), x, shape);
+    solve({workload, {path(name)}, {{"taps", "1,1"}}}, interpreter(), "out.npy");
+    return io::read_signal(path("out.npy"), {}, warnings).samples;
+  };
+  for (const char* name : {"x.npy", "x.mtx"}) {
+    io::Array columns = result("fft", name, {1, 2, 3, 5}, {2, 2});
+    CHECK(columns.shape == std::vector<std::size_t>{2, 2, 2});
+    CHECK(columns.take<double>(warnings) == Numbers{4, 0, 7, 0, -2, 0, -3, 0});
+    CHECK(take_warnings() == "");
+    CHECK(result("fft", name, {1, 2, 3}, {1, 3}).take<double>(warnings) ==
+          Numbers{1, 0, 2, 0, 3, 0});
+    CHECK(result("fir", name, {1, 2, 3}, {1, 3}).take<double>(warnings) == Numbers{1, 2, 3});
+    CHECK(take_warnings() == Contains("each channel has one sample"));
+  }
+  CHECK(result("fft", "x.npy", {1, 2}, {2, 1}).shape == std::vector<std::size_t>{2, 1, 2});
+
+  solve({"fft", {file("1\n2\n")}}, interpreter(), "spectrum.mtx");
+  solve({"fft", {path("spectrum.mtx")}, {{"inverse", ""}}}, interpreter());
+  CHECK(contents("out.csv") == "1,0\n2,0\n");
+  CHECK(take_warnings() == Contains("pairs of columns"));
+
+  io::write_array<double>(path("row.npy"), Numbers{1, 2}, {1, 2});
+  CHECK(refusal_of({"gemm", {path("x.npy"), path("x.npy")}}) == Contains("as many columns"));
+  CHECK(refusal_of({"add", {path("x.npy"), path("row.npy")}}) == Contains("the shapes differ"));
+}
+
 TEST_CASE_FIXTURE(SignalBench, "stereo sound goes through fft and back, and through fir") {
   if (io::refusal([] { io::check_sound_output("a.wav", 1, {8000}); }) != "(accepted)") {
     MESSAGE("skipped: this build has no libsndfile");
