@@ -22,11 +22,25 @@ std::string cpu_option(std::string_view architecture) {
 #endif
 }
 
-[[noreturn]] void fail_to_compile(const std::string& compiler, const std::string& log) {
-  runtime::require_compiler_had_resources(log);
-  constexpr std::size_t most_shown = 4000;
-  throw DeviceError(fmt::format("{} refused the kernel (it must be GCC 12, Clang 14 or later):\n{}",
-                                compiler, log.substr(0, most_shown)));
+/// `command` is the compiler and its options.
+runtime::Compilation build_library(const std::vector<std::string>& command, std::string text) {
+  const auto with = [&](std::initializer_list<std::string> more) {
+    std::vector<std::string> arguments = command;
+    arguments.insert(arguments.end(), more);
+    return arguments;
+  };
+  // Nearly all the time goes into this stage, which has no file that an interruption could leave.
+  ProcessResult result = runtime::run_filter(
+      with({"-w", "-Wno-narrowing", "-fPIC", "-S", "-x", "c++", "-", "-o", "-"}), text);
+  if (!result.succeeded) return {std::nullopt, result.output};
+
+  const runtime::TemporaryFolder folder;
+  // Searching the C++ library would double the time of the link.
+  result = folder.run(with({"-w", "-shared", "-nostdlib", folder.write("kernel.s", text), "-o",
+                            folder.path_of("kernel.so"), "-lm", "-lc", "-lgcc"}));
+  std::optional<std::string> binary = result.succeeded ? folder.read("kernel.so") : std::nullopt;
+  if (!binary) folder.require_room();
+  return {std::move(binary), result.output};
 }
 
 }  // namespace
@@ -80,38 +94,29 @@ int HostCompiler::vector_bytes(std::string_view architecture) const {
 
 std::string HostCompiler::compile(const std::string& source,
                                   const std::vector<std::string>& flags) const {
-  // Nearly all the time goes into this stage, which has no file that an interruption could leave.
   std::vector<std::string> arguments{command};
   arguments.insert(arguments.end(), flags.begin(), flags.end());
-  arguments.insert(arguments.end(),
-                   {"-w", "-Wno-narrowing", "-fPIC", "-S", "-x", "c++", "-", "-o", "-"});
-  std::string text = source;
-  ProcessResult result = runtime::run_filter(arguments, text);
+  runtime::Compilation built = build_library(arguments, source);
   // GCC 12 and 13 crash on a rare kernel with AVX-512, unless that one optimisation is off.
   for (const char* milder : {"-fno-tree-pre", "-O0"}) {
-    if (result.succeeded || result.output.find("internal compiler error") == std::string::npos)
-      break;
+    if (built.binary || built.log.find("internal compiler error") == std::string::npos) break;
     arguments.emplace_back(milder);
-    result = runtime::run_filter(arguments, text);
+    built = build_library(arguments, source);
   }
-  if (!result.succeeded) fail_to_compile(version, result.output);
+  if (!built.binary) {
+    runtime::require_compiler_had_resources(built.log);
+    constexpr std::size_t most_shown = 4000;
+    throw DeviceError(
+        fmt::format("{} refused the kernel (it must be GCC 12, Clang 14 or later):\n{}", version,
+                    built.log.substr(0, most_shown)));
+  }
   if (arguments.back() == "-O0") {
     runtime::warn(
         fmt::format("{} crashed on a kernel, which now runs unoptimised; name another compiler in "
                     "CROSSLANE_CXX",
                     version));
   }
-
-  const runtime::TemporaryFolder folder;
-  arguments.resize(1 + flags.size());
-  // Searching the C++ library would double the time of the link.
-  arguments.insert(arguments.end(), {"-w", "-shared", "-nostdlib", folder.write("kernel.s", text),
-                                     "-o", folder.path_of("kernel.so"), "-lm", "-lc", "-lgcc"});
-  result = folder.run(arguments);
-  std::optional<std::string> binary = folder.read("kernel.so");
-  if (result.succeeded && binary) return std::move(*binary);
-  folder.require_room();
-  fail_to_compile(version, result.output);
+  return std::move(*built.binary);
 }
 
 }  // namespace crosslane::simd

@@ -122,9 +122,11 @@ ProcessResult run_filter(std::vector<std::string> arguments, std::string& text) 
     done += count;
   }
   ProcessResult result = run_with(std::move(arguments), {input, output});
+  lseek(output, 0, SEEK_SET);
   if (result.succeeded) {
-    lseek(output, 0, SEEK_SET);
     text = read_output(output);
+  } else if (result.output.empty()) {
+    result.output = read_output(output);
   }
   return result;
 }

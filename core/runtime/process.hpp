@@ -19,7 +19,8 @@ struct ProcessResult {
 ProcessResult run_process(std::vector<std::string> arguments);
 
 /// Runs a program from `text` on its standard input to its standard output, which replaces `text`
-/// if all goes well. The result has only standard error. No file with a name is made.
+/// if all goes well. A failure that is silent on standard error is told by that output. No file
+/// with a name is made.
 ProcessResult run_filter(std::vector<std::string> arguments, std::string& text);
 
 /// Throws `DeviceError` if a compiler that printed `log` failed for lack of memory or of processes.
