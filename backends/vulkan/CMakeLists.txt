@@ -7,8 +7,10 @@ crosslane_add_backend(vulkan
   glsl/fuse_products.cpp
   glsl/legalize_arithmetic.cpp
   glsl/legalize_arrays.cpp
+  glsl/limit_nesting.cpp
   glsl/shader.cpp
   glsl/soft_float.cpp
+  glsl/spare_loops.cpp
   glsl/unroll_loops.cpp
   glsl/watch_loops.cpp)
 # The sources are small, and their headers are not.
@@ -25,8 +27,8 @@ if(NOT CROSSLANE_VULKAN_INCLUDE_DIR OR NOT shaderc_libraries)
 endif()
 
 target_sources(crosslane_backends_vulkan PRIVATE
-  adapter.cpp api.cpp context.cpp copier.cpp device.cpp engine.cpp exactness.cpp memory.cpp
-  pipeline.cpp queue.cpp shaderc.cpp)
+  adapter.cpp api.cpp context.cpp copier.cpp device.cpp ending.cpp engine.cpp memory.cpp
+  pipeline.cpp queue.cpp shaderc.cpp trials.cpp)
 target_link_libraries(crosslane_backends_vulkan PRIVATE Threads::Threads)
 target_include_directories(crosslane_backends_vulkan SYSTEM PRIVATE
   "${CROSSLANE_VULKAN_INCLUDE_DIR}")

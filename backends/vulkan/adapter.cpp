@@ -1,6 +1,6 @@
 #include "backends/vulkan/adapter.hpp"
 
-#include "backends/vulkan/glsl/compiler.hpp"
+#include "backends/vulkan/ending.hpp"
 
 #include <fmt/core.h>
 
@@ -99,11 +99,12 @@ Features features_of(const FeatureSet& offered, const PropertySet& facts) {
              all_set(modes.shaderDenormPreserveFloat64),
              all_set(modes.shaderRoundingModeRTEFloat64)}}},
       .push_constant_bytes =
-          static_cast<int>(std::min(facts.core.properties.limits.maxPushConstantsSize, plenty)),
-      .is_llvmpipe = modes.driverID == VK_DRIVER_ID_MESA_LLVMPIPE};
+          static_cast<int>(std::min(facts.core.properties.limits.maxPushConstantsSize, plenty))};
+  if (modes.driverID == VK_DRIVER_ID_MESA_LLVMPIPE) features.driver = Driver::llvmpipe;
   if (modes.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY) {
+    features.driver = Driver::nvidia;
     // It accepts this mode without offering it, and otherwise finds denormals equal to zero.
-    features.floats[0].keeps_denormals = features.flushes_in_fma = true;
+    features.floats[0].keeps_denormals = true;
   }
   return features;
 }
@@ -156,6 +157,23 @@ void describe_memory(const PropertySet& facts, Adapter& adapter) {
       static_cast<std::int64_t>(std::min(largest, facts.v11.maxMemoryAllocationSize));
 }
 
+void choose_queues(Adapter& adapter) {
+  const auto families = enumerate<VkQueueFamilyProperties>(
+      vk().GetPhysicalDeviceQueueFamilyProperties, adapter.handle);
+  for (std::uint32_t index = 0; index < families.size(); ++index) {
+    const VkQueueFamilyProperties& queues = families[index];
+    if ((queues.queueFlags & VK_QUEUE_COMPUTE_BIT) == 0) continue;
+    // On a queue without graphics, older versions of amdgpu wait six times as long.
+    const bool is_patient = adapter.has_watchdog() && queues.timestampValidBits > 0 &&
+                            (queues.queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0;
+    if (is_patient || adapter.queues.queueCount == 0) {
+      adapter.queue_family = index;
+      adapter.queues = queues;
+    }
+    if (is_patient) return;
+  }
+}
+
 /// Throws `UnavailableError` with what the device lacks.
 Adapter adapter_of(VkPhysicalDevice device) {
   PropertySet facts;
@@ -174,12 +192,6 @@ Adapter adapter_of(VkPhysicalDevice device) {
   need(all_set(offered.core.features.shaderInt64), "64-bit integers (shaderInt64)");
   need(all_set(offered.v12.bufferDeviceAddress), "addresses of buffers (bufferDeviceAddress)");
   need(all_set(offered.v12.timelineSemaphore), "timeline semaphores (timelineSemaphore)");
-  const auto families =
-      enumerate<VkQueueFamilyProperties>(vk().GetPhysicalDeviceQueueFamilyProperties, device);
-  const auto family = std::ranges::find_if(families, [](const auto& queues) {
-    return all_set(queues.queueFlags & VK_QUEUE_COMPUTE_BIT);
-  });
-  need(family != families.end(), "a queue for compute shaders");
 
   Adapter adapter{
       .handle = device,
@@ -194,24 +206,28 @@ Adapter adapter_of(VkPhysicalDevice device) {
                           .has_64_bit_atomics = all_set(offered.v12.shaderBufferInt64Atomics,
                                                         offered.v12.shaderSharedInt64Atomics)}},
       .features = features_of(offered, facts),
-      .limits = core.limits,
-      .queue_family = static_cast<std::uint32_t>(family - families.begin()),
-      .queues = *family};
+      .limits = core.limits};
+  choose_queues(adapter);
+  need(adapter.queues.queueCount > 0, "a queue for compute shaders");
   describe_groups(offered, facts, adapter);
   describe_memory(facts, adapter);
   return adapter;
 }
 
-bool is_discrete(VkPhysicalDevice device) {
+/// The best come first, whatever the order in which the loader lists them.
+std::ptrdiff_t rank_of(VkPhysicalDevice device) {
+  constexpr std::array order{VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU,
+                             VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU,
+                             VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU, VK_PHYSICAL_DEVICE_TYPE_OTHER};
   VkPhysicalDeviceProperties properties{};
   vk().GetPhysicalDeviceProperties(device, &properties);
-  return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+  return std::ranges::find(order, properties.deviceType) - order.begin();
 }
 
 }  // namespace
 
-backend::Target Adapter::target(std::function<void()> require_exactness) const {
-  backend::Target made = make_target(info, features, std::move(require_exactness));
+backend::Target Adapter::target(ArithmeticOf arithmetic_of) const {
+  backend::Target made = make_target(info, features, std::move(arithmetic_of));
   std::ranges::copy(limits.maxComputeWorkGroupCount, made.description.max_groups.begin());
   return made;
 }
@@ -254,7 +270,8 @@ VkDevice Adapter::create_device(std::uint32_t queue_count) const {
 
 std::vector<Adapter> find_adapters() {
   auto devices = enumerate<VkPhysicalDevice>(vk().EnumeratePhysicalDevices, vk().instance);
-  std::ranges::stable_partition(devices, is_discrete);
+  watch_for_ending();
+  std::ranges::stable_sort(devices, {}, rank_of);
   std::vector<Adapter> adapters;
   std::string reasons;
   for (VkPhysicalDevice device : devices) {

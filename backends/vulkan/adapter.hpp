@@ -1,10 +1,7 @@
 #pragma once
 
 #include "backends/vulkan/api.hpp"
-#include "backends/vulkan/glsl/features.hpp"
-#include "core/runtime/backend.hpp"
-
-#include <functional>
+#include "backends/vulkan/glsl/compiler.hpp"
 
 namespace crosslane::vulkan {
 
@@ -20,12 +17,15 @@ struct Adapter {
   /// Whether a pipeline must ask for the subgroup width of the traits, as there are others.
   bool has_several_widths = false;
 
-  [[nodiscard]] backend::Target target(std::function<void()> require_exactness = {}) const;
+  /// Whether the operating system may end a submission after a few seconds, display or not.
+  [[nodiscard]] bool has_watchdog() const { return features.driver == Driver::other; }
+  [[nodiscard]] backend::Target target(ArithmeticOf arithmetic_of = {}) const;
   /// A logical device with what `info` and `features` promise switched on.
   [[nodiscard]] VkDevice create_device(std::uint32_t queue_count) const;
 };
 
-/// At least one, discrete GPUs first, or `UnavailableError` with the reason and the cure.
+/// At least one, discrete GPUs first and CPUs last, or `UnavailableError` with the reason and the
+/// cure.
 std::vector<Adapter> find_adapters();
 
 }  // namespace crosslane::vulkan

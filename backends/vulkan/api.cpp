@@ -1,5 +1,6 @@
 #include "backends/vulkan/api.hpp"
 
+#include "backends/vulkan/ending.hpp"
 #include "core/runtime/shared_library.hpp"
 
 #include <crosslane/error.hpp>
@@ -18,8 +19,8 @@ std::string_view meaning_of(VkResult result) {
     case VK_ERROR_INCOMPATIBLE_DRIVER: return "there is no driver";
     case VK_ERROR_LAYER_NOT_PRESENT: return "a layer that the environment names is absent";
     case VK_ERROR_DEVICE_LOST:
-      return "the device was lost: a kernel ran longer than the driver allows, or went out of "
-             "bounds, which the backend check would show";
+      return "the device was lost: a launch ran longer than the driver allows, which may be as "
+             "little as 2 s, or went out of bounds, which the backend check would show";
     default: return "the driver refused the call";
   }
 }
@@ -58,6 +59,7 @@ Api start() {
 }  // namespace
 
 const Api& vk() {
+  refuse_if_ending();
   static const Api api = start();
   return api;
 }

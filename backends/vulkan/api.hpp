@@ -39,7 +39,8 @@ struct Api {
 /// Destroys one of Vulkan's objects when it goes.
 using Owner = std::shared_ptr<void>;
 
-/// Starts the drivers, for the life of the process, or throws `UnavailableError`.
+/// Starts the drivers, for the life of the process, or throws `UnavailableError`. So it does once
+/// the program is ending.
 const Api& vk();
 
 /// Throws `DeviceError` or `OutOfMemoryError` if `result` is a failure.

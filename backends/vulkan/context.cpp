@@ -6,7 +6,10 @@ Context::Context(Adapter adapter) : adapter_(std::move(adapter)) {
   // Enough for an upload, a kernel and a download to overlap.
   const std::uint32_t count = std::min(adapter_.queues.queueCount, 4U);
   device_ = adapter_.create_device(count);
-  device_owner_ = Owner(device_, [](VkDevice device) { vk().DestroyDevice(device, nullptr); });
+  device_owner_ = Owner(device_, [destroy = vk().DestroyDevice](VkDevice device) {
+    if (!is_ending()) destroy(device, nullptr);
+  });
+  watch_for_ending();
 
   const VkPushConstantRange pushed{
       VK_SHADER_STAGE_COMPUTE_BIT, 0,
@@ -27,6 +30,11 @@ Engine& Context::next_engine() {
 
 void Context::wait_for_all() noexcept {
   for (Engine& engine : engines_) engine.drain();
+}
+
+void Context::confirm_work() {
+  if (!adapter_.has_watchdog()) return;
+  for (Engine& engine : engines_) engine.confirm();
 }
 
 Stamp Context::take_stamp() {

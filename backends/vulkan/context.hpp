@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/vulkan/adapter.hpp"
+#include "backends/vulkan/ending.hpp"
 #include "backends/vulkan/engine.hpp"
 
 namespace crosslane::vulkan {
@@ -28,15 +29,23 @@ class Context : public backend::Interface {
               Destroy destroy, const Request& request, Owner& owner, std::string_view doing) const {
     Handle handle = nullptr;
     require(create(device_, &request, nullptr, &handle), doing);
-    owner =
-        Owner(handle, [device = device_, destroy](Handle made) { destroy(device, made, nullptr); });
+    owner = own(handle, destroy);
     return handle;
+  }
+
+  template <class Handle, class Destroy>
+  [[nodiscard]] Owner own(Handle handle, Destroy destroy) const {
+    return Owner(handle, [device = device_, destroy](Handle made) {
+      if (!is_ending()) destroy(device, made, nullptr);
+    });
   }
 
   /// The device's queues are few, and are handed out in turn.
   Engine& next_engine();
   Engine& first_engine() { return engines_.front(); }
   void wait_for_all() noexcept;
+  /// After a wait: `Engine::confirm` for each engine, since work may have followed another's.
+  void confirm_work();
 
   Stamp take_stamp();
   void give_back(const Stamp& stamp);

@@ -1,8 +1,8 @@
 #include "backends/vulkan/driver.hpp"
-#include "backends/vulkan/exactness.hpp"
 #include "backends/vulkan/glsl/spirv.hpp"
 #include "backends/vulkan/pipeline.hpp"
 #include "backends/vulkan/queue.hpp"
+#include "backends/vulkan/trials.hpp"
 
 namespace crosslane::vulkan {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 class VulkanDevice final : public backend::Device {
  public:
   explicit VulkanDevice(std::shared_ptr<Context> context)
-      : Device(context->adapter().target([this] { require_exactness(); })),
+      : Device(context->adapter().target([this](ir::Type type) { return arithmetic_of(type); })),
         context_(std::move(context)) {}
 
   std::unique_ptr<backend::Memory> allocate(std::int64_t bytes) override {
@@ -28,28 +28,34 @@ class VulkanDevice final : public backend::Device {
   std::unique_ptr<backend::Program> load(const ir::Function& lowered,
                                          const std::string& binary) override {
     const auto upload = [&](Block& table, const std::string& contents) {
-      const std::scoped_lock lock(uploads_mutex_);
-      if (!uploads_) uploads_ = make_queue(*context_, context_->first_engine(), pinned_);
+      const std::scoped_lock lock(own_mutex_);
       auto* const bytes = reinterpret_cast<std::byte*>(const_cast<char*>(contents.data()));
-      uploads_->copy({{.memory = &table}, {.host = bytes}, std::ssize(contents)});
-      uploads_->finish();
+      own_queue().copy({{.memory = &table}, {.host = bytes}, std::ssize(contents)});
+      own_queue().finish();
     };
     return std::make_unique<Pipeline>(*context_, lowered, binary, upload);
   }
 
  private:
-  void require_exactness() {
-    std::call_once(tried_exactness_, [&] { inexactness_ = inexactness_of(*this); });
-    if (!inexactness_.empty())
-      throw UnavailableError("the device cannot do exact math: " + inexactness_);
+  /// For tables and trials. It needs the lock.
+  backend::Queue& own_queue() {
+    if (!own_queue_) own_queue_ = make_queue(*context_, context_->first_engine(), pinned_);
+    return *own_queue_;
+  }
+
+  Arithmetic arithmetic_of(ir::Type type) {
+    const std::scoped_lock lock(own_mutex_);
+    std::optional<Arithmetic>& known = tried_[type == ir::Type::f64 ? 1 : 0];
+    if (!known)
+      known = try_arithmetic(type, *this, own_queue(), *context_->adapter().target().compiler);
+    return *known;
   }
 
   std::shared_ptr<Context> context_;
   PinnedBlocks pinned_;
-  std::mutex uploads_mutex_;
-  std::unique_ptr<backend::Queue> uploads_;
-  std::once_flag tried_exactness_;
-  std::string inexactness_;
+  std::mutex own_mutex_;
+  std::unique_ptr<backend::Queue> own_queue_;
+  std::array<std::optional<Arithmetic>, 2> tried_;
 };
 
 }  // namespace
@@ -63,11 +69,15 @@ std::vector<DeviceInfo> usable_devices() {
 
 std::unique_ptr<backend::Device> open_device(int index) {
   // Logical devices are slow to start, and some drivers grant only a few.
-  static std::mutex mutex;
-  static std::map<VkPhysicalDevice, std::weak_ptr<Context>> started;
+  struct Started {
+    std::mutex mutex;
+    std::map<VkPhysicalDevice, std::weak_ptr<Context>> contexts;
+  };
+  // Never destroyed, since a static object's destructor may open a device.
+  static auto* const started = new Started;
   Adapter adapter = find_adapters().at(static_cast<std::size_t>(index));
-  const std::scoped_lock lock(mutex);
-  std::weak_ptr<Context>& known = started[adapter.handle];
+  const std::scoped_lock lock(started->mutex);
+  std::weak_ptr<Context>& known = started->contexts[adapter.handle];
   std::shared_ptr<Context> context = known.lock();
   if (!context) known = context = std::make_shared<Context>(std::move(adapter));
   return std::make_unique<VulkanDevice>(std::move(context));

@@ -24,9 +24,10 @@ void Ticket::wait() const {
   if (engine == nullptr) return;
   engine->hurry(batch);
   require(engine->wait_for(batch), "the device's work");
+  engine->context_.confirm_work();
 }
 
-Engine::Engine(const Context& context, std::uint32_t index) : context_(context) {
+Engine::Engine(Context& context, std::uint32_t index) : context_(context) {
   const std::uint32_t family = context.adapter().queue_family;
   vk().GetDeviceQueue(context.device(), family, index, &queue_);
   const VkSemaphoreTypeCreateInfo counting{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
@@ -87,6 +88,16 @@ Ticket Engine::follow(const Ticket& ticket) {
   return next;
 }
 
+void Engine::confirm() {
+  const std::scoped_lock lock(mutex_);
+  const std::uint64_t done = batches_done();
+  if (done <= confirmed_) return;
+  const bool is_idle = open_ == nullptr && done == submitted_;
+  append([](VkCommandBuffer) {});
+  submit();
+  confirmed_ = is_idle ? submitted_ : done;
+}
+
 void Engine::drain() noexcept {
   std::unique_lock lock(mutex_);
   try {
@@ -95,13 +106,16 @@ void Engine::drain() noexcept {
   }
   const std::uint64_t last = submitted_;
   lock.unlock();
-  static_cast<void>(wait_for(last));
+  try {
+    static_cast<void>(wait_for(last));
+  } catch (const UnavailableError&) {  // NOLINT(bugprone-empty-catch): nothing will be destroyed.
+  }
 }
 
-bool Engine::has_done(std::uint64_t batch) const {
+std::uint64_t Engine::batches_done() const {
   std::uint64_t done = 0;
   require(vk().GetSemaphoreCounterValue(context_.device(), timeline_, &done), "the device's work");
-  return done >= batch;
+  return done;
 }
 
 VkResult Engine::wait_for(std::uint64_t batch) const {
@@ -125,6 +139,7 @@ void Engine::submit_late_batches() {
     const std::uint64_t seen = submitted_;
     if (opened_.wait_for(lock, patience, [&] { return is_closing_; })) return;
     try {
+      const auto delay = delay_ending();
       if (submitted_ == seen) submit();
     } catch (const DeviceError&) {
       return;  // The program's next call gets `failure_`.
@@ -196,6 +211,7 @@ void Engine::submit() {
   }
   submitted_ = batch;
   used_.push_back(buffer);
+  if (batch == 1) watch_for_ending();
 }
 
 void Engine::submit_soon() {

@@ -38,7 +38,7 @@ class Engine {
     Ticket before, itself;
   };
 
-  Engine(const Context& context, std::uint32_t index);
+  Engine(Context& context, std::uint32_t index);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   ~Engine();
@@ -48,6 +48,9 @@ class Engine {
   Mark mark(const Record& record);
   /// Holds later commands back until `ticket` has passed.
   Ticket follow(const Ticket& ticket);
+  /// Throws if a watchdog ended work that counts as done. With amdgpu a wait for such work
+  /// succeeds, and only the next submission fails.
+  void confirm();
   /// For destructors: a failed device does no more work, so that is no error here.
   void drain() noexcept;
 
@@ -57,7 +60,8 @@ class Engine {
  private:
   friend struct Ticket;
 
-  [[nodiscard]] bool has_done(std::uint64_t batch) const;
+  [[nodiscard]] std::uint64_t batches_done() const;
+  [[nodiscard]] bool has_done(std::uint64_t batch) const { return batches_done() >= batch; }
   [[nodiscard]] VkResult wait_for(std::uint64_t batch) const;
   void hurry(std::uint64_t batch);
   void submit_late_batches();
@@ -68,7 +72,7 @@ class Engine {
   void submit();
   void submit_soon();
 
-  const Context& context_;
+  Context& context_;
   VkQueue queue_ = nullptr;
   Owner timeline_owner_, pool_owner_;
   /// Counts the batches that are done.
@@ -77,6 +81,7 @@ class Engine {
 
   std::mutex mutex_;
   std::uint64_t submitted_ = 0;
+  std::uint64_t confirmed_ = 0;
   /// The buffers of the latest batches, oldest first.
   std::deque<VkCommandBuffer> used_;
   VkCommandBuffer open_ = nullptr;

@@ -3,6 +3,7 @@
 #include "backends/vulkan/glsl/passes.hpp"
 
 #include <cstring>
+#include <limits>
 
 namespace crosslane::vulkan {
 
@@ -21,7 +22,18 @@ Pipeline::Pipeline(Context& context, const ir::Function& lowered, const std::str
     table = std::make_unique<Block>(context, ir::padded_bytes(memory.bytes), Block::Home::device);
     upload(*table, memory.contents);
   }
+  const double items = lowered.group.value_or(ir::GroupShape{}).items();
+  ir::for_each_statement(lowered.body, [&](const ir::Statement& statement) {
+    group_steps_ += statement.is_loop() ? std::numeric_limits<double>::infinity() : items;
+  });
   create(lowered, binary);
+}
+
+bool Pipeline::is_brief(const backend::Dispatch& dispatch) const {
+  constexpr double few_steps = 1 << 24;
+  double steps = group_steps_;
+  for (const std::int64_t groups : dispatch.count) steps *= static_cast<double>(groups);
+  return steps <= few_steps;
 }
 
 void Pipeline::create(const ir::Function& lowered, const std::string& binary) {
@@ -49,9 +61,8 @@ void Pipeline::create(const ir::Function& lowered, const std::string& binary) {
   }
   require(vk().CreateComputePipelines(context_.device(), nullptr, 1, &request, nullptr, &handle_),
           "compiling the kernel for the device");
-  owner_ = Owner(handle_, [device = context_.device()](VkPipeline pipeline) {
-    vk().DestroyPipeline(device, pipeline, nullptr);
-  });
+  owner_ = context_.own(handle_, vk().DestroyPipeline);
+  watch_for_ending();
 }
 
 std::vector<std::byte> Pipeline::pack(const backend::Dispatch& dispatch, const Block* watch) const {

@@ -63,11 +63,14 @@ class CommandQueue final : public backend::Queue {
       : context_(context), pinned_(pinned), engine_(engine), copier_(context, engine) {}
 
   void launch(backend::Program& program, const backend::Dispatch& dispatch) override {
-    const auto& pipeline = static_cast<const Pipeline&>(program);
+    auto& pipeline = static_cast<Pipeline&>(program);
     if (pipeline.is_watched()) reset_watch();
     const std::vector<std::byte> arguments = pipeline.pack(dispatch, watch_.get());
     if (!pipeline.pushes_arguments()) make_room_for(arguments);
-    last_ = engine_.run(Engine::Start::now_if_idle, [&](VkCommandBuffer buffer) {
+    // A watchdog times a whole batch, so a launch that may be long ends its batch.
+    const bool may_gather = !context_.adapter().has_watchdog() || pipeline.is_brief(dispatch);
+    const auto start = may_gather ? Engine::Start::now_if_idle : Engine::Start::now;
+    last_ = engine_.run(start, [&](VkCommandBuffer buffer) {
       vk().CmdBindPipeline(buffer, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle());
       pipeline.pushes_arguments() ? push(buffer, arguments) : pass_in_memory(buffer, arguments);
       const auto groups = [&](std::size_t d) {
@@ -76,6 +79,11 @@ class CommandQueue final : public backend::Queue {
       vk().CmdDispatch(buffer, groups(0), groups(1), groups(2));
       if (pipeline.is_watched()) Engine::show_to_host(buffer);
     });
+    if (context_.adapter().features.driver == Driver::llvmpipe && pipeline.take_first_launch()) {
+      // It compiles only now, in a thread that the end of the program would not wait for.
+      last_.wait();
+      watch_for_ending();
+    }
     if (pipeline.is_watched()) require_whole_loops();
   }
 

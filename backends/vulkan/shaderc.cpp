@@ -1,3 +1,4 @@
+#include "backends/vulkan/ending.hpp"
 #include "backends/vulkan/glsl/spirv.hpp"
 #include "backends/vulkan/shaderc_module.hpp"
 #include "core/runtime/shared_library.hpp"
@@ -15,6 +16,7 @@ auto* shaderc() {
         "install the shader compiler shaderc, the package libshaderc1");
     decltype(&crosslane_compile_glsl) found = nullptr;
     module.bind(found, "crosslane_compile_glsl");
+    watch_for_ending();
     return found;
   }();
   return function;
@@ -25,8 +27,11 @@ auto* shaderc() {
 void require_shaderc() { shaderc(); }
 
 std::string compile_glsl(const std::string& source) {
+  refuse_if_ending();
   std::string result;
-  if (!shaderc()(source, result)) throw DeviceError("shaderc refused the kernel:\n" + result);
+  const bool is_compiled = shaderc()(source, result);
+  watch_for_ending();
+  if (!is_compiled) throw DeviceError("shaderc refused the kernel:\n" + result);
   return result;
 }
 

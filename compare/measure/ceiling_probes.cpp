@@ -77,12 +77,13 @@ class Prober {
     constexpr int most_batches = 1024;
     // A multiple of any vector's lanes.
     constexpr int batch = 32;
-    const Kernel kernel{"probe_multiply_add", multiply_add_item<T>};
+    // Vulkan's own `fma` needs slow repairs, which a product that fast math fuses goes without.
+    const bool has_fma = device_.info().backend != "vulkan";
+    const Kernel kernel{"probe_multiply_add", multiply_add_item<T>,
+                        has_fma ? KernelOptions{} : KernelOptions{Math::fast}};
     const std::int64_t items = device_.traits().compute_units * (is_gpu() ? 16'384 : 1'024);
     const Buffer<std::uint32_t> out = device_.buffer<std::uint32_t>(items);
     int turns = batch;
-    // Vulkan's own `fma` needs slow repairs, which a product that is fused with a sum goes without.
-    const bool has_fma = device_.info().backend != "vulkan";
     const auto work = [&] { device_.launch(kernel, items, out, T{0.5}, T{0.25}, turns, has_fma); };
     work();
     const double one_batch = std::min(on_device(work), on_device(work));

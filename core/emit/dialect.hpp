@@ -63,8 +63,6 @@ struct ExpressionDialect {
   std::string_view double_suffix;
   /// Whether the compiler computes with a `float` literal as if it were a `double`.
   bool reads_floats_as_doubles = false;
-  /// Stands for a floating-point +0, if given.
-  std::string_view float_zero;
 };
 
 /// Enough to print a kernel whose items are threads.
@@ -99,7 +97,7 @@ struct ThreadDialect {
   TypeNames stored_types{};
   /// Before a loop that is not to be unrolled, and one that is to be {0} times.
   std::array<std::string_view, 2> unroll_hints{"#pragma unroll 1", "#pragma unroll {0}"};
-  /// If given, it stands before each loop that has neither a counter nor a barrier.
+  /// If given, it stands before each loop that has no counter.
   std::string_view open_loop_hint;
   /// If given, it stands where all items meet again after a branch or a loop that parts them, in
   /// kernels with barriers.

@@ -115,7 +115,6 @@ std::string Expressions::table_words(std::uint32_t memory) const {
 }
 
 std::string Expressions::float_literal(Type type, std::uint64_t bits) const {
-  if (bits == 0 && !dialect_.float_zero.empty()) return spell(dialect_.float_zero, type, {});
   const double number = ir::float_value(type, bits);
   const bool is_single = type == Type::f32;
   const bool is_normal =

@@ -112,8 +112,7 @@ class StatementPrinter {
         if (!statement.regions[1].empty()) print_block("else", statement.regions[1]);
         return;
       case ir::Kind::loop:
-        if (!dialect_.open_loop_hint.empty() && !ir::has_barrier(statement))
-          out_.line("{}", dialect_.open_loop_hint);
+        if (!dialect_.open_loop_hint.empty()) out_.line("{}", dialect_.open_loop_hint);
         return print_block("for (;;)", statement.regions[0]);
       case ir::Kind::counted_loop:
         if (statement.unroll > 0)

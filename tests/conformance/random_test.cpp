@@ -48,13 +48,16 @@ TEST_CASE("random: generated kernels agree with the host") {
 }
 
 TEST_CASE("random: kernels that need a workaround on some driver agree with the host") {
-  constexpr std::array<std::pair<std::uint64_t, const char*>, 6> known{{
+  constexpr std::array<std::pair<std::uint64_t, const char*>, 9> known{{
       {4335, "NVIDIA's OpenCL loses the high half of a plain select"},
       {1144, "NVIDIA's Vulkan divides a widened negative byte as a small number"},
       {1065, "NVIDIA's Vulkan goes wrong if shifts make a number narrow"},
       {5087, "NVIDIA's Vulkan loses a negated byte's sign if shifts extend it"},
       {39, "Mesa 22.3 miscounts the turns of a loop that it unrolls"},
       {604, "Mesa 22.3 does not see that a widened number is negative"},
+      {971, "Mesa's CPU device drops a last subgroup whose spare lanes stay in a loop"},
+      {2477, "Mesa's CPU device drops a last subgroup whose spare lanes stay in a loop"},
+      {995, "Mesa's CPU device takes 0 - x for -x, where it finds the 0 itself"},
   }};
   xl::testing::for_each_lenient_device([&](const xl::Device& device) {
     for (const auto& kernel : known) {

@@ -18,14 +18,31 @@ set_target_properties(masking_loader PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/masking")
 
 crosslane_add_test(vulkan
-  SOURCES device_test.cpp shader_test.cpp
+  SOURCES arithmetic_test.cpp device_test.cpp shader_test.cpp
   LIBRARIES crosslane::crosslane masking_loader)
 add_dependencies(test_vulkan crosslane_backends)
+set(environment "CROSSLANE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache" OMP_WAIT_POLICY=passive)
+
+add_executable(vulkan_exit exit_program.cpp)
+crosslane_configure_target(vulkan_exit)
+target_compile_options(vulkan_exit PRIVATE -O0)
+target_link_libraries(vulkan_exit PRIVATE crosslane::crosslane)
+set_target_properties(vulkan_exit PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+add_dependencies(test_vulkan vulkan_exit)
+set(refused ": [^\n]*the program is ending[^\n]*\n")
+# The shell's line shows that the program ended well, which a pattern alone would not.
+add_test(NAME vulkan_exit COMMAND sh -c "\"$0\" && echo ended" $<TARGET_FILE:vulkan_exit>)
+set_tests_properties(vulkan_exit PROPERTIES
+  ENVIRONMENT "${environment}"
+  TIMEOUT 120
+  SKIP_REGULAR_EXPRESSION "skipped: the backend vulkan is unavailable"
+  PASS_REGULAR_EXPRESSION
+    "^read${refused}known kernel${refused}new kernel${refused}new device${refused}ended")
 
 if(NOT CROSSLANE_BUILD_TOOL)
   return()
 endif()
-set(environment "CROSSLANE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache" OMP_WAIT_POLICY=passive)
 
 # A few workloads, on a software device too, against the interpreter's bits.
 add_test(NAME vulkan_workloads COMMAND test_exact "-tc=*jacobi writes*,*fir and fft write*")

@@ -29,6 +29,14 @@ void on_device(const Mask& worn, const Test& test, const xl::DeviceOptions& opti
   test([&] { return xl::Device::open("vulkan", options); });
 }
 
+/// A driver that gets every guard.
+inline Mask as_radv() {
+  return {.properties = [](VkPhysicalDeviceVulkan12Properties& facts) {
+    facts.driverID = VK_DRIVER_ID_MESA_RADV;
+    facts.shaderDenormPreserveFloat32 = VK_TRUE;
+  }};
+}
+
 /// The message with which `action` is refused as unavailable.
 template <class Action>
 std::string refusal(const Action& action) {

@@ -1,5 +1,6 @@
 // What devices lack, their limits, and copies.
 
+#include <algorithm>
 #include <random>
 #include <thread>
 
@@ -54,6 +55,71 @@ TEST_CASE("vulkan: auto takes no software device") {
   CHECK((chosen.backend != "vulkan" || chosen.kind == xl::DeviceKind::gpu));
 }
 
+TEST_CASE("vulkan: a discrete GPU comes first, in whatever order the loader lists them") {
+  std::array types{VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU, VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU,
+                   VK_PHYSICAL_DEVICE_TYPE_CPU};
+  on_device({.types = types}, [&](auto open) {
+    const auto type_of = [&](const xl::Device& device) {
+      return types.at(std::stoul(device.info().name));
+    };
+    for (int order = 0; order < 6; ++order) {
+      std::ranges::next_permutation(types);
+      CHECK_EQ(type_of(open()), VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU);
+      CHECK_EQ(type_of(xl::Device::open("vulkan:1")), VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU);
+    }
+  });
+}
+
+TEST_CASE("vulkan: under a watchdog, a queue without graphics is taken") {
+  constexpr std::array<VkQueueFlags, 3> families{VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT,
+                                                 VK_QUEUE_TRANSFER_BIT, VK_QUEUE_COMPUTE_BIT};
+  for (const std::size_t offered : {2, 3}) {
+    Mask worn = as_radv();
+    worn.queue_families = std::span(families).first(offered);
+    on_device(worn, [&](auto open) {
+      CHECK_THROWS_WITH_AS(open(), doctest::Contains("starting the device"), xl::DeviceError);
+      CHECK_EQ(requested_queue_family(), offered == 3 ? 2 : 0);
+    });
+  }
+}
+
+TEST_CASE("vulkan: under a watchdog, launches that may be long share no submission") {
+  const xl::Kernel looping("looping", [](xl::InOut<int> x, xl::Value<int> turns) {
+    for (auto k : xl::range(turns)) x[xl::item()] += k;
+  });
+  const xl::Kernel wide("wide", [](xl::InOut<int> x, xl::Value<int> last) {
+    xl::if_(xl::item() == last, [&] { x[0] += 1; });
+  });
+  on_device(as_radv(), [&](auto open) {
+    const xl::Device device = open();
+    const auto x = device.buffer(std::vector<int>{0});
+    constexpr int launches = 10;
+    constexpr int many = 1 << 22;
+    for (const bool loops : {true, false}) {
+      for (int k = 0; k < launches; ++k) {
+        const int before = submissions();
+        loops ? device.launch(looping, 1, x, 1000) : device.launch(wide, many, x, many - 1);
+        CHECK_GT(submissions(), before);
+      }
+    }
+    CHECK_EQ(x.read()[0], launches * (499'500 + 1));
+  });
+}
+
+TEST_CASE("vulkan: work that a watchdog ended is an error, although the wait succeeds") {
+  const xl::Kernel kernel("looping", [](xl::InOut<int> x) {
+    for (auto k : xl::range(x[0])) x[0] += k;
+  });
+  on_device(as_radv(), [&](auto open) {
+    const xl::Device device = open();
+    const auto x = device.buffer(std::vector<int>{1});
+    device.launch(kernel, 1, x);
+    mask().loses_device = true;
+    CHECK_THROWS_WITH_AS(device.queue().finish(),
+                         doctest::Contains("longer than the driver allows"), xl::DeviceError);
+  });
+}
+
 TEST_CASE("vulkan: a long loop gives the right result or an error") {
   // Only the last item runs long, and it leaves from within the loop if it `returns`.
   const xl::Kernel kernel("long", [](xl::Out<std::uint32_t> out, xl::Value<int> outer,
@@ -80,8 +146,9 @@ TEST_CASE("vulkan: a long loop gives the right result or an error") {
       CHECK_EQ(out.read()[0], state);
       return false;
     };
-    const bool is_capped = device.info().name.starts_with("llvmpipe");
-    CHECK_EQ(is_refused(1, 70'000, false), is_capped);
+    // Mesa 25 has no such limit.
+    const bool is_capped = is_refused(1, 70'000, false);
+    CHECK((!is_capped || device.info().name.starts_with("llvmpipe")));
     CHECK_EQ(is_refused(1, 70'000, true), is_capped);
     CHECK_EQ(is_refused(300, 300, false), is_capped);
     CHECK_FALSE(is_refused(200, 300, false));

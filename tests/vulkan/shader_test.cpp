@@ -1,9 +1,5 @@
 // What the passes for GLSL replace.
 
-#include <bit>
-#include <cmath>
-#include <random>
-
 #include "tests/vulkan/common.hpp"
 
 namespace vulkan_tests {
@@ -21,75 +17,7 @@ CROSSLANE_STRUCT(vulkan_tests::Tally, total, least, weight);
 namespace vulkan_tests {
 namespace {
 
-template <class T>
-using BitsOf = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-
-/// Threes of any bits, of few bits, of denormals, and with a third that nearly cancels the product.
-template <class T>
-std::vector<T> hard_operands(int count) {
-  std::mt19937_64 random(1);
-  const auto draw = [&](int kind) {
-    auto bits = static_cast<BitsOf<T>>(random());
-    if (kind % 2 == 1) bits &= ~BitsOf<T>{0} << random() % std::numeric_limits<T>::digits;
-    const T any = std::bit_cast<T>(bits);
-    int exponent = 0;
-    const T fraction = std::frexp(any, &exponent);
-    const int near = static_cast<int>(random() % 60) - 30;
-    if (kind < 2) return any;
-    return std::ldexp(fraction, kind == 2 ? std::numeric_limits<T>::min_exponent + near : near);
-  };
-  std::vector<T> operands;
-  for (int i = 0; i < count; ++i) {
-    const T a = draw(i % 5);
-    const T b = draw(i / 5 % 5);
-    operands.insert(operands.end(), {a, b, i % 3 == 0 ? -a * b : draw(i / 25 % 5)});
-  }
-  return operands;
-}
-
-template <class T>
-void compute_four(xl::Out<T, 2> out, xl::In<T, 2> in) {
-  const auto i = xl::item();
-  out(0, i) = in(0, i) / in(1, i);
-  out(1, i) = xl::sqrt(in(0, i));
-  out(2, i) = xl::fmod(in(0, i), in(1, i));
-  out(3, i) = xl::fma(in(0, i), in(1, i), in(2, i));
-}
-
-/// The first `operations` of the four give the host's bits; `/` and `sqrt` within `rough_ulps`.
-template <class T>
-void check_four(const xl::Device& device, std::size_t operations, BitsOf<T> rough_ulps) {
-  constexpr int count = 30'000;
-  const std::vector<T> in = hard_operands<T>(count);
-  const auto out = device.buffer<T>(4 * count);
-  device.launch(xl::Kernel{"four", &compute_four<T>}, count, out.as_2d(4, count),
-                device.buffer(in).as_2d(3, count));
-  const std::vector<T> got = out.read();
-  for (std::size_t i = 0; i < count; ++i) {
-    const T a = in[3 * i];
-    const T b = in[3 * i + 1];
-    const T c = in[3 * i + 2];
-    const std::array expected{a / b, std::sqrt(a), std::fmod(a, b), std::fma(a, b, c)};
-    for (std::size_t k = 0; k < operations; ++k) {
-      const BitsOf<T> ulps = k < 2 ? rough_ulps : 0;
-      const T ours = got[4 * i + k];
-      const auto apart = std::bit_cast<BitsOf<T>>(ours) - std::bit_cast<BitsOf<T>>(expected[k]);
-      if (std::isnan(expected[k]) ? std::isnan(ours) : apart + ulps <= 2 * ulps) continue;
-      FAIL("operation ", k, " of ", a, ", ", b, ", ", c, " is ", ours, ", not ", expected[k]);
-    }
-  }
-}
-
-TEST_CASE("vulkan: under exact math /, sqrt, fmod and fma have the host's bits") {
-  const auto test = [](auto open) {
-    const xl::Device device = open();
-    check_four<float>(device, 4, 0);
-    if (device.traits().has_double) check_four<double>(device, 4, 0);
-  };
-  on_device({}, test, {.math = xl::Math::exact});
-}
-
-TEST_CASE("vulkan: the code for GPUs divides, fuses and unrolls rightly") {
+TEST_CASE("vulkan: the code for GPUs fuses and unrolls rightly") {
   const xl::Kernel kernel("sums", [](xl::InOut<float> x) {
     xl::Var sum = x[0];
     for (auto k : xl::range(3, 40, 2).unroll(4)) sum = x[1] * xl::cast<float>(k) - (sum - x[2] * 2);
@@ -97,18 +25,60 @@ TEST_CASE("vulkan: the code for GPUs divides, fuses and unrolls rightly") {
   });
   float expected = 1;
   for (int k = 3; k < 40; k += 2) expected = static_cast<float>(3 * k) - (expected - 10);
-  const auto as_gpu = [](auto& facts) {
-    if (facts.driverID == VK_DRIVER_ID_MESA_LLVMPIPE) facts.driverID = VK_DRIVER_ID_MESA_RADV;
-  };
-  on_device({.properties = as_gpu}, [&](auto open) {
+  on_device(as_radv(), [&](auto open) {
     const xl::Device device = open();
-    // Under its mask the CPU still rounds `fma` twice.
-    check_four<float>(device, device.info().kind == xl::DeviceKind::gpu ? 4 : 3, 2);
     const auto x = device.buffer(std::vector<float>{1, 3, 5});
     device.launch(kernel, 1, x);
     CHECK_EQ(x.read()[0], expected);
-    check_mentions(device.compiled_kernels().back().source, "fma(");
     check_mentions(device.compiled_kernels().back().source, "+= 8");
+  });
+  const auto target = xl::Device::for_target("glsl");
+  target.launch(kernel, 1, target.buffer<float>(3));
+  check_mentions(target.compiled_kernels().at(0).source, "fma(");
+}
+
+TEST_CASE("vulkan: the spare lanes of a last subgroup keep no loop going") {
+  // A spare lane loads 0, and would never reach 1.
+  const xl::Kernel kernel("halve", [](xl::InOut<int> x, xl::Fixed<int> size) {
+    const xl::Group group(*size);
+    xl::Var<int> rest = x[xl::item()];
+    xl::Var<int> turns;
+    xl::while_([&] { return rest != 1; },
+               [&] {
+                 rest /= 2;
+                 turns += 1;
+               });
+    x[xl::item()] = group.reduce(xl::Value<int>(turns), std::plus<>{});
+  });
+  on_device({}, [&](auto open) {
+    const xl::Device device = open();
+    for (const int size : {1, 3, 33}) {
+      const auto x = device.buffer(std::vector<int>(size, 8));
+      device.launch(kernel, size, x, size);
+      CHECK(x.read() == std::vector<int>(size, 3 * size));
+    }
+  });
+}
+
+TEST_CASE("vulkan: many early exits give the right result or an error") {
+  const xl::Kernel kernel("exits", [](xl::Out<int> last, xl::Fixed<int> exits) {
+    for (int k = 0; k < *exits; ++k) {
+      last[xl::item()] = k;
+      xl::if_(xl::item() == k, [] { xl::return_(); });
+    }
+  });
+  on_device({}, [&](auto open) {
+    const xl::Device device = open();
+    const auto run = [&](int exits) {
+      const auto last = device.buffer<int>(exits);
+      device.launch(kernel, exits, last, exits);
+      std::vector<int> expected(exits);
+      std::iota(expected.begin(), expected.end(), 0);
+      CHECK(last.read() == expected);
+    };
+    run(70);
+    if (!device.info().name.starts_with("llvmpipe")) return run(100);
+    check_mentions(refusal([&] { run(100); }), "72 levels");
   });
 }
 

@@ -14,20 +14,24 @@ namespace {
 
 class GlslCompiler final : public backend::Compiler {
  public:
-  GlslCompiler(const Features& features, std::function<void()> require_exactness)
-      : features_(features), require_exactness_(std::move(require_exactness)) {}
+  GlslCompiler(const Features& features, ArithmeticOf arithmetic_of)
+      : features_(features), arithmetic_of_(std::move(arithmetic_of)) {}
 
   [[nodiscard]] ir::Function lower(const ir::Function& traced,
                                    const passes::Request& request) const override {
-    if (request.math == Math::exact && require_exactness_) require_exactness_();
     ir::Function function = passes::lower_for_threads(traced, request, adds_natively(traced));
     require_storage(function);
-    if (!features_.is_llvmpipe) {
-      function = unroll_loops(function);
-      if (request.math != Math::exact) function = fuse_products(function, features_);
+    const Fmas fmas{tried_fma(function, ir::Type::f32, request.math),
+                    tried_fma(function, ir::Type::f64, request.math)};
+    const Driver driver = features_.driver;
+    if (driver != Driver::llvmpipe) function = unroll_loops(function);
+    if (request.math != Math::exact) function = fuse_products(function, fmas, request.math);
+    function = legalize_arrays(legalize_arithmetic(function, driver, fmas, request.math));
+    if (driver == Driver::llvmpipe) {
+      function = watch_loops(function);
+      limit_nesting(function);
     }
-    function = legalize_arrays(legalize_arithmetic(function, features_, request.math));
-    if (features_.is_llvmpipe) function = watch_loops(function);
+    if (driver != Driver::nvidia) function = spare_loops(std::move(function));
     function = passes::remove_dead_code(std::move(function));
     ir::verify_structure(function);
     return function;
@@ -45,6 +49,20 @@ class GlslCompiler final : public backend::Compiler {
  private:
   [[nodiscard]] const Features::Floats& floats(ir::Type type) const {
     return features_.floats[type == ir::Type::f64 ? 1 : 0];
+  }
+
+  /// Refuses a kernel that computes in a type with which the device would give wrong results.
+  [[nodiscard]] Fma tried_fma(const ir::Function& function, ir::Type type, Math math) const {
+    const bool is_used = ir::any_statement(function.body, [&](const ir::Statement& statement) {
+      return (statement.kind == ir::Kind::compute || statement.kind == ir::Kind::atomic) &&
+             (function.type(statement.operands.back()) == type ||
+              function.type(statement.results[0]) == type);
+    });
+    if (!is_used || !arithmetic_of_) return Fma::right;
+    const Arithmetic tried = arithmetic_of_(type);
+    if (tried.lack.empty() || math == Math::fast) return tried.fma;
+    throw UnavailableError(fmt::format("in {} the device does not {}, so it can only do fast math",
+                                       ir::name_of(type), tried.lack));
   }
 
   [[nodiscard]] bool adds_natively(const ir::Function& function) const {
@@ -71,19 +89,18 @@ class GlslCompiler final : public backend::Compiler {
   }
 
   Features features_;
-  std::function<void()> require_exactness_;
+  ArithmeticOf arithmetic_of_;
 };
 
 }  // namespace
 
-backend::Target make_target(DeviceInfo info, const Features& features,
-                            std::function<void()> require_exactness) {
+backend::Target make_target(DeviceInfo info, const Features& features, ArithmeticOf arithmetic_of) {
   info.backend = "vulkan";
   info.compiler = "shaderc, GLSL 4.60";
   info.compiler_options = fmt::format("--target-env={} -O0", target_environment);
   info.traits.real_shared_memory = true;
   info.traits.access_bytes = ir::widest_access;
-  std::string modes = "float controls ";
+  std::string modes = "whole fma, float controls ";
   for (const Features::Floats& floats : features.floats) {
     modes += fmt::format("{:d}{:d}{:d}", floats.keeps_specials, floats.keeps_denormals,
                          floats.rounds_to_even);
@@ -93,7 +110,7 @@ backend::Target make_target(DeviceInfo info, const Features& features,
            .binary_extension = ".spv",
            .architecture = modes,
            .max_groups = {UINT16_MAX, UINT16_MAX, UINT16_MAX}},
-          std::make_unique<GlslCompiler>(features, std::move(require_exactness))};
+          std::make_unique<GlslCompiler>(features, std::move(arithmetic_of))};
 }
 
 }  // namespace crosslane::vulkan

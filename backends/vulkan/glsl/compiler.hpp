@@ -7,9 +7,11 @@
 
 namespace crosslane::vulkan {
 
+using ArithmeticOf = std::function<Arithmetic(ir::Type)>;
+
 /// What every Vulkan device has in common, with the least limits that Vulkan allows.
-/// `require_exactness` is called before each kernel with exact math, and may refuse it.
+/// `arithmetic_of` is asked about the real types of each kernel; without it they are trusted.
 backend::Target make_target(DeviceInfo info, const Features& features,
-                            std::function<void()> require_exactness = {});
+                            ArithmeticOf arithmetic_of = {});
 
 }  // namespace crosslane::vulkan

@@ -54,14 +54,13 @@ std::vector<emit::Spelling<Op>> operations() {
       {Op::abs, all_types, "abs({0})"},
       {Op::round_even, singles, "round_float({0})"},
       {Op::round_even, doubles, "round_double({0})"},
-      {Op::rsqrt, doubles, "1.0lf / sqrt({0})"},
       {Op::fast_rsqrt, singles, "inversesqrt({0})"},
       {Op::rsqrt_estimate, singles, "inversesqrt({0})"},
   };
 }
 
-emit::ThreadDialect glsl(const std::vector<emit::Spelling<Op>>& more_operations) {
-  emit::ThreadDialect dialect{
+emit::ThreadDialect plain_glsl() {
+  return {
       .expressions =
           {
               .type_names = {"bool", "int", "uint", "int", "uint", "int", "uint", "int64_t",
@@ -97,22 +96,55 @@ emit::ThreadDialect glsl(const std::vector<emit::Spelling<Op>>& more_operations)
       .stored_types = {"", "int8_t", "uint8_t", "int16_t", "uint16_t"},
       .unroll_hints = {"[[dont_unroll]]", "// unroll {0}"},
   };
+}
+
+emit::ThreadDialect respelled(emit::ThreadDialect dialect,
+                              const std::vector<emit::Spelling<Op>>& spellings) {
   auto& table = dialect.expressions.operations;
-  table.insert(table.begin(), more_operations.begin(), more_operations.end());
+  table.insert(table.begin(), spellings.begin(), spellings.end());
   return dialect;
 }
 
-emit::ThreadDialect for_llvmpipe() {
-  emit::ThreadDialect dialect = glsl({
-      {Op::rsqrt, singles, "1.0 / sqrt({0})"},
-      // Mesa 22.3 finds x < 0 false where it sees that x was widened.
-      {Op::convert, types(Type::i64), "{T}({0}) ^ {T}(hidden_zero())"},
-  });
-  // It takes x * 0 for 0 and x + 0 for x, `precise` or not.
-  dialect.expressions.float_zero = "{T}(hidden_zero())";
-  // Mesa 22.3 miscounts the turns of a loop with several breaks when it unrolls it. One with a
-  // barrier is left to it: not unrolled, that can lose the items of an incomplete subgroup.
+emit::ThreadDialect for_nvidia() {
+  return respelled(
+      plain_glsl(),
+      {{Op::divide, singles, "quotient({0}, {1})"},
+       {Op::sqrt, singles, "square_root({0})"},
+       {Op::rsqrt, singles, "inverse_root({0})"},
+       {Op::rsqrt, doubles, "1.0lf / sqrt({0})"},
+       {Op::select, long_types, "{T}(select_halves({0}, uint64_t({1}), uint64_t({2})))"},
+       {Op::min, long_types, "{T}(select_halves({0} < {1}, uint64_t({0}), uint64_t({1})))"},
+       {Op::max, long_types, "{T}(select_halves({0} > {1}, uint64_t({0}), uint64_t({1})))"},
+       {Op::popcount, long_types, "uint64_t(count_bits(uint({0})) + count_bits(uint({0} >> 32)))"},
+       {Op::popcount, all_types, "count_bits({0})"}});
+}
+
+/// Against the faults of the optimiser that all of Mesa's drivers share.
+emit::ThreadDialect guarded_for_mesa(emit::ThreadDialect dialect) {
+  // Mesa 22.3 miscounts the turns of a loop with several breaks when it unrolls it.
   dialect.open_loop_hint = "[[dont_unroll]]";
+  // It finds x < 0 false where it sees that x was widened.
+  return respelled(std::move(dialect),
+                   {{Op::convert, types(Type::i64), "{T}({0}) ^ {T}(hidden_zero())"}});
+}
+
+emit::ThreadDialect for_any_gpu() {
+  return respelled(guarded_for_mesa(for_nvidia()),
+                   {{Op::divide, doubles, "quotient64({0}, {1})"},
+                    {Op::sqrt, doubles, "square_root64({0})"},
+                    {Op::rsqrt, doubles, "quotient64(1.0lf, square_root64({0}))"}});
+}
+
+emit::ThreadDialect for_llvmpipe() {
+  // Wherever it finds an operand to be 0, be that only after unrolling, it takes x * 0 and 0 / x
+  // for 0, x + 0 for x, and x / 0 for anything, `precise` or not.
+  emit::ThreadDialect dialect =
+      respelled(guarded_for_mesa(plain_glsl()),
+                {{Op::add, emit::float_types, "hidden_{T}({0}) + hidden_{T}({1})"},
+                 {Op::subtract, emit::float_types, "hidden_{T}({0}) - hidden_{T}({1})"},
+                 {Op::multiply, emit::float_types, "hidden_{T}({0}) * hidden_{T}({1})"},
+                 {Op::divide, emit::float_types, "hidden_{T}({0}) / hidden_{T}({1})"},
+                 {Op::rsqrt, emit::float_types, "1 / sqrt(hidden_{T}({0}))"}});
   // Mesa 22.3 aborts where the operand is a float's bits, unless an integer operation hides that.
   auto& atomics = dialect.expressions.atomics;
   atomics.insert(atomics.begin(),
@@ -129,8 +161,13 @@ struct Need {
 };
 
 /// Each may call those before it.
-constexpr std::array<Need, 15> helpers{{
-    {"hidden_zero(", "uint hidden_zero() { return gl_NumWorkGroups.z >> 31; }"},
+constexpr std::array<Need, 20> helpers{{
+    // Macros, since Mesa is slow to inline thousands of calls.
+    {"hidden_zero(", "#define hidden_zero() (gl_NumWorkGroups.z >> 31)"},
+    {"hidden_float(",
+     "#define hidden_float(x) uintBitsToFloat(floatBitsToUint(x) ^ hidden_zero())"},
+    {"hidden_double(",
+     "#define hidden_double(x) uint64BitsToDouble(doubleBitsToUint64(x) ^ hidden_zero())"},
     {"group_barrier(", R"(void group_barrier() {
   controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup,
                  gl_StorageSemanticsShared | gl_StorageSemanticsBuffer, gl_SemanticsAcquireRelease);
@@ -172,11 +209,11 @@ int narrowed(int x, int bits) { return bitfieldExtract(x, 0, bits) ^ int(hidden_
   return min(abs(x), abs(rough)) > 1e-30 && abs(better) <= 3.4028234e38 ? better : rough;
 })"},
     {"square_root(", R"(float square_root(float a) {
-  bool is_tiny = a < 1e-30;
-  precise float x = a * (is_tiny ? 281474976710656.0 : 1.0);
+  bool is_tiny = a < 1e-29;
+  precise float x = a * (is_tiny ? 281474976710656.0 : 0.25);
   precise float inverse = inversesqrt(x), rough = x * inverse;
   precise float better = fma(fma(-rough, rough, x), 0.5 * inverse, rough);
-  precise float root = better * (is_tiny ? 5.9604644775390625e-8 : 1.0);
+  precise float root = better * (is_tiny ? 5.9604644775390625e-8 : 2.0);
   return a == 0.0 || a > 3.4028234663852886e38 ? a : root;
 })"},
     {"inverse_root(", R"(float inverse_root(float a) {
@@ -185,9 +222,42 @@ int narrowed(int x, int bits) { return bitfieldExtract(x, 0, bits) ^ int(hidden_
   precise float lowered = root * 4096.0;
   return is_tiny ? lowered : root;
 })"},
+    // Vulkan asks no more of these in `double` than in `float`, and Mesa's are wrong for NaN and at
+    // both ends of the range. Ours refine the estimates for `float`, with the exponents set aside.
+    {"digits_of(",
+     R"(bool is_ordinary(double x) { return x != 0.0lf && abs(x) <= 1.7976931348623157e308lf; }
+double two_to(int power) { return packDouble2x32(uvec2(0, power + 1023 << 20)); }
+double digits_of(double x, out int power) {
+  bool is_tiny = abs(x) < 1e-300lf;
+  precise double raised = x * two_to(is_tiny ? 64 : 0);
+  uvec2 words = unpackDouble2x32(raised);
+  power = int(words.y >> 20 & 0x7ff) - (is_tiny ? 1087 : 1023);
+  return packDouble2x32(uvec2(words.x, words.y & 0x800fffffu | 0x3ff00000u));
+})"},
+    {"quotient64(", R"(double quotient64(double a, double b) {
+  int a_power, b_power;
+  double x = digits_of(a, a_power), y = digits_of(b, b_power), guess = 1.0 / float(y);
+  int power = clamp(a_power - b_power, -1100, 1100);
+  precise double inverse = fma(fma(-y, guess, 1.0lf), guess, guess), rough = x * inverse;
+  precise double better = fma(fma(-rough, y, x), inverse, rough);
+  precise double scaled = better * two_to(power / 2) * two_to(power - power / 2);
+  // The reciprocal of 0 or of infinity differs from it in just the bits of the exponent.
+  double flipped = packDouble2x32(unpackDouble2x32(b) ^ uvec2(0, 0x7ff00000u));
+  precise double special = a * (is_ordinary(b) ? y : b != b ? b : flipped);
+  return is_ordinary(a) && is_ordinary(b) ? scaled : special;
+})"},
+    {"square_root64(", R"(double square_root64(double a) {
+  int power;
+  precise double x = digits_of(a, power) * two_to(power & 1);
+  double guess = inversesqrt(float(x));
+  precise double inverse = fma(fma(-x * guess, guess, 1.0lf), 0.5lf * guess, guess);
+  precise double rough = x * inverse;
+  precise double root = fma(fma(-rough, rough, x), 0.5lf * inverse, rough) * two_to(power >> 1);
+  return a < 0.0lf ? packDouble2x32(uvec2(0, 0x7ff80000u)) : is_ordinary(a) ? root : a;
+})"},
 }};
 
-constexpr std::array<Need, 10> glsl_extensions{{
+constexpr std::array<Need, 11> glsl_extensions{{
     {"", "GL_ARB_gpu_shader_int64"},
     {"buffer_reference", "GL_EXT_buffer_reference"},
     {"int8_t", "GL_EXT_shader_8bit_storage"},
@@ -195,6 +265,7 @@ constexpr std::array<Need, 10> glsl_extensions{{
     {"gl_Scope", "GL_KHR_memory_scope_semantics"},
     {"atomic", "GL_EXT_shader_atomic_int64"},
     {"atomicAdd", "GL_EXT_shader_atomic_float"},
+    {"gl_Subgroup", "GL_KHR_shader_subgroup_basic"},
     {"subgroupBallot", "GL_KHR_shader_subgroup_ballot"},
     {"subgroupShuffle",
      "GL_KHR_shader_subgroup_shuffle : require\n#extension "
@@ -209,17 +280,9 @@ bool holds(std::string_view code, std::string_view word) {
 }  // namespace
 
 const emit::ThreadDialect& dialect(const Features& features) {
-  static const emit::ThreadDialect for_cpu = for_llvmpipe();
-  static const emit::ThreadDialect for_gpu = glsl(
-      {{Op::divide, singles, "quotient({0}, {1})"},
-       {Op::sqrt, singles, "square_root({0})"},
-       {Op::rsqrt, singles, "inverse_root({0})"},
-       {Op::select, long_types, "{T}(select_halves({0}, uint64_t({1}), uint64_t({2})))"},
-       {Op::min, long_types, "{T}(select_halves({0} < {1}, uint64_t({0}), uint64_t({1})))"},
-       {Op::max, long_types, "{T}(select_halves({0} > {1}, uint64_t({0}), uint64_t({1})))"},
-       {Op::popcount, long_types, "uint64_t(count_bits(uint({0})) + count_bits(uint({0} >> 32)))"},
-       {Op::popcount, all_types, "count_bits({0})"}});
-  return features.is_llvmpipe ? for_cpu : for_gpu;
+  // In the order of `Driver`. Never destroyed, since a static object's destructor may launch.
+  static const auto* const dialects = new std::array{for_any_gpu(), for_nvidia(), for_llvmpipe()};
+  return (*dialects)[static_cast<std::size_t>(features.driver)];
 }
 
 std::string helpers_for(std::string_view code) {

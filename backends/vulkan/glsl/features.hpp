@@ -1,8 +1,13 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <string_view>
 
 namespace crosslane::vulkan {
+
+/// Only NVIDIA's own driver and Mesa's CPU device are known well enough to be spared any guard.
+enum class Driver : std::uint8_t { other, nvidia, llvmpipe };
 
 /// What shaders depend on besides a device's traits. The defaults suit a desktop GPU of any make.
 struct Features {
@@ -19,10 +24,20 @@ struct Features {
   /// For `float` and for `double`.
   std::array<Floats, 2> floats{};
   int push_constant_bytes = 128;
-  /// Whether `fma` on `float` takes denormals for zero, whatever the execution modes.
-  bool flushes_in_fma = false;
-  /// Mesa's CPU device divides as the CPU does, never fuses `fma`, and ends loops that run long.
-  bool is_llvmpipe = false;
+  Driver driver = Driver::other;
 };
+
+/// What GLSL's `fma` does, from best to worst.
+enum class Fma : std::uint8_t { right, flushes, rounds_twice };
+
+/// What a trial shows of a device's `float` or `double`.
+struct Arithmetic {
+  /// Completes "it does not"; empty if sums and products are those of IEEE 754.
+  std::string_view lack;
+  Fma fma = Fma::right;
+};
+
+/// The `fma` of `float` and of `double`.
+using Fmas = std::array<Fma, 2>;
 
 }  // namespace crosslane::vulkan

@@ -7,8 +7,11 @@ namespace {
 
 class ProductFuser : public passes::Rewriter {
  public:
-  ProductFuser(const ir::Function& input, const Features& features)
-      : Rewriter(input), flushes_(features.flushes_in_fma), has_other_use_(input.values.size()) {
+  ProductFuser(const ir::Function& input, const Fmas& fmas, Math math)
+      : Rewriter(input),
+        fmas_(fmas),
+        may_flush_(math == Math::fast),
+        has_other_use_(input.values.size()) {
     ir::for_each_statement(input.body, [&](const ir::Statement& statement) {
       if (is_sum(statement)) return;
       for (const ir::Id used : statement.operands) has_other_use_[used] = true;
@@ -33,7 +36,7 @@ class ProductFuser : public passes::Rewriter {
     const auto term = [&](std::size_t index) { return soft::Term(out, operand(statement, index)); };
     const auto size_bits = [](const soft::Term& x) { return x.bits() & (x.sign_mask() - 1); };
     const soft::Term quick(out,
-                           out.compute(ir::Op::fma, ir::Type::f32, header_of(statement).operands));
+                           out.compute(ir::Op::fma, term(0).type(), header_of(statement).operands));
     const std::uint64_t largest_denormal = quick.fraction_mask();
     soft::Term is_doubtful = size_bits(quick) < largest_denormal + 2;
     for (std::size_t k = 0; k < 3; ++k)
@@ -45,11 +48,11 @@ class ProductFuser : public passes::Rewriter {
   }
 
   void rewrite(const ir::Statement& statement) override {
-    if (flushes_ && statement.kind == ir::Kind::compute && statement.op == ir::Op::fma &&
-        in.type(statement.results[0]) == ir::Type::f32) {
-      return guard_fma(statement);
-    }
-    if (!is_sum(statement)) return copy(statement);
+    if (statement.kind != ir::Kind::compute) return copy(statement);
+    const Fma fma = fmas_[in.type(statement.results[0]) == ir::Type::f64 ? 1 : 0];
+    if (statement.op == ir::Op::fma && fma == Fma::flushes) return guard_fma(statement);
+    const bool may_fuse = fma == Fma::right || (fma == Fma::flushes && may_flush_);
+    if (!may_fuse || !is_sum(statement)) return copy(statement);
     const std::size_t side = is_fusable(statement.operands[1]) ? 1 : 0;
     if (!is_fusable(statement.operands[side])) return copy(statement);
     const ir::ValueInfo& product = in.values[statement.operands[side]];
@@ -62,14 +65,15 @@ class ProductFuser : public passes::Rewriter {
     define(statement, out.compute(ir::Op::fma, product.type, operands));
   }
 
-  bool flushes_;
+  Fmas fmas_;
+  bool may_flush_;
   std::vector<bool> has_other_use_;
 };
 
 }  // namespace
 
-ir::Function fuse_products(const ir::Function& function, const Features& features) {
-  return ProductFuser(function, features).run();
+ir::Function fuse_products(const ir::Function& function, const Fmas& fmas, Math math) {
+  return ProductFuser(function, fmas, math).run();
 }
 
 }  // namespace crosslane::vulkan

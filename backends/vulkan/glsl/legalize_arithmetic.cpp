@@ -8,23 +8,35 @@ namespace {
 
 class ArithmeticLegalizer : public passes::Rewriter {
  public:
-  ArithmeticLegalizer(const ir::Function& input, const Features& features, Math math)
-      : Rewriter(input),
-        has_fma_(!features.is_llvmpipe && math != Math::exact),
-        may_be_off_(math != Math::exact),
-        rounds_doubles_(!features.is_llvmpipe) {}
+  ArithmeticLegalizer(const ir::Function& input, Driver driver, const Fmas& fmas, Math math)
+      : Rewriter(input), driver_(driver), fmas_(fmas), is_exact_(math == Math::exact) {}
 
  private:
   using Term = soft::Term;
 
+  /// Mesa's own routines lose the sign of -0, and leave large doubles their fractions.
   static Term whole_double(ir::Op op, const Term& x) {
     constexpr double all_whole = 0x1p52;
     const Term size = passes::exact::magnitude(x);
-    const Term whole = op == ir::Op::trunc
-                           ? size.apply(ir::Op::floor)
-                           : choose(size < all_whole, (size + all_whole) - all_whole, size);
+    const Term nearest = choose(size < all_whole, (size + all_whole) - all_whole, size);
+    const Term below = choose(nearest > size, nearest - 1, nearest);
+    const Term above = choose(nearest < size, nearest + 1, nearest);
+    Term whole = op == ir::Op::trunc ? below : nearest;
+    if (op == ir::Op::floor) whole = choose(x < 0, above, below);
+    if (op == ir::Op::ceil) whole = choose(x < 0, below, above);
     const Term sign = x.bits() & x.sign_mask();
     return (whole.bits() | sign).as_real();
+  }
+
+  /// RADV takes a long integer to `float` by way of `double`, and so rounds twice. Here the digits
+  /// that a `double` lacks leave only a trace in its last one.
+  static Term single_of_long(const Term& x) {
+    constexpr std::uint64_t lost = 0x7ff;
+    constexpr std::uint64_t all_held = std::uint64_t{1} << 53;
+    const Term bits = x.to(ir::Type::u64);
+    const Term shortened = (bits | ((bits & lost) + lost)) & ~lost;
+    const Term is_held = ir::is_signed(x.type()) ? bits + all_held < 2 * all_held : bits < all_held;
+    return choose(is_held, bits, shortened).to(x.type()).to(ir::Type::f32);
   }
 
   std::optional<Term> replacement(const ir::Statement& statement) {
@@ -35,13 +47,23 @@ class ArithmeticLegalizer : public passes::Rewriter {
     const Term b = term(1);
     switch (statement.op) {
       case ir::Op::remainder: return soft::fmod(out, a, b);
-      case ir::Op::fma: return has_fma_ ? std::optional<Term>() : soft::fma(a, b, term(2));
-      case ir::Op::divide: return may_be_off_ ? std::optional<Term>() : soft::divide(a, b);
-      case ir::Op::sqrt: return may_be_off_ ? std::optional<Term>() : soft::sqrt(a);
+      case ir::Op::fma:
+        if (!is_exact_ && fmas_[a.by_width(0, 1)] != Fma::rounds_twice) return {};
+        return soft::fma(a, b, term(2));
+      case ir::Op::divide: return is_exact_ ? soft::divide(a, b) : std::optional<Term>();
+      case ir::Op::sqrt: return is_exact_ ? soft::sqrt(a) : std::optional<Term>();
+      case ir::Op::floor:
+      case ir::Op::ceil:
       case ir::Op::trunc:
       case ir::Op::round_even:
-        return rounds_doubles_ || a.width() == 32 ? std::optional<Term>()
-                                                  : whole_double(statement.op, a);
+        if (driver_ == Driver::nvidia || a.width() == 32) return {};
+        return whole_double(statement.op, a);
+      case ir::Op::convert:
+        if (driver_ != Driver::other || ir::is_float(a.type()) || a.width() != 64 ||
+            in.type(statement.results[0]) != ir::Type::f32) {
+          return {};
+        }
+        return single_of_long(a);
       default: return passes::exact::elementary_function(statement.op, a, b);
     }
   }
@@ -53,17 +75,16 @@ class ArithmeticLegalizer : public passes::Rewriter {
     return replaced ? define(statement, replaced->id()) : copy(statement);
   }
 
-  bool has_fma_;
-  bool may_be_off_;
-  /// Mesa 22.3 loses the sign of -0, and leaves large doubles their fractions.
-  bool rounds_doubles_;
+  Driver driver_;
+  Fmas fmas_;
+  bool is_exact_;
 };
 
 }  // namespace
 
-ir::Function legalize_arithmetic(const ir::Function& function, const Features& features,
+ir::Function legalize_arithmetic(const ir::Function& function, Driver driver, const Fmas& fmas,
                                  Math math) {
-  return ArithmeticLegalizer(function, features, math).run();
+  return ArithmeticLegalizer(function, driver, fmas, math).run();
 }
 
 }  // namespace crosslane::vulkan

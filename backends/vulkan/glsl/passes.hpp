@@ -13,11 +13,17 @@ namespace crosslane::vulkan {
 /// Follows the hints of loops with constant bounds, which drivers need not do.
 ir::Function unroll_loops(const ir::Function& function);
 
+/// Forbids the driver to unroll a counted loop that has a second exit: Mesa miscounts its turns.
+/// The dialect does the same for loops without a counter.
+ir::Function spare_loops(ir::Function function);
+
 /// Fuses products with sums. A driver that may do so may also rearrange them, so it is forbidden.
-ir::Function fuse_products(const ir::Function& function, const Features& features);
+/// An `fma` that flushes denormals serves for this under fast math only.
+ir::Function fuse_products(const ir::Function& function, const Fmas& fmas, Math math);
 
 /// Replaces the functions that GLSL lacks, or defines too loosely, by routines.
-ir::Function legalize_arithmetic(const ir::Function& function, const Features& features, Math math);
+ir::Function legalize_arithmetic(const ir::Function& function, Driver driver, const Fmas& fmas,
+                                 Math math);
 
 /// Gives each shared and private array one scalar type of 32 or 64 bits, since GLSL cannot cast
 /// pointers.
@@ -37,5 +43,9 @@ struct Watch {
 
 /// Makes an item whose loop was cut short set `Watch::was_cut_short`, and end.
 ir::Function watch_loops(const ir::Function& function);
+
+/// Refuses a kernel that nests more deeply than Mesa's CPU device follows. That would run both
+/// sides of the inner branches.
+void limit_nesting(const ir::Function& function);
 
 }  // namespace crosslane::vulkan

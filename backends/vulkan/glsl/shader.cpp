@@ -17,6 +17,7 @@ class Shader {
  public:
   Shader(const ir::Function& function, const Features& features)
       : function_(function),
+        driver_(features.driver),
         dialect_(dialect(features)),
         names_(function, dialect_.expressions),
         arguments_(arguments_of(function, features.push_constant_bytes)),
@@ -33,7 +34,7 @@ class Shader {
           [&](const ir::Statement& access) { return place_of(access); }, main);
     });
     emit::Writer head;
-    head.line("layout(local_size_x = {}) in;", function_.group.value_or(ir::GroupShape{}).items());
+    head.line("layout(local_size_x = {}) in;", items());
     for (const std::string& reference : references_) head.line("{}", reference);
     print_arguments(head);
     print_arrays(head, ir::Space::shared, "shared ");
@@ -43,6 +44,8 @@ class Shader {
   }
 
  private:
+  [[nodiscard]] int items() const { return function_.group.value_or(ir::GroupShape{}).items(); }
+
   /// Calls `visit` with the type and the name of each argument.
   template <class Visit>
   void for_each_argument(Visit visit) const {
@@ -64,10 +67,15 @@ class Shader {
   }
 
   void print_prologue(emit::Writer& out) const {
+    constexpr std::string_view lane = "gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID";
+    constexpr int widest_on_cpu = 16;
+    // Mesa 22.3 keeps a loop going for the lanes that a last subgroup has to spare. That subgroup
+    // then meets more barriers than the others, and is dropped when they end.
+    if (driver_ == Driver::llvmpipe && items() % widest_on_cpu != 0)
+      out.line("if ({} >= {}) return;", lane, items());
     // Only the first form is certain to number a subgroup's items in a row.
     out.line("int local_id = int({});",
-             uses_subgroups(function_) ? "gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID"
-                                       : "gl_LocalInvocationID.x");
+             uses_subgroups(function_) ? lane : "gl_LocalInvocationID.x");
     if (!arguments_.are_pushed) {
       for_each_argument([&](auto type, const auto& name) {
         out.line("{0} {1} = Arguments(arguments).{1};", type, name);
@@ -130,6 +138,7 @@ class Shader {
   }
 
   const ir::Function& function_;
+  Driver driver_;
   const emit::ThreadDialect& dialect_;
   emit::Expressions names_;
   Arguments arguments_;

@@ -1,0 +1,22 @@
+#pragma once
+
+// Drivers and shaderc shut themselves down at the end of a program. They do so before any older
+// static object goes, whose destructor may still use a device or release one.
+
+#include <shared_mutex>
+
+namespace crosslane::vulkan {
+
+/// To be called whenever a library may have made static objects, or registered an exit handler.
+void watch_for_ending();
+
+/// Whether a library may have shut down. What it holds is then left to the operating system.
+bool is_ending();
+
+/// Throws `UnavailableError` if `is_ending`.
+void refuse_if_ending();
+
+/// For a thread of our own: no library shuts down while the result lives.
+[[nodiscard]] std::shared_lock<std::shared_timed_mutex> delay_ending();
+
+}  // namespace crosslane::vulkan
