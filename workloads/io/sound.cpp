@@ -11,17 +11,15 @@ namespace crosslane::io {
 
 bool starts_like_sound(std::string_view bytes) {
   // A table may start with any of these words, but its first lines hold no zero byte.
-  constexpr std::array<std::string_view, 21> binary_starts{
-      "RF64", "riff", "fLaC", "OggS", ".snd", "dns.", "caff", " paf", "fap ", "2BIT", "ID3",
-      "\x64\xA3", "Creative Voice File", "Extended Instrument", "ALawSoundFile",
+  constexpr std::array<std::string_view, 14> binary_starts{
+      "RF64", "riff", "fLaC", "OggS", ".snd", "dns.", "caff", "ID3",
       // The frames of MPEG layer 3. Those of layer 1 would pass for UTF-16.
       "\xFF\xFB", "\xFF\xFA", "\xFF\xF3", "\xFF\xF2", "\xFF\xE3", "\xFF\xE2"};
   const auto starts = [&](std::string_view start) { return bytes.starts_with(start); };
   const std::string_view kind = bytes.size() < 12 ? "" : bytes.substr(8, 4);
   if (starts("RIFF") || starts("RIFX")) return kind == "WAVE";
-  if (starts("FORM")) return kind == "AIFF" || kind == "AIFC" || kind == "8SVX" || kind == "16SV";
-  return starts("NIST_1A\n") || starts("PVF1\n") ||
-         (std::ranges::any_of(binary_starts, starts) && contains(bytes.substr(0, 1024), {"\0", 1}));
+  if (starts("FORM")) return kind == "AIFF" || kind == "AIFC";
+  return std::ranges::any_of(binary_starts, starts) && contains(bytes.substr(0, 1024), {"\0", 1});
 }
 
 bool is_sound_output(const std::string& path) {

@@ -23,6 +23,7 @@ class SoundStream {
 
   /// Null if libsndfile refused the file or the format; `sf_strerror` then says why.
   [[nodiscard]] SNDFILE* get() const { return file_.get(); }
+  [[nodiscard]] sf_count_t position() const { return position_; }
 
   /// Completes the header, and gives the whole file.
   [[nodiscard]] std::string_view close() {
