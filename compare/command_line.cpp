@@ -146,6 +146,10 @@ void read_input_options(const Options& options, workloads::Request& request) {
   }
   request.seed = *seed;
   request.reading.decimal_comma = options.has("decimal-comma");
+  if (options.has("first-row")) {
+    request.reading.first_row =
+        options.text("first-row") == "header" ? io::FirstRow::header : io::FirstRow::data;
+  }
   if (options.has("precision")) {
     request.precision =
         options.text("precision") == "f32" ? workloads::Precision::f32 : workloads::Precision::f64;

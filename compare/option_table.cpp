@@ -143,10 +143,15 @@ std::vector<Option> options_of(Command command) {
        {"threads", "N", "", "Threads of a CPU device (default: OpenMP's)"},
        {"group-size", "N", "", "The size of a group, where a kernel leaves it open"},
        {"tune", "NAME=N", "", "Sets the tunable NAME or KERNEL.NAME; may be repeated"},
-       {"decimal-comma", "", "", "In text files, 1,5 is one and a half"}});
+       {"decimal-comma", "", "", "In text files, 1,5 is one and a half"},
+       {"first-row",
+        "R",
+        "",
+        "What a text table's first row is, if it holds numbers",
+        {"header", "data"}}});
   if (command == Command::survey) {
     // Its inputs are generated, and its versions are written for float.
-    options.pop_back();
+    options.resize(options.size() - 2);
     *std::ranges::find(options, "precision", &Option::name) = {
         "precision", "P", "f32", "The only one", {"f32"}};
   }

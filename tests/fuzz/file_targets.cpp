@@ -44,10 +44,13 @@ void check_sparse(const io::SparseMatrix& matrix) {
 
 void table(const std::string& bytes) {
   const std::string path = input_of(bytes, io::Format::text).path;
-  const io::ReadOptions options{.decimal_comma = bytes.size() % 4 == 3};
+  const io::ReadOptions options{.decimal_comma = bytes.size() % 4 == 3,
+                                .first_row = static_cast<io::FirstRow>(bytes.size() % 7 % 3)};
   io::Warnings warnings;
   const io::Table table = io::read_table(path, options, warnings);
-  for (const io::Table::Column& column : table.columns) expect(column.values.size() == table.rows);
+  for (const io::Table::Column& column : table.columns) {
+    std::visit([&](const auto& values) { expect(values.size() == table.rows); }, column.values);
+  }
   expect(table.find("x").value_or(0) <= table.columns.size());
   check_array(io::read_array(path, options, warnings));
 }

@@ -156,7 +156,7 @@ class Base64 final : public Problem {
 
 /// The letters of a file, without blanks, line ends and padding.
 std::string read_letters(const std::string& path) {
-  const io::Input file{.path = path, .bytes = io::decode_text(io::read_bytes(path))};
+  const io::Input file{.path = path, .bytes = io::decode_text(io::read_bytes(path), path)};
   std::string letters;
   std::size_t line = 1;
   std::size_t padding = 0;

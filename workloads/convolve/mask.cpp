@@ -8,7 +8,8 @@
 #include <numeric>
 
 #include "workloads/io/number.hpp"
-#include "workloads/io/table.hpp"
+#include "workloads/io/sparse.hpp"
+#include "workloads/io/text.hpp"
 #include "workloads/random.hpp"
 
 namespace crosslane::workloads::convolve {
@@ -38,6 +39,12 @@ bool spells_weights(const std::string& text) {
 }
 
 MaskRows rows_of_text(const std::string& text) {
+  // Passing over an empty place would move the later weights up.
+  std::string packed = text;
+  std::erase_if(packed, io::is_blank);
+  if (io::contains(packed, ",,")) {
+    throw UsageError("--mask: a weight is missing between two commas; write 0");
+  }
   MaskRows rows;
   for (const std::string_view line : pieces_of(text, ";\r\n")) {
     std::vector<double> row;
@@ -54,12 +61,18 @@ MaskRows rows_of_text(const std::string& text) {
   return rows;
 }
 
-MaskRows rows_of_table(const io::Table& table) {
-  MaskRows rows(table.rows);
-  for (std::size_t column = 0; column < table.columns.size(); ++column) {
-    const std::vector<double>& numbers = table.numbers(column);
-    for (std::size_t row = 0; row < table.rows; ++row) rows[row].push_back(numbers[row]);
+MaskRows rows_of_file(const std::string& path, const io::ReadOptions& reading,
+                      io::Warnings& warnings) {
+  io::Array array = io::as_dense(io::read_matrix(path, reading, warnings));
+  if (array.shape.size() > 2) {
+    throw UsageError(fmt::format("{}: a mask has rows and columns, but the array's shape is {}",
+                                 path, io::describe_shape(array.shape)));
   }
+  const std::vector<double> weights = array.take<double>(warnings);
+  const auto width = static_cast<std::ptrdiff_t>(array.columns());
+  MaskRows rows;
+  for (auto row = weights.begin(); row != weights.end(); row += width)
+    rows.emplace_back(row, row + width);
   return rows;
 }
 
@@ -125,10 +138,9 @@ double Mask::float_error(int max_value) const {
 }
 
 Mask read_mask(const std::string& text, const io::ReadOptions& reading, io::Warnings& warnings) {
-  return with_whole_weights(
-      spells_weights(text)
-          ? mask_of_rows(rows_of_text(text), "--mask")
-          : mask_of_rows(rows_of_table(io::read_table(text, reading, warnings)), text));
+  return with_whole_weights(spells_weights(text)
+                                ? mask_of_rows(rows_of_text(text), "--mask")
+                                : mask_of_rows(rows_of_file(text, reading, warnings), text));
 }
 
 Mask normalized(Mask mask) {

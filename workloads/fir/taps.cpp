@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "workloads/io/cell.hpp"
 #include "workloads/io/number.hpp"
 #include "workloads/io/text.hpp"
 #include "workloads/io/text_table.hpp"
@@ -20,7 +21,7 @@ bool starts_with_number(std::string_view text) {
 /// A list is read like a row of a text table, so that decimal commas work alike.
 io::Array read_taps(const std::string& given, const io::ReadOptions& options,
                     io::Warnings& warnings) {
-  const std::string text = io::decode_text(std::string(io::trim(given)));
+  const std::string text = io::with_plain_numerals(io::trim(given));
   if (text.empty()) throw UsageError("--taps needs numbers or a file");
   if (!starts_with_number(text)) return io::read_array(given, options, warnings);
   // A table would skip an empty cell, and the later taps would move up.
@@ -29,10 +30,12 @@ io::Array read_taps(const std::string& given, const io::ReadOptions& options,
   if (io::contains(packed, ",,") || io::contains(packed, ";;")) {
     throw UsageError("--taps: a tap is missing between two separators; write 0");
   }
-  io::TextTable table = io::parse_text_table({"--taps", io::Format::text, text}, options, warnings);
-  if (!table.faults.empty()) throw UsageError(table.faults.front().message);
-  if (table.cells.column_names.empty()) return std::move(table.cells);
-  throw UsageError("--taps: " + io::excerpt(text) + " is no list of numbers");
+  io::Array list = io::parse_text_matrix({"--taps", io::Format::text, text},
+                                         {options.decimal_comma, io::FirstRow::data}, warnings);
+  if (!list.column_names.empty()) {
+    throw UsageError("--taps: " + io::excerpt(text) + " is no list of numbers");
+  }
+  return list;
 }
 
 }  // namespace

@@ -4,6 +4,7 @@ find_package(PNG REQUIRED)
 add_library(crosslane_io STATIC
   array.cpp
   cell.cpp
+  exact_number.cpp
   exif.cpp
   hdr.cpp
   image.cpp

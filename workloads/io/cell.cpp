@@ -1,9 +1,9 @@
 #include "workloads/io/cell.hpp"
 
 #include <algorithm>
-#include <string>
+#include <array>
+#include <utility>
 
-#include "workloads/io/number.hpp"
 #include "workloads/io/records.hpp"
 #include "workloads/io/text.hpp"
 
@@ -21,41 +21,74 @@ bool is_grouped_integer(std::string_view text, char group_mark) {
   return true;
 }
 
-std::optional<CellNumber> parse_grouped(std::string_view cell, char group_mark, char decimal_mark) {
-  if (!is_grouped_integer(cell.substr(0, cell.find(decimal_mark)), group_mark)) return std::nullopt;
-  std::string digits(cell);
-  std::erase(digits, group_mark);
-  const auto value = parse_number(digits, decimal_mark);
-  if (!value) return std::nullopt;
-  const bool mark_is_known =
-      group_mark == '.' || group_mark == ',' || cell.find(decimal_mark) != std::string_view::npos;
-  return CellNumber{*value, mark_is_known ? decimal_mark : '\0'};
-}
-
 }  // namespace
 
-std::optional<CellNumber> parse_cell(std::string_view cell, char separator) {
-  for (const char mark : {'.', ','}) {
-    // A comma at either end is a stray separator.
-    if (mark == ',' && (cell.starts_with(',') || cell.ends_with(','))) return std::nullopt;
-    if (const auto value = parse_number(cell, mark)) {
-      if (cell.find(mark) == std::string_view::npos) return CellNumber{*value};
-      return CellNumber{*value, mark, is_grouped_integer(cell, mark)};
+std::string with_plain_numerals(std::string_view text) {
+  // In UTF-8, but for the no-break space of the Windows code pages.
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 21> forms{
+      {{"\xA0", " "},   {"\u00A0", " "}, {"\u202F", " "}, {"\u2009", " "}, {"\u3000", " "},
+       {"\uFEFF", ""},  {"\u200B", ""},  {"\u2212", "-"}, {"\u2013", "-"}, {"\uFF0D", "-"},
+       {"\uFF0E", "."}, {"\uFF10", "0"}, {"\uFF11", "1"}, {"\uFF12", "2"}, {"\uFF13", "3"},
+       {"\uFF14", "4"}, {"\uFF15", "5"}, {"\uFF16", "6"}, {"\uFF17", "7"}, {"\uFF18", "8"},
+       {"\uFF19", "9"}}};
+  std::string plain;
+  while (!text.empty()) {
+    const auto starts_text = [&](const auto& form) { return text.starts_with(form.first); };
+    const auto* form =
+        (text[0] & 0x80) == 0 ? forms.end() : std::ranges::find_if(forms, starts_text);
+    // After other bytes beyond ASCII, the first form is part of a character.
+    if (form == forms.end() ||
+        (form == forms.begin() && !plain.empty() && (plain.back() & 0x80) != 0)) {
+      plain += text[0];
+      text.remove_prefix(1);
+      continue;
     }
+    text.remove_prefix(form->first.size());
+    const std::string_view next = text.substr(0, 4);
+    const bool groups = form->second == " " && !plain.empty() && is_digit(plain.back()) &&
+                        std::ranges::find_if_not(next, is_digit) - next.begin() == 3;
+    plain += groups ? std::string_view(&group_space, 1) : form->second;
   }
-  if (const auto number = parse_grouped(cell, '.', ',')) return number;
-  if (const auto number = parse_grouped(cell, ',', '.')) return number;
-  // Anywhere but between semicolons, `1 234` may be two numbers.
-  if (separator != ';') return std::nullopt;
-  if (const auto number = parse_grouped(cell, ' ', ',')) return number;
-  return parse_grouped(cell, ' ', '.');
+  return plain;
 }
 
-bool is_meant_as_number(std::string_view field, char separator) {
-  if (field.empty()) return false;
-  if (parse_cell(field, separator) || is_missing_mark(field)) return true;
-  const auto digits = static_cast<std::size_t>(std::count_if(field.begin(), field.end(), is_digit));
-  return 2 * digits >= field.size() && contains("0123456789+-.($[", field.substr(0, 1));
+std::optional<CellNumber> parse_cell(std::string_view cell, char separator) {
+  // A comma at either end is a stray separator.
+  if (cell.empty() || cell.front() == ',' || cell.back() == ',') return std::nullopt;
+  for (const char mark : {'.', ','}) {
+    const std::size_t at = cell.find(mark);
+    const char used = at < cell.size() ? mark : '\0';
+    if (const auto number = parse_exactly(cell, mark))
+      return CellNumber{*number, used, is_grouped_integer(cell, mark)};
+    // Anywhere but between semicolons, `1 234` may be two numbers.
+    for (const char group : {mark == '.' ? ',' : '.', group_space, separator == ';' ? ' ' : '\0'}) {
+      // `1,234` is for the next turn.
+      if (group == 0 || !is_grouped_integer(cell.substr(0, at), group) ||
+          parse_exactly(cell, group == ',' ? ',' : '.'))
+        continue;
+      std::string digits(cell);
+      std::erase(digits, group);
+      if (const auto number = parse_exactly(digits, mark))
+        return CellNumber{*number, group == ',' || group == '.' ? mark : used};
+    }
+  }
+  return std::nullopt;
+}
+
+bool is_meant_as_number(std::string_view cell) {
+  static constexpr std::array<std::string_view, 11> missing{
+      "\"\"", "n/a", "N/A", "na", "NA", "<NA>", "null", "NULL", "Null", "none", "None"};
+  if (parse_cell(cell, ';') || std::ranges::count(missing, cell) > 0 ||
+      starts_with_spreadsheet_error(cell) || cell.starts_with("Err:")) {
+    return true;
+  }
+  for (const std::string_view sign : {"\u20AC", "\u00A3", "\u00B1", "\u2264", "\u2265"}) {
+    if (cell.starts_with(sign)) cell.remove_prefix(sign.size());
+  }
+  cell.remove_prefix(std::min(cell.find_first_not_of("+-.([$<>=~' "), cell.size()));
+  return !cell.empty() && is_digit(cell[0]) &&
+         (2 * std::ranges::count_if(cell, is_digit) >= std::ssize(cell) ||
+          (is_ascii(cell) && std::ranges::none_of(cell, is_letter)));
 }
 
 }  // namespace crosslane::io

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cmath>
 #include <cstdio>
 #include <memory>
 #include <system_error>
@@ -15,6 +14,10 @@
 #include <crosslane/error.hpp>
 
 #include "core/runtime/memory_limits.hpp"
+#include "workloads/io/matrix_market.hpp"
+#include "workloads/io/number.hpp"
+#include "workloads/io/output_file.hpp"
+#include "workloads/io/records.hpp"
 #include "workloads/io/sound.hpp"
 #include "workloads/io/text.hpp"
 #include "workloads/io/too_large.hpp"
@@ -27,21 +30,35 @@ struct CloseStream {
 };
 using Stream = std::unique_ptr<std::FILE, CloseStream>;
 
-/// Tells `P2 3 1` from a table whose first column is called P2.
+/// Whether text that starts like a PNM file is a table with a column or a row called P2, say: its
+/// lines are alike, and hold more or fewer numbers than the image would.
+bool is_table_after_all(std::string_view text) {
+  RecordReader reader(text, blanks);
+  Record record;
+  reader.next(record);
+  const std::size_t width = record.fields.size();
+  std::vector<std::string_view> header = record.fields;
+  std::size_t cells = width;
+  for (; reader.next(record); cells += width) {
+    if (record.fields.size() != width || !parse_number(record.fields.back())) return false;
+    if (cells < 3) header.insert(header.end(), record.fields.begin(), record.fields.end());
+  }
+  if (cells == width) return false;
+  header.resize(3);
+  const double pixels = parse_number(header[1]).value_or(0) * parse_number(header[2]).value_or(0);
+  const double needed = (text[1] == '1' ? 3 : 4) + (text[1] == '3' ? 3 : 1) * pixels;
+  return text[1] > '3' || static_cast<double>(cells) != needed;
+}
+
 bool starts_like_pnm(std::string_view bytes) {
   if (bytes.size() < 4 || bytes[0] != 'P' || bytes[1] < '1' || bytes[1] > '7') return false;
   if (!is_space(bytes[2]) && bytes[2] != '#') return false;
   if (bytes[1] == '7') return contains(bytes.substr(0, 4096), "WIDTH");
   const std::string_view rest = trim(bytes.substr(2));
   const std::size_t digits = rest.find_first_not_of("0123456789");
-  return rest.starts_with('#') ||
-         (digits > 0 && digits < rest.size() && (is_space(rest[digits]) || rest[digits] == '#'));
-}
-
-bool starts_like_matrix_market(std::string_view text) {
-  // Even a damaged banner: as a comment, it would let the entries pass for a table.
-  const std::string start = to_lower(trim(text).substr(0, 32));
-  return contains(start.substr(0, start.find_first_of("\r\n")), "%matrixmarket");
+  const bool has_width =
+      digits > 0 && digits < rest.size() && (is_space(rest[digits]) || rest[digits] == '#');
+  return (rest.starts_with('#') || has_width) && !is_table_after_all(bytes);
 }
 
 void refuse_foreign_format(const Input& input) {
@@ -49,7 +66,7 @@ void refuse_foreign_format(const Input& input) {
     std::string_view start;
     std::string_view advice;
   };
-  static constexpr std::array<Signature, 12> signatures{{
+  static constexpr std::array<Signature, 13> signatures{{
       {"\x1F\x8B", "compressed with gzip; unpack it first"},
       {"BZh9", "compressed with bzip2; unpack it first"},
       {"\xFD\x37zXZ", "compressed with xz; unpack it first"},
@@ -60,6 +77,7 @@ void refuse_foreign_format(const Input& input) {
       {"GIF8", "a GIF image; convert it to PNG"},
       {{"II*\0", 4}, "a TIFF image; convert it to PNG"},
       {{"MM\0*", 4}, "a TIFF image; convert it to PNG"},
+      {"NIST_1A", "NIST SPHERE sound; convert it to WAV"},
       {"%PDF-", "a PDF document"},
       {"version https://git-lfs", "a Git LFS pointer; fetch the data with `git lfs pull`"},
   }};
@@ -149,14 +167,19 @@ Input load_input(const std::string& path) {
     input.format = Format::pnm;
   } else {
     refuse_foreign_format(input);
-    input.bytes = decode_text(std::move(input.bytes));
+    input.bytes = decode_text(std::move(input.bytes), path);
     if (trim(input.bytes).empty()) input.fail("no data: the file is empty");
     if (looks_binary(input.bytes)) {
-      input.fail("unknown format: the file is neither text nor NPY, PNG, JPEG or PNM");
+      input.fail(
+          "unknown format: the file is neither text, NPY, nor an image or sound of a usual kind; "
+          "text in UTF-16 needs a byte-order mark");
     }
     // An editor may have saved a plain PNM file with a byte-order mark.
     if (starts_like_pnm(input.bytes) && input.bytes[1] <= '3') input.format = Format::pnm;
-    if (starts_like_matrix_market(input.bytes)) input.format = Format::matrix_market;
+    // Without its banner, such a file's entries would pass for a table.
+    if (!matrix_market_banner(input.bytes).empty() || extension_of(path) == ".mtx") {
+      input.format = Format::matrix_market;
+    }
   }
   return input;
 }
@@ -172,13 +195,6 @@ std::string changed_integer_warning(std::string_view place, std::string_view int
                                     double rounded, std::string_view type) {
   return fmt::format("{}: {} cannot hold the integer {}, which becomes {:.0f}", place, type,
                      integer, rounded);
-}
-
-bool is_changed_integer(std::string_view text, double parsed) {
-  if (!(std::fabs(parsed) >= 0x1p53)) return false;
-  text.remove_prefix(std::min(text.find_first_not_of("+-0"), text.size()));
-  return std::all_of(text.begin(), text.end(), is_digit) &&
-         text != fmt::format("{:.0f}", std::fabs(parsed));
 }
 
 }  // namespace crosslane::io

@@ -35,7 +35,4 @@ void require_memory(const std::string& path, std::string_view what, double bytes
 [[nodiscard]] std::string changed_integer_warning(std::string_view place, std::string_view integer,
                                                   double rounded, std::string_view type);
 
-/// Whether `text` spells an integer other than `parsed`, the double nearest to it.
-[[nodiscard]] bool is_changed_integer(std::string_view text, double parsed);
-
 }  // namespace crosslane::io

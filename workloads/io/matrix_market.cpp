@@ -7,6 +7,9 @@
 #include <cstdint>
 #include <utility>
 
+#include <crosslane/error.hpp>
+
+#include "workloads/io/exact_number.hpp"
 #include "workloads/io/number.hpp"
 #include "workloads/io/records.hpp"
 #include "workloads/io/text.hpp"
@@ -21,14 +24,19 @@ enum class Symmetry { general, symmetric, skew };
 struct Banner {
   bool sparse = false;
   bool pattern = false;
+  bool integer = false;
   Symmetry symmetry = Symmetry::general;
 };
 
 Banner parse_banner(const Input& input) {
-  const std::string_view text = trim(input.bytes);
-  const std::string line = to_lower(text.substr(0, text.find_first_of("\r\n")));
+  const std::string line = matrix_market_banner(input.bytes);
+  if (line.empty()) {
+    input.fail(
+        "the Matrix Market banner is missing: the file must begin with a line such as "
+        "\"%%MatrixMarket matrix coordinate real general\"; a plain table needs another extension");
+  }
   Record words;
-  RecordReader(std::string_view(line).substr(line.find("matrixmarket")), blanks).next(words);
+  RecordReader(line, blanks).next(words);
   words.fields.resize(5);
   const auto choose = [&](std::size_t position, std::initializer_list<std::string_view> known,
                           std::string_view expected) {
@@ -42,8 +50,10 @@ Banner parse_banner(const Input& input) {
   choose(1, {"matrix"}, "matrix");
   Banner banner;
   banner.sparse = choose(2, {"coordinate", "array"}, "coordinate or array") == "coordinate";
-  banner.pattern = choose(3, {"real", "double", "integer", "unsigned-integer", "pattern"},
-                          "real, integer or pattern") == "pattern";
+  const std::string_view field = choose(
+      3, {"real", "double", "integer", "unsigned-integer", "pattern"}, "real, integer or pattern");
+  banner.pattern = field == "pattern";
+  banner.integer = field.ends_with("integer");
   const std::string_view symmetry =
       choose(4, {"", "general", "symmetric", "hermitian", "skew-symmetric"},
              "general, symmetric or skew-symmetric");
@@ -53,30 +63,38 @@ Banner parse_banner(const Input& input) {
   return banner;
 }
 
+template <class Value>
 struct MatrixEntry {
   std::uint32_t row;
   std::uint32_t column;
-  double value;
+  Value value;
 };
 
-/// Sorts the entries and adds repeated ones in the order of the file.
-void store_entries(std::vector<MatrixEntry>& entries, SparseMatrix& matrix) {
-  const auto before = [](const MatrixEntry& a, const MatrixEntry& b) {
+/// Sorts the entries, adds repeated ones in the order of the file, and returns the values.
+template <class Value>
+std::vector<Value> store_places(std::vector<MatrixEntry<Value>> entries, SparseMatrix& matrix) {
+  const auto before = [](const MatrixEntry<Value>& a, const MatrixEntry<Value>& b) {
     return a.row != b.row ? a.row < b.row : a.column < b.column;
   };
   std::stable_sort(entries.begin(), entries.end(), before);
+  std::vector<Value> values;
+  values.reserve(entries.size());
   matrix.row_indices.reserve(entries.size());
   matrix.column_indices.reserve(entries.size());
-  matrix.values.reserve(entries.size());
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (i > 0 && !before(entries[i - 1], entries[i])) {
-      matrix.values.back() += entries[i].value;
-    } else {
+    if (i == 0 || before(entries[i - 1], entries[i])) {
       matrix.row_indices.push_back(entries[i].row);
       matrix.column_indices.push_back(entries[i].column);
-      matrix.values.push_back(entries[i].value);
+      values.push_back(entries[i].value);
+      continue;
+    }
+    values.back() += entries[i].value;
+    if (std::is_same_v<Value, Exact> && std::abs(values.back()) >= 0x1p64) {
+      throw UsageError(fmt::format("{}: the entries of row {}, column {} add up beyond 64 bits",
+                                   matrix.source, entries[i].row + 1, entries[i].column + 1));
     }
   }
+  return values;
 }
 
 /// Memory grows with the entries read, never with those that the header promises.
@@ -98,23 +116,25 @@ class MatrixMarketParser {
     if (banner_.symmetry != Symmetry::general && rows_ != columns_) {
       fail(fmt::format("a symmetric matrix must be square, not {}x{}", rows_, columns_));
     }
-    if (!banner_.sparse) return parse_array();
+    if (!banner_.sparse) return banner_.integer ? parse_array<Exact>() : parse_array<double>();
     const auto rows = static_cast<std::int64_t>(rows_);
-    return parse_coordinates(choose ? choose(rows) : Rows{0, rows});
+    const Rows kept = choose ? choose(rows) : Rows{0, rows};
+    return banner_.integer ? parse_coordinates<Exact>(kept) : parse_coordinates<double>(kept);
   }
 
  private:
+  template <class Value>
   SparseMatrix parse_coordinates(Rows kept) {
     const std::size_t promised = integer_at(2, "the number of entries", 0, largest_order);
-    std::vector<MatrixEntry> entries;
-    const auto add = [&](const MatrixEntry& entry) {
+    std::vector<MatrixEntry<Value>> entries;
+    const auto add = [&](const MatrixEntry<Value>& entry) {
       if (entry.row >= kept.first && entry.row < kept.end) entries.push_back(entry);
     };
     std::size_t found = 0;
     bool below = false;
     bool above = false;
     for (; reader_.next(record_); ++found) {
-      const MatrixEntry entry = parse_entry();
+      const MatrixEntry<Value> entry = parse_entry<Value>();
       add(entry);
       if (banner_.symmetry == Symmetry::general || entry.row == entry.column) continue;
       add({entry.column, entry.row, mirrored(entry.value)});
@@ -127,33 +147,42 @@ class MatrixMarketParser {
                           "diagonal; each is mirrored, and those that meet are added");
     }
     SparseMatrix matrix{.source = input_.path, .rows = rows_, .columns = columns_};
-    store_entries(entries, matrix);
+    std::vector<Value> values = store_places(std::move(entries), matrix);
+    if constexpr (std::is_same_v<Value, Exact>) matrix.values.assign(values.begin(), values.end());
+    Numbers numbers = numbers_of(std::move(values));
+    if (auto* reals = std::get_if<std::vector<double>>(&numbers)) {
+      matrix.values = std::move(*reals);
+    } else {
+      matrix.integers = std::move(numbers);
+    }
     return matrix;
   }
 
-  MatrixEntry parse_entry() {
+  template <class Value>
+  MatrixEntry<Value> parse_entry() {
     require_fields(banner_.pattern ? 2 : 3,
                    banner_.pattern ? "a row and a column" : "a row, a column and a value");
-    const MatrixEntry entry{
+    const MatrixEntry<Value> entry{
         static_cast<std::uint32_t>(integer_at(0, "the row", 1, rows_) - 1),
         static_cast<std::uint32_t>(integer_at(1, "the column", 1, columns_) - 1),
-        banner_.pattern ? 1.0 : value_of(record_.fields[2])};
+        banner_.pattern ? 1 : value_of<Value>(record_.fields[2])};
     if (banner_.symmetry == Symmetry::skew && entry.row == entry.column && entry.value != 0) {
       fail("a skew-symmetric matrix has only zeros on its diagonal");
     }
     return entry;
   }
 
+  template <class Value>
   Array parse_array() {
-    std::vector<double> stored;
+    std::vector<Value> stored;
     while (reader_.next(record_)) {
-      for (const std::string_view field : record_.fields) stored.push_back(value_of(field));
+      for (const std::string_view field : record_.fields) stored.push_back(value_of<Value>(field));
     }
     const bool general = banner_.symmetry == Symmetry::general;
     const std::size_t skipped_diagonal = banner_.symmetry == Symmetry::skew ? 1 : 0;
     require_count(general ? rows_ * columns_ : rows_ * (rows_ + 1) / 2 - skipped_diagonal * rows_,
                   stored.size());
-    std::vector<double> values(rows_ * columns_);
+    std::vector<Value> values(rows_ * columns_);
     auto next = stored.begin();
     for (std::size_t column = 0; next != stored.end(); ++column) {
       for (std::size_t row = general ? 0 : column + skipped_diagonal; row < rows_; ++row, ++next) {
@@ -161,27 +190,38 @@ class MatrixMarketParser {
         if (!general) values[column * columns_ + row] = mirrored(*next);
       }
     }
-    return {.source = input_.path, .shape = {rows_, columns_}, .values = std::move(values)};
+    return {
+        .source = input_.path, .shape = {rows_, columns_}, .values = numbers_of(std::move(values))};
   }
 
-  [[nodiscard]] double mirrored(double value) const {
+  static Numbers numbers_of(std::vector<double> values) { return values; }
+  Numbers numbers_of(const std::vector<Exact>& values) {
+    const auto at = [&](std::size_t i) { return values[i]; };
+    return to_numbers(values.size(), at, all_integers_, input_.path, warnings_);
+  }
+
+  template <class Value>
+  [[nodiscard]] Value mirrored(Value value) const {
     return banner_.symmetry == Symmetry::skew ? -value : value;
   }
 
-  double value_of(std::string_view field) {
-    auto value = parse_number(field);
-    if (!value && options_.decimal_comma) value = parse_number(field, ',');
-    if (!value) {
+  template <class Value>
+  Value value_of(std::string_view field) {
+    auto number = parse_exactly(field, '.');
+    if (!number && options_.decimal_comma) number = parse_exactly(field, ',');
+    if (!number) {
       fail(excerpt(field) + " is not a number" +
            (parse_number(field, ',') ? "; if its comma is a decimal mark, pass --decimal-comma"
                                      : ""));
     }
-    if (!integer_changed_ && is_changed_integer(field, *value)) {
-      integer_changed_ = true;
+    all_integers_ = all_integers_ && (number->is_integer || number->value == 0);
+    const auto value = static_cast<Value>(number->value);
+    const bool changed = number->is_rounded || (number->is_integer && value != number->value);
+    if (changed && !std::exchange(integer_changed_, true)) {
       const std::string place = fmt::format("{}, line {}", input_.path, record_.line);
-      warnings_.push_back(changed_integer_warning(place, field, *value, "f64"));
+      warnings_.push_back(changed_integer_warning(place, field, static_cast<double>(value), "f64"));
     }
-    return *value;
+    return value;
   }
 
   [[nodiscard]] std::size_t integer_at(std::size_t position, std::string_view what,
@@ -218,10 +258,18 @@ class MatrixMarketParser {
   Record record_;
   std::size_t rows_ = 0;
   std::size_t columns_ = 0;
+  bool all_integers_ = true;
   bool integer_changed_ = false;
 };
 
 }  // namespace
+
+std::string matrix_market_banner(std::string_view text) {
+  const std::string start = to_lower(text.substr(0, std::size_t{1} << 16U));
+  std::size_t at = start.find("%matrixmarket");
+  at = at == std::string::npos ? start.find("matrixmarket matrix ") : at + 1;
+  return at == std::string::npos ? "" : start.substr(at, start.find_first_of("\r\n", at) - at);
+}
 
 Matrix parse_matrix_market(const Input& input, const ReadOptions& options, Warnings& warnings,
                            const ChooseRows& choose) {

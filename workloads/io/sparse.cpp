@@ -31,11 +31,16 @@ std::vector<std::uint32_t> SparseMatrix::row_starts() const {
 Array SparseMatrix::to_dense() const {
   require_memory(source, fmt::format("a dense {}x{} matrix", rows, columns),
                  static_cast<double>(rows) * static_cast<double>(columns) * sizeof(double));
-  std::vector<double> dense(rows * columns);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    dense[row_indices[i] * columns + column_indices[i]] = values[i];
-  }
-  return {.source = source, .shape = {rows, columns}, .values = std::move(dense)};
+  const auto expand = [&]<class T>(const std::vector<T>& entries) -> Numbers {
+    std::vector<T> dense(rows * columns);
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      dense[row_indices[i] * columns + column_indices[i]] = entries[i];
+    }
+    return dense;
+  };
+  return {.source = source,
+          .shape = {rows, columns},
+          .values = integers ? std::visit(expand, *integers) : expand(values)};
 }
 
 }  // namespace crosslane::io

@@ -21,6 +21,8 @@ struct SparseMatrix {
   std::vector<std::uint32_t> row_indices;
   std::vector<std::uint32_t> column_indices;
   std::vector<double> values;
+  /// The same values exactly, if the file holds integers.
+  std::optional<Numbers> integers;
 
   /// Ask this before allocating anything by `rows`: a tiny file may declare a huge order.
   [[nodiscard]] std::optional<std::size_t> first_empty_row() const;

@@ -23,13 +23,13 @@ std::optional<std::size_t> Table::find(std::string_view name) const {
   return found;
 }
 
-const std::vector<double>& Table::numbers(std::size_t column) const {
+std::vector<double> Table::numbers(std::size_t column, Warnings& warnings) const {
   if (column >= columns.size()) {
     throw UsageError(fmt::format("{}: column {} is needed, but the table has {}{}", source,
                                  column + 1, count_of(columns.size(), "column"), shape_hint));
   }
   if (!columns[column].fault.empty()) throw UsageError(columns[column].fault);
-  return columns[column].values;
+  return Array{.source = source, .values = columns[column].values}.take<double>(warnings);
 }
 
 }  // namespace crosslane::io

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "workloads/io/reading.hpp"
+#include "workloads/io/array.hpp"
 
 namespace crosslane::io {
 
@@ -15,7 +15,7 @@ struct Table {
   struct Column {
     /// As in the header; empty without one.
     std::string name;
-    std::vector<double> values;
+    Numbers values;
     /// Why the column is not numeric, with file, line and column; empty if it is.
     std::string fault;
   };
@@ -24,6 +24,10 @@ struct Table {
   std::size_t rows = 0;
   std::vector<Column> columns;
   bool has_header = false;
+  /// Whether the names come from a comment, which may as well be prose.
+  bool header_is_comment = false;
+  /// The comments and the skipped lines above the data.
+  std::string notes;
   /// Whether the file stored f32.
   bool is_f32 = false;
   /// As `Array::shape_hint`.
@@ -33,7 +37,7 @@ struct Table {
   /// "VX (km/s)". Throws UsageError when two columns match.
   [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
   /// The numbers of a column, counted from 0. Throws UsageError if it holds anything else.
-  [[nodiscard]] const std::vector<double>& numbers(std::size_t column) const;
+  [[nodiscard]] std::vector<double> numbers(std::size_t column, Warnings& warnings) const;
 };
 
 /// Reads what `read_array` reads, as columns. A single row of text stays a row, and a

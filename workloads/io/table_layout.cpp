@@ -1,254 +1,211 @@
 #include "workloads/io/table_layout.hpp"
 
 #include <algorithm>
-#include <map>
-#include <optional>
+#include <set>
 #include <span>
-#include <string_view>
 #include <utility>
 
 #include "workloads/io/cell.hpp"
 #include "workloads/io/number.hpp"
-#include "workloads/io/records.hpp"
 #include "workloads/io/text.hpp"
 
 namespace crosslane::io {
 namespace {
 
-/// The first records: enough to reach past any title, and few when rows are long.
-std::vector<Record> sample_records(std::string_view text, char separator) {
-  constexpr std::size_t most_records = 400;
-  constexpr std::size_t most_bytes = std::size_t{1} << 17U;
-  std::vector<Record> sample;
-  RecordReader reader(text, separator);
-  for (Record record; sample.size() < most_records && reader.next(record);) {
-    sample.push_back(std::move(record));
-    if (sample.size() >= 8 && reader.offset() > most_bytes) break;
+using Sample = std::vector<Record>;
+
+/// Enough to reach past any title, and few when they are long.
+Sample first_rows(std::string_view text, char separator, bool has_labels = true) {
+  Sample rows;
+  RecordReader reader(text, separator, has_labels);
+  std::size_t bytes = 0;
+  for (Record row; rows.size() < (bytes < 200'000 ? 1000U : 4U) && reader.next(row);) {
+    bytes += row.text.size();
+    rows.push_back(std::move(row));
   }
-  return sample;
+  return rows;
 }
 
-bool has_digit(std::string_view text) { return std::any_of(text.begin(), text.end(), is_digit); }
-
-/// Titles and headers stand at the top, so the later half of a sample is data.
-std::span<const Record> later_half(const std::vector<Record>& sample) {
-  return std::span(sample).subspan(sample.size() / 2);
+/// Titles and headers stand at the top, so this is data.
+std::span<const Record> later_half(const Sample& rows) {
+  return std::span(rows).subspan(rows.size() / 2);
 }
 
-/// Whether a field that is no number is numbers with separators, as the wrong split leaves them.
-bool is_run_of_numbers(std::string_view field) {
-  if (!has_digit(field)) return false;
-  while (!field.empty()) {
-    const std::size_t length = std::min(field.find_first_of(" \t,;"), field.size());
-    if (length > 0 && !parse_number(field.substr(0, length))) return false;
-    field.remove_prefix(std::min(length + 1, field.size()));
-  }
-  return true;
-}
-
-bool splits_cleanly(const Record& record, char separator) {
+/// The wrong separator finds no number, or leaves some joined by the right one.
+bool splits_cleanly(const Record& row, char separator) {
   bool has_number = false;
-  for (const std::string_view field : record.fields) {
-    if (parse_cell(field, separator)) {
+  for (const std::string_view cell : row.fields) {
+    const std::size_t end = cell.find_first_of(" \t,;");
+    if (parse_cell(cell, separator)) {
       has_number = true;
-    } else if (is_run_of_numbers(field)) {
+    } else if (end < cell.size() && parse_number(cell.substr(0, end)) &&
+               cell.find_first_not_of("0123456789+-.eEdDnaNif \t,;") == std::string_view::npos) {
       return false;
     }
   }
-  return has_number && record.fields.size() > 1;
+  // `1,5;` is one number, and `1 200 300;` a row of three.
+  if (separator == ';' && row.width() == 1 && std::ranges::count(row.text, ',') != 1) return false;
+  return has_number && row.fields.size() > 1;
 }
 
-bool is_rectangular(std::span<const Record> records) {
-  return std::all_of(records.begin(), records.end(), [&](const Record& record) {
-    return record.fields.size() == records.front().fields.size();
+std::ptrdiff_t count_uneven(const Sample& rows) {
+  return std::ranges::count_if(rows, [&](const Record& row) {
+    return row.fields.size() != rows.back().fields.size() && count_numbers(row) > 0;
   });
 }
 
-/// Runs of tabs that line columns up, as opposed to single tabs around empty cells.
-bool tabs_are_padding(std::string_view text, const std::vector<Record>& split_at_tabs) {
-  if (is_rectangular(split_at_tabs)) return false;
-  const std::vector<Record> split_at_blanks = sample_records(text, blanks);
-  return is_rectangular(split_at_blanks) || (!is_rectangular(later_half(split_at_tabs)) &&
-                                             is_rectangular(later_half(split_at_blanks)));
-}
-
-char find_separator(std::string_view text, const ReadOptions& options) {
-  // Quotes set a decimal comma apart from the commas between cells.
-  const bool comma_may_separate = !options.decimal_comma || contains(text, "\",");
-  std::optional<char> present;
+char find_separator(std::string_view text, bool commas_separate) {
+  char present = 0;
   for (const char separator : {';', '\t', ',', blanks}) {
-    if (separator == ',' && !comma_may_separate) continue;
-    const std::vector<Record> sample = sample_records(text, separator);
-    std::size_t clean = 0;
-    std::size_t split = 0;
-    for (const Record& record : later_half(sample)) {
-      clean += splits_cleanly(record, separator) ? 1 : 0;
-      split += record.fields.size() > 1 ? 1 : 0;
-    }
-    if (separator == '\t' && split > 0 && tabs_are_padding(text, sample)) continue;
-    const std::size_t half = std::max<std::size_t>((later_half(sample).size() + 1) / 2, 1);
-    if (clean >= half) return separator;
-    if (!present && split >= half) present = separator;
+    if (separator == ',' && !commas_separate) continue;
+    if (separator != blanks && !contains(text, {&separator, 1})) continue;
+    const Sample rows = first_rows(text, separator);
+    const auto mostly = [&](auto holds) {
+      return !rows.empty() &&
+             2 * std::ranges::count_if(later_half(rows), holds) >= std::ssize(later_half(rows));
+    };
+    // Tabs that only line columns up come in runs of any length.
+    if (separator == '\t' && count_uneven(first_rows(text, blanks)) < count_uneven(rows)) continue;
+    if (mostly([&](const Record& row) { return splits_cleanly(row, separator); })) return separator;
+    if (present == 0 && mostly([](const Record& row) { return row.width() > 1; }))
+      present = separator;
   }
+  if (present != 0) return present;
   // In a single column a stray comma then shows as a row that is too long.
-  return present.value_or(options.decimal_comma ? blanks : ',');
+  return commas_separate ? ',' : '\t';
 }
 
-struct RowShape {
-  std::size_t width = 0;
-  std::size_t numbers = 0;
-  auto operator<=>(const RowShape&) const = default;
-};
-
-RowShape shape_of(const Record& record, char separator) {
-  const auto numbers =
-      std::count_if(record.fields.begin(), record.fields.end(),
-                    [&](std::string_view field) { return is_meant_as_number(field, separator); });
-  return {record.width(), static_cast<std::size_t>(numbers)};
-}
-
-/// The commonest shape among rows with numbers; of equally common ones, the latest.
-RowShape typical_shape(const std::vector<Record>& sample, char separator) {
-  std::map<RowShape, std::size_t> counts;
-  RowShape typical;
-  for (const Record& record : sample) {
-    const RowShape shape = shape_of(record, separator);
-    if (shape.numbers == 0) continue;
-    if (const std::size_t count = ++counts[shape]; count >= counts[typical]) typical = shape;
+/// Whoever writes `1 234,5` with a no-break space means a decimal comma.
+bool has_comma_after_group(std::string_view text) {
+  for (std::size_t at = text.find(group_space, 1); at < text.size();
+       at = text.find(group_space, at + 1)) {
+    if (is_digit(text[at - 1]) && text.substr(at, 5).ends_with(',')) return true;
   }
-  return typical;
+  return false;
 }
 
-std::size_t count_filled(const Record& record) {
-  return record.fields.size() -
-         static_cast<std::size_t>(
-             std::count(record.fields.begin(), record.fields.end(), std::string_view()));
-}
-
-/// `,0,1,2`: how data-frame libraries head an index and unnamed columns.
-bool is_numbered_header(const Record& record) {
-  if (!record.fields.front().empty()) return false;
-  for (std::size_t i = 1; i < record.fields.size(); ++i) {
-    if (record.fields[i] != std::to_string(i - 1)) return false;
-  }
-  return true;
-}
-
-bool is_data(const Record& record, char separator, RowShape typical) {
-  const RowShape shape = shape_of(record, separator);
-  if (shape.numbers == 0) return false;
-  if (shape.width == typical.width) return 2 * shape.numbers >= typical.numbers;
-  return 2 * shape.numbers > count_filled(record);
-}
-
-/// `about 1.5` below the name of a single column is a spoilt value, not a second header.
-bool is_spoilt_first_value(const Record& record, const std::vector<Record>& above,
-                           RowShape typical) {
-  if (typical.width != 1 || above.empty() || above.back().line + 1 != record.line) return false;
-  const std::string_view text = record.fields.front();
-  return contains(text, ".") && parse_number(text.substr(text.rfind(' ') + 1)).has_value();
-}
-
-bool starts_with_bracket(std::string_view text) {
-  return text.starts_with('(') || text.starts_with('[');
-}
-
-/// The names in a record, or nothing if they do not fit the data.
-std::vector<std::string> names_in(const Record& record, char separator, const Record& data) {
-  std::vector<std::string> names;
-  for (const std::string_view field : record.fields) {
-    if (separator == blanks && !names.empty() && starts_with_bracket(field)) {
-      names.back().append(" ").append(field);
-    } else {
-      names.emplace_back(field);
+/// The header names the most columns: rows of units or of groups repeat themselves or have gaps.
+void choose_header(TableLayout& layout, std::span<const Record> above, const Record& data) {
+  const std::size_t width = data.width();
+  std::size_t most = 1;
+  for (const Record& row : above) {
+    // R quotes the names of the rows, and gives their column no cell in the header.
+    const bool is_from_r = row.text.starts_with('"') && data.text.starts_with('"') &&
+                           !data.text.ends_with('"') && row.fields.size() + 1 == data.fields.size();
+    Record cells = row;
+    if (is_from_r) cells.fields.emplace(cells.fields.begin());
+    std::vector<std::string> names = names_in(cells, layout.separator, width, data.fields.size());
+    std::set<std::string_view> distinct;
+    for (const std::string& name : names) {
+      if (name.find_first_of("([-\"") != 0 && !name.empty()) distinct.insert(name);
     }
-  }
-  const bool long_enough = names.size() >= data.width();
-  while (!names.empty() && names.back().empty()) names.pop_back();
-  const bool fits =
-      long_enough && names.size() <= data.fields.size() && 2 * count_filled(record) >= data.width();
-  return fits ? names : std::vector<std::string>();
-}
-
-/// Rows of units or of group names repeat themselves or have gaps, which names do not.
-std::size_t count_distinct_names(std::vector<std::string> names) {
-  std::erase_if(names, [](const std::string& n) { return n.empty() || starts_with_bracket(n); });
-  std::sort(names.begin(), names.end());
-  return static_cast<std::size_t>(std::unique(names.begin(), names.end()) - names.begin());
-}
-
-/// `# x y z`, as numpy.savetxt writes a header.
-std::vector<std::string> names_in_comment(std::string_view comment, char separator,
-                                          const Record& data) {
-  for (const char between : {separator, blanks, ','}) {
-    Record record;
-    if (!RecordReader(comment, between).next(record)) break;
-    if (shape_of(record, between).numbers > 0) continue;
-    if (auto names = names_in(record, between, data); !names.empty()) return names;
-  }
-  return {};
-}
-
-void choose_header(TableLayout& layout, const std::vector<Record>& above, const Record& data) {
-  std::size_t header_line = 0;
-  std::size_t most_names = 1;
-  for (const Record& record : above) {
-    std::vector<std::string> names = names_in(record, layout.separator, data);
-    if (const std::size_t count = count_distinct_names(names); count >= most_names) {
-      most_names = count;
-      header_line = record.line;
-      layout.header = std::move(names);
-    }
-  }
-  for (const Record& record : above) {
-    const bool has_numbers = shape_of(record, layout.separator).numbers > 0;
-    if (header_line == 0 || (record.line > header_line && has_numbers)) {
-      layout.doubtful_line = record.line;
-    }
+    // Of equals, a title stands apart or has blanks, while units follow their names at once.
+    const bool follows =
+        layout.header.line > 0 && layout.header.line + 1 == row.line && layout.separator != blanks;
+    if (distinct.size() < most + (follows ? 1 : 0)) continue;
+    most = distinct.size();
+    layout.header = row;
+    layout.names = std::move(names);
   }
 }
 
-/// The `sep=;` line that tells spreadsheets the separator.
-bool is_separator_line(const Record& record) { return record.fields.front().starts_with("sep="); }
+/// `name,2019,2020`
+bool names_years(const Record& row) {
+  const auto years = std::ranges::count_if(row.fields, [](std::string_view cell) {
+    return cell.size() == 4 && cell >= "1800" && cell < "2200" &&
+           std::ranges::all_of(cell, is_digit);
+  });
+  return years > 1 && std::cmp_equal(years, count_numbers(row)) && !parse_number(row.fields[0]);
+}
 
-/// A quoted nothing is an empty row, and no missing value, where a header is still to come.
-void skip_gap_above_header(Record& record, RecordReader& reader, char separator) {
-  if (record.fields.front() != empty_quotes) return;
-  RecordReader rest = reader;
-  for (Record following; rest.next(following);) {
-    if (following.fields.front() == empty_quotes) continue;
-    if (shape_of(following, separator).numbers > 0) return;
-    record = std::move(following);
-    reader = rest;
-    return;
+bool is_header_of_numbers(const Record& row, const Record& next) {
+  return (names_years(row) && !names_years(next)) ||
+         (row.fields[0].empty() && !next.fields[0].empty() && counts_columns(row, 1));
+}
+
+void find_header_and_data(TableLayout& layout, const Sample& rows, FirstRow stated) {
+  std::pair<std::size_t, std::size_t> fullest;  // Its numbers and its width.
+  for (const Record& row : later_half(rows))
+    fullest = std::max(fullest, {count_numbers(row), row.width()});
+  // A title may hold a number too, but among words, and fewer or in a wider row.
+  auto data = std::ranges::find_if(rows, [&](const Record& row) {
+    const std::size_t numbers = row.text == "\"\"" ? 0 : count_numbers(row);
+    return numbers > 0 && (numbers + std::ranges::count(row.fields, "") == row.fields.size() ||
+                           (2 * numbers >= fullest.first && row.width() <= fullest.second));
+  });
+  if (data == rows.end() && rows.size() > 1) return;
+  choose_header(layout, {rows.begin(), data}, data == rows.end() ? rows[0] : *data);
+  if (layout.header.line > 0) {
+    // Below the header, a row with a number in it is data, be it spoilt as in `about 1.5`.
+    data = std::find_if(rows.begin(), data, [&](const Record& row) {
+      const std::string_view last_word = row.text.substr(row.text.rfind(' ') + 1);
+      return row.line > layout.header.line &&
+             (count_numbers(row) > 0 || (contains(last_word, ".") && parse_number(last_word)));
+    });
+  } else if (data != rows.end() && (stated == FirstRow::header ||
+                                    (stated == FirstRow::unstated && data + 1 != rows.end() &&
+                                     is_header_of_numbers(data[0], data[1])))) {
+    layout.header = *data++;
+    layout.names = names_in(layout.header, layout.separator, 0, SIZE_MAX);
   }
+  layout.columns = layout.names.size();
+  if (data == rows.end()) return;
+  // Stray separators at the ends of rows make no columns.
+  for (auto row = data; row != rows.end(); ++row)
+    layout.columns = std::max(layout.columns, row->width());
+  layout.columns = std::min(layout.columns, data->fields.size());
+  layout.first_data_line = data->line;
 }
 
 }  // namespace
 
-TableLayout find_layout(const Input& input, const ReadOptions& options) {
-  TableLayout layout{.separator = find_separator(input.bytes, options)};
-  const RowShape typical =
-      typical_shape(sample_records(input.bytes, layout.separator), layout.separator);
-  RecordReader reader(input.bytes, layout.separator);
-  std::vector<Record> above;
-  for (Record record; reader.next(record);) {
-    skip_gap_above_header(record, reader, layout.separator);
-    if (is_separator_line(record)) continue;
-    const bool data =
-        is_data(record, layout.separator, typical) || is_spoilt_first_value(record, above, typical);
-    if (!data || is_numbered_header(record)) {
-      above.push_back(record);
-      continue;
-    }
-    layout.first_data_line = record.line;
-    choose_header(layout, above, record);
-    if (above.empty()) layout.header = names_in_comment(reader.comment(), layout.separator, record);
-    return layout;
+TableLayout find_layout(std::string_view text, const ReadOptions& options) {
+  TableLayout layout{.text = text};
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  if (const std::size_t at = to_lower(line.substr(0, 5)).find("sep=");
+      at < 2 && at + 4 < line.size()) {
+    layout.separator = line[at + 4];
+    layout.text.remove_prefix(line.size());
+  } else {
+    // Quotes set a decimal comma apart from the commas between cells.
+    const bool decimal_comma = options.decimal_comma || has_comma_after_group(text);
+    layout.separator = find_separator(text, !decimal_comma || contains(text, "\","));
+    layout.commas_may_be_decimal = layout.separator == ',';
   }
-  if (above.size() > 1) input.fail("no data: the file holds no row of numbers");
-  if (!above.empty()) layout.header = names_in(above[0], layout.separator, above[0]);
+  Sample rows = first_rows(layout.text, layout.separator);
+  layout.has_labels = std::ranges::none_of(rows, [&](const Record& row) {
+    return parse_cell(row.fields[0], layout.separator).has_value();
+  });
+  if (!layout.has_labels) rows = first_rows(layout.text, layout.separator, false);
+  if (!rows.empty()) find_header_and_data(layout, rows, options.first_row);
   return layout;
+}
+
+std::vector<std::string> names_in(const Record& row, char separator, std::size_t least,
+                                  std::size_t most) {
+  std::vector<std::string> names;
+  for (const std::string_view cell : row.fields) {
+    if (separator == blanks && !names.empty() && (cell.starts_with('(') || cell.starts_with('['))) {
+      names.back().append(" ").append(cell);
+    } else {
+      names.emplace_back(cell);
+    }
+  }
+  const bool names_enough =
+      names.size() >= least && 2 * (names.size() - std::ranges::count(names, "")) >= least;
+  while (!names.empty() && names.back().empty()) names.pop_back();
+  return names_enough && names.size() <= most ? names : std::vector<std::string>();
+}
+
+std::size_t count_numbers(const Record& row) {
+  return std::ranges::count_if(row.fields, is_meant_as_number);
+}
+
+bool counts_columns(const Record& row, std::size_t first) {
+  for (std::size_t i = first; i < row.fields.size(); ++i) {
+    if (row.fields[i] != std::to_string(i - first)) return false;
+  }
+  return true;
 }
 
 }  // namespace crosslane::io

@@ -8,6 +8,7 @@
 namespace crosslane::io {
 
 [[nodiscard]] constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+[[nodiscard]] constexpr bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
 [[nodiscard]] constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
 [[nodiscard]] constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 [[nodiscard]] constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
@@ -15,6 +16,7 @@ namespace crosslane::io {
   return text.find(part) != std::string_view::npos;
 }
 
+[[nodiscard]] bool is_ascii(std::string_view text);
 [[nodiscard]] std::string_view trim(std::string_view text);
 [[nodiscard]] std::string to_lower(std::string_view text);
 
@@ -24,8 +26,8 @@ namespace crosslane::io {
 /// "1 column" or "3 columns".
 [[nodiscard]] std::string count_of(std::size_t count, std::string_view noun);
 
-/// The bytes of a text file as UTF-8 without a byte-order mark. Typographic and full-width forms
-/// of the characters that spell numbers become ASCII.
-[[nodiscard]] std::string decode_text(std::string bytes);
+/// Text without its byte-order mark. UTF-16 and UTF-32 that have one become UTF-8; other bytes stay
+/// as they are. Throws UsageError.
+[[nodiscard]] std::string decode_text(std::string bytes, const std::string& source);
 
 }  // namespace crosslane::io

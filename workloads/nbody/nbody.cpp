@@ -108,24 +108,27 @@ void require_countable(std::int64_t bodies) {
                    std::to_string(bodies));
 }
 
-/// Bodies in one place do not pull each other, so rounding that joins two loses their force.
-void warn_of_joined_bodies(const std::vector<Particle>& bodies, const Settings& settings,
-                           const std::string& source, io::Warnings& warnings) {
-  const long double unit = Units(bodies, settings).length;
+/// How f32 would lose a body's pull, or nothing: by rounding it into the place of another, or its
+/// mass to nothing beside the heaviest.
+std::string loss_in_f32(const std::vector<Particle>& bodies, const Settings& settings) {
+  const Units units(bodies, settings);
   std::map<std::array<float, 3>, std::size_t> rows;
   for (std::size_t row = 0; row < bodies.size(); ++row) {
+    if (bodies[row].mass != 0 &&
+        !std::isnormal(static_cast<float>(bodies[row].mass / units.mass))) {
+      return fmt::format(
+          "f32 cannot hold the mass in row {} beside the heaviest, so it pulls nothing", row + 1);
+    }
     std::array<float, 3> place{};
     std::ranges::transform(bodies[row].position, place.begin(),
-                           [&](double x) { return static_cast<float>(x / unit); });
+                           [&](double x) { return static_cast<float>(x / units.length); });
     const std::size_t first = rows.try_emplace(place, row).first->second;
     if (bodies[first].position == bodies[row].position) continue;
-    warnings.push_back(
-        fmt::format("{}: f32 puts the bodies in rows {} and {} in one place, where they do not "
-                    "pull each other; "
-                    "--precision f64 keeps them apart",
-                    source, first + 1, row + 1));
-    return;
+    return fmt::format(
+        "f32 puts the bodies in rows {} and {} in one place, where they do not pull each other",
+        first + 1, row + 1);
   }
+  return {};
 }
 
 }  // namespace
@@ -149,9 +152,13 @@ std::unique_ptr<Problem> load_bodies(const Request& request, const Ranks& ranks,
   }
   const std::string columns = request.options.has("columns") ? request.options.text("columns") : "";
   const std::vector<Particle> bodies = particles_of(table, columns, warnings);
-  const Precision precision = request.precision_for(table.is_f32);
-  if (precision == Precision::f32 && !table.is_f32) {
-    warn_of_joined_bodies(bodies, settings, table.source, warnings);
+  Precision precision = request.precision_for(table.is_f32);
+  const std::string loss = precision == Precision::f32 ? loss_in_f32(bodies, settings) : "";
+  if (!loss.empty()) {
+    if (!request.precision) precision = Precision::f64;
+    warnings.push_back(
+        fmt::format("{}: {}; {}", table.source, loss,
+                    request.precision ? "try --precision f64" : "f64 is used instead"));
   }
   return make_problem<GravityProblem>(precision, bodies, settings, request.seed, ranks);
 }

@@ -47,6 +47,39 @@ TEST_CASE_FIXTURE(MatrixFiles, "every Matrix Market kind expands to its matrix")
   CHECK(take_warnings() == Contains("both sides"));
 }
 
+TEST_CASE_FIXTURE(MatrixFiles, "a Matrix Market file is never read as a table") {
+  const std::string entries = "2 2 2\n1 1 4\n2 2 5\n";
+  for (const char* start : {"% my matrix\n%%", "\n# mine\n%", "% "}) {
+    const std::string path =
+        file(start + ("MatrixMarket matrix coordinate real general\n" + entries));
+    CHECK(read_array(path, {}, warnings).take<double>(warnings) == std::vector<double>{4, 0, 0, 5});
+  }
+  CHECK(refusal([&] { return read_array(file(entries, "a.MTX"), {}, warnings); }) ==
+        Contains("banner is missing"));
+}
+
+TEST_CASE_FIXTURE(MatrixFiles, "a matrix of integers is read exactly") {
+  using Integers = std::vector<std::int64_t>;
+  constexpr std::int64_t odd = 9007199254740993;
+  const auto numbers = [&](const std::string& rest) {
+    return read_array(matrix(rest), {}, warnings).values;
+  };
+  CHECK(numbers("array integer skew-symmetric\n2 2\n9007199254740993") ==
+        Numbers{Integers{0, -odd, odd, 0}});
+  CHECK(numbers("coordinate integer general\n1 2 2\n1 2 9007199254740992\n1 2 1") ==
+        Numbers{Integers{0, odd}});
+  CHECK(numbers("array unsigned-integer general\n1 1\n18446744073709551615") ==
+        Numbers{std::vector<std::uint64_t>{UINT64_MAX}});
+  CHECK(numbers("array integer general\n1 1\n1.5") == Numbers{std::vector{1.5}});
+  CHECK(take_warnings() == "");
+  for (const char* field : {"integer", "real"}) {
+    CHECK(sparse(field + std::string(" general\n1 1 1\n1 1 9007199254740993")).values[0] == 0x1p53);
+    CHECK(take_warnings() == Contains("f64 cannot hold the integer 9007199254740993"));
+  }
+  CHECK(error("coordinate integer general\n1 1 2\n1 1 18446744073709551615\n1 1 1") ==
+        Contains("beyond 64 bits"));
+}
+
 TEST_CASE_FIXTURE(MatrixFiles, "a huge order costs no memory") {
   const std::string huge = "real general\n2000000000 2000000000 2\n1 1 1\n2 2 1\n";
   CHECK(sparse(huge).first_empty_row() == 2);

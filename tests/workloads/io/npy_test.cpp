@@ -75,7 +75,7 @@ TEST_CASE_FIXTURE(NpyFiles, "column-major NPY becomes row-major") {
   CHECK(values(npy("'|u1'", "(2, 2, 3)", {0, 6, 3, 9, 1, 7, 4, 10, 2, 8, 5, 11})) ==
         std::vector<double>{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11});
   const Table table = read_table(npy("'|u1'", "(2, 2)", {1, 2, 3, 4}), {}, warnings);
-  CHECK(table.numbers(1) == std::vector<double>{3, 4});
+  CHECK(table.numbers(1, warnings) == std::vector<double>{3, 4});
 }
 
 TEST_CASE_FIXTURE(NpyFiles, "a signal may be complex NPY, in either order") {

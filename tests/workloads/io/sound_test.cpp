@@ -124,12 +124,41 @@ TEST_CASE_FIXTURE(SoundFiles, "sound that is cut short is refused, but not one f
     CHECK(values(path(name)).size() == tone.size());
     const std::string whole = contents(name);
     CHECK(error(whole.substr(0, whole.size() * 3 / 4)) == Contains(path("input").c_str()));
+    CHECK(error(whole.substr(0, whole.size() - 2)) == Contains(path("input").c_str()));
     CHECK(error(whole.substr(0, whole.size() - 100)) == Contains(path("input").c_str()));
   }
+  CHECK(error(contents("a.ogg") + contents("a.ogg")) == Contains("several Ogg streams"));
+  std::string tagged = wav(1, 16, "abcd", 6);
+  for (int i = 0; i < 300; ++i) tagged.insert(36, "JUNK" + little_endian(2, 4) + "ab");
+  tagged.replace(4, 4, little_endian(tagged.size() - 6, 4));
+  CHECK(error(tagged) == Contains("cut short"));
   // FLAC counts its frames in 36 bits.
   std::string boastful = contents("a.flac");
   boastful[21] |= 0x0F;
   CHECK(error(boastful) == Contains("frames, but the file holds 20000"));
+}
+
+TEST_CASE_FIXTURE(SoundFiles, "an MP3 file is never read in part in silence") {
+  Samples tone(100000);
+  for (std::size_t i = 0; i < tone.size(); ++i) tone[i] = std::sin(1e-4 * i * i) / 2;
+  write_sound<double>(path("a.mp3"), tone, 1, {44100}, warnings);
+  warnings.clear();
+  std::string whole = contents("a.mp3");
+  CHECK(values(file(whole + "TAG" + std::string(125, ' '))).size() == tone.size());
+  CHECK(take_warnings() == "");
+  CHECK(error(whole.substr(0, whole.size() / 2)) == Contains("cut short"));
+  CHECK(error(whole + whole) == Contains("more sound"));
+  whole.replace(whole.find("Xing"), 4, 4, '\0');
+  doctest::String said = error(whole);
+  said += take_warnings();
+  CHECK((said == Contains("states no length") || said == Contains("more sound")));
+}
+
+TEST_CASE_FIXTURE(SoundFiles, "obsolete sound formats are refused") {
+  const std::string samples(2000, '\1');
+  CHECK(error("NIST_1A\n   1024\nsample_count -i 9000\nend_head\n" + samples) ==
+        Contains("convert it to WAV"));
+  CHECK(error(std::string("\x64\xA3\x03\0", 4) + samples) == Contains("unknown format"));
 }
 
 TEST_CASE_FIXTURE(SoundFiles, "damaged sound is read whole or refused by name") {

@@ -1,7 +1,9 @@
 #include <cmath>
 
 #include "tests/workloads/solved/job.hpp"
+#include "workloads/io/array.hpp"
 #include "workloads/nbody/data.hpp"
+#include "workloads/nbody/particles.hpp"
 
 namespace crosslane::workloads {
 namespace {
@@ -77,10 +79,50 @@ TEST_CASE_FIXTURE(Workbench,
           testing::devices().front());
     return take_warnings();
   };
-  CHECK(solve_in_f32("0 0 0 0 0 0 1e30\n0 0 0 0 0 0 1\n1 0 0 0 0 0 1e-20\n") == "");
+  CHECK(solve_in_f32("0 0 0 0 0 0 1e30\n0 0 0 0 0 0 1\n1 0 0 0 0 0 1e-20\n") ==
+        Contains("mass in row 3"));
   CHECK(numbers().back() == 1e-20);
   CHECK(solve_in_f32("1e9 0 0 0 0 0 1\n0 0 0 0 0 0 1\n1000000001 0 0 0 0 0 1\n") ==
         Contains("rows 1 and 3 in one place"));
+}
+
+TEST_CASE_FIXTURE(Workbench, "nbody takes f64 for an f32 file whose lightest body would not pull") {
+  // The heavy body is too far away to pull either of the others much.
+  const std::vector<float> bodies{0, 0, 0,      0, 0,     0, 1e-10F, 1, 0, 0,    0,
+                                  0, 0, 1e-10F, 0, 1e25F, 0, 0,      0, 0, 1e30F};
+  io::write_array<float>(path("in.npy"), bodies, {3, 7});
+  solve({"nbody", {path("in.npy")}, {{"dt", "1"}}}, testing::devices().front());
+  CHECK(numbers()[3] * 1e10 == Approx(1));
+  CHECK(take_warnings() == Contains("f64 is used instead"));
+}
+
+TEST_CASE_FIXTURE(Workbench, "a header of particles is understood or refused, never ignored") {
+  const std::vector<double> right{1, 2, 3, 4, 5, 6, 100};
+  const auto read = [&](const std::string& text, const std::string& columns = "") {
+    std::vector<double> row;
+    append_row(
+        row,
+        nbody::particles_of(io::read_table(file(text), {}, warnings), columns, warnings).at(0));
+    return row;
+  };
+  for (const char* header : {"mass_kg,x_m,y_m,z_m,vx_ms,vy_ms,vz_ms",
+                             "M,Pos X,Pos Y,Pos Z,v_x,v_y,v_z", "# m rx ry rz u v w"}) {
+    CHECK(read(header + std::string("\n100,1,2,3,4,5,6\n")) == right);
+  }
+  CHECK(read("# a cluster of total mass 100\n1 2 3 4 5 6 100\n") == right);
+  CHECK(read("a,b,c,d,e,f,g\n100,1,2,3,4,5,6\n", "m,x,y,z,vx,vy,vz") == right);
+  CHECK(take_warnings() == "");
+  CHECK(read("# this comment happens to have seven words\n1 2 3 4 5 6 100\n") == right);
+  CHECK(take_warnings() == Contains("--columns"));
+  for (const char* above :
+       {"a b c d e f g", "m x y z px py pz", "m x_a x_b z vx vy vz", "mass position velocity",
+        "# columns: m x y z vx vy vz", "# m x y z vx vy vz\n# written in 2020"}) {
+    for (const char* workload : {"nbody", "gas"}) {
+      INFO(doctest::String(above));
+      CHECK(refusal_of({workload, {file(above + std::string("\n100 1 2 3 4 5 6\n"))}}) ==
+            Contains("--columns"));
+    }
+  }
 }
 
 TEST_CASE_FIXTURE(Workbench, "bodies in one place do not pull each other") {
