@@ -110,7 +110,8 @@ int fail_with(const std::exception& error) {
     }
   } catch (const UnavailableError&) {
     // Without MPI, it is the launcher that ends the others once the first rank has spoken.
-    if (spread::launched_as()->index != 0) std::this_thread::sleep_for(std::chrono::seconds(10));
+    const auto launched = spread::launched_as();
+    if (launched && launched->index != 0) std::this_thread::sleep_for(std::chrono::seconds(10));
   }
   say(describe(error));
   return code;

@@ -14,20 +14,30 @@ struct Launched {
   int count = 0;
 };
 
+/// 0 if the variable holds none.
+inline int number_in(const char* variable) {
+  const std::string_view text = runtime::environment_value(variable);
+  int value = 0;
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return value;
+}
+
 /// What the environment says if Open MPI's mpirun, MPICH's or Slurm's srun started this process.
 inline std::optional<Launched> launched_as() {
-  const auto number = [](const char* name) {
-    const std::string_view text = runtime::environment_value(name);
-    int value = 0;
-    std::from_chars(text.data(), text.data() + text.size(), value);
-    return value;
-  };
   for (const auto& [index, count] :
        {std::pair("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"),
         std::pair("PMI_RANK", "PMI_SIZE"), std::pair("PMIX_RANK", "SLURM_STEP_NUM_TASKS")}) {
-    if (!runtime::environment_value(index).empty()) return Launched{number(index), number(count)};
+    if (!runtime::environment_value(index).empty())
+      return Launched{number_in(index), number_in(count)};
   }
   return std::nullopt;
+}
+
+/// The tasks that srun started with no way to find each other, as under --mpi=none; else 0.
+inline int unconnected_tasks() {
+  // What is typed into a task's terminal runs once.
+  if (launched_as() || number_in("SLURM_PTY_PORT") != 0) return 0;
+  return number_in("SLURM_STEP_NUM_TASKS");
 }
 
 }  // namespace crosslane::spread

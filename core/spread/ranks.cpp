@@ -17,6 +17,12 @@ namespace crosslane {
 namespace {
 
 detail::Messenger* join_ranks() {
+  if (const int tasks = spread::unconnected_tasks(); tasks > 1) {
+    throw UnavailableError(fmt::format(
+        "srun started {} tasks without PMI, so each would do the whole job; use srun --mpi=pmix "
+        "or mpirun, or for separate jobs unset SLURM_STEP_NUM_TASKS in each",
+        tasks));
+  }
   const std::optional<spread::Launched> launched = spread::launched_as();
   if (!launched || launched->count == 1) return nullptr;
   const std::string file = module_folder() + "/ranks/mpi.so";

@@ -7,6 +7,15 @@ crosslane_add_test(spread
   LIBRARIES crosslane_test_support crosslane_workloads)
 add_dependencies(test_spread crosslane_backends)
 
+# What Slurm's srun sets for its second task of two, under --mpi=none.
+set(task "SLURM_PROCID=1;SLURM_STEP_NUM_TASKS=2;CROSSLANE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache")
+foreach(name srun_without_pmi srun_with_a_terminal)
+  add_test(NAME ${name} COMMAND crosslane_tool run heat --size 8 --backend check)
+endforeach()
+set_tests_properties(srun_without_pmi PROPERTIES
+  ENVIRONMENT "${task}" PASS_REGULAR_EXPRESSION "srun started 2 tasks without PMI")
+set_tests_properties(srun_with_a_terminal PROPERTIES ENVIRONMENT "${task};SLURM_PTY_PORT=40000")
+
 if(NOT CROSSLANE_MPIRUN)
   message(STATUS "The tests on several ranks are left out: they need Open MPI's mpirun")
   return()
