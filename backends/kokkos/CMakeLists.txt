@@ -1,4 +1,4 @@
-crosslane_add_backend(kokkos backend.cpp devices.cpp find_kokkos.cpp gpu_device.cpp host_device.cpp)
+crosslane_add_backend(kokkos backend.cpp devices.cpp find_kokkos.cpp gpu_device.cpp host_device.cpp loans.cpp)
 target_link_libraries(crosslane_backends_kokkos PRIVATE crosslane_simd ${CMAKE_DL_LIBS})
 
 # Sets `result` to whether the Kokkos that was found can be a part of a module.

@@ -14,9 +14,6 @@ void describe_as_kokkos(DeviceInfo& info, int version, std::string_view space_na
 /// Throws `UsageError` if Kokkos is finalized.
 void require_alive(const Space& space);
 
-/// Memory from the space; throws `OutOfMemoryError`.
-std::shared_ptr<void> allocate_in(const Space& space, std::int64_t bytes);
-
 /// Runs SIMD kernels through a host space's `parallel_for`.
 std::unique_ptr<backend::Device> open_host_device(const Space& space, const DeviceOptions& options);
 

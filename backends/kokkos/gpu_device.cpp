@@ -1,4 +1,5 @@
 #include "backends/kokkos/devices.hpp"
+#include "backends/kokkos/loans.hpp"
 #include "core/runtime/selection.hpp"
 
 #include <fmt/core.h>
@@ -47,45 +48,31 @@ class SpaceMemory final : public backend::Memory {
   std::unique_ptr<backend::Memory> adopted_;
 };
 
-/// Kokkos destroys its streams when it is finalized, after their work is done.
+/// Hands a queue of the GPU's backend the memory that it knows.
 class SpaceQueue final : public backend::Queue {
  public:
-  SpaceQueue(Space space, std::unique_ptr<backend::Queue> queue)
-      : space_(std::move(space)), queue_(std::move(queue)) {}
-
-  ~SpaceQueue() override {
-    if (!space_->is_alive()) static_cast<void>(queue_.release());
-  }
+  explicit SpaceQueue(std::unique_ptr<backend::Queue> queue) : queue_(std::move(queue)) {}
 
   void launch(backend::Program& program, const backend::Dispatch& dispatch) override {
     buffers_.assign(dispatch.buffers.begin(), dispatch.buffers.end());
     for (backend::BufferArgument& buffer : buffers_)
       buffer.memory = SpaceMemory::adopted(buffer.memory);
-    living().launch(program, {dispatch.count, buffers_, dispatch.scalars});
+    queue_->launch(program, {dispatch.count, buffers_, dispatch.scalars});
   }
 
   void copy(const backend::Transfer& transfer) override {
     backend::Transfer adopted = transfer;
     adopted.to.memory = SpaceMemory::adopted(transfer.to.memory);
     adopted.from.memory = SpaceMemory::adopted(transfer.from.memory);
-    living().copy(adopted);
+    queue_->copy(adopted);
   }
 
-  std::unique_ptr<backend::Event> record() override { return living().record(); }
-  void wait(backend::Event& event) override { living().wait(event); }
-  void* native() override { return living().native(); }
-
-  void finish() override {
-    if (space_->is_alive()) queue_->finish();
-  }
+  std::unique_ptr<backend::Event> record() override { return queue_->record(); }
+  void wait(backend::Event& event) override { queue_->wait(event); }
+  void* native() override { return queue_->native(); }
+  void finish() override { queue_->finish(); }
 
  private:
-  backend::Queue& living() {
-    require_alive(space_);
-    return *queue_;
-  }
-
-  Space space_;
   std::unique_ptr<backend::Queue> queue_;
   std::vector<backend::BufferArgument> buffers_;
 };
@@ -93,10 +80,13 @@ class SpaceQueue final : public backend::Queue {
 class GpuSpaceDevice final : public backend::Device {
  public:
   GpuSpaceDevice(backend::Target target, Space space, Gpu gpu)
-      : Device(std::move(target)), space_(std::move(space)), gpu_(std::move(gpu)) {}
+      : Device(std::move(target)),
+        space_(std::move(space)),
+        gpu_(std::move(gpu)),
+        loans_(Loans::from(space_)) {}
 
   std::unique_ptr<backend::Memory> allocate(std::int64_t bytes) override {
-    const std::shared_ptr<void> allocation = allocate_in(space_, bytes);
+    const std::shared_ptr<void> allocation = loans_->allocate(bytes);
     return std::make_unique<SpaceMemory>(allocation, gpu_->adopt_memory(allocation.get()));
   }
 
@@ -110,13 +100,13 @@ class GpuSpaceDevice final : public backend::Device {
 
   /// The first queue, which is the device's own, is the space's stream.
   std::unique_ptr<backend::Queue> new_queue() override {
-    return std::make_unique<SpaceQueue>(
-        space_, has_queue_.exchange(true) ? gpu_->new_queue() : gpu_->adopt_queue(space_->stream));
+    return std::make_unique<SpaceQueue>(loans_->hold(
+        has_queue_.exchange(true) ? gpu_->new_queue() : gpu_->adopt_queue(space_->stream)));
   }
 
   std::unique_ptr<backend::Queue> adopt_queue(void* handle) override {
     if (handle == space_.get()) return new_queue();
-    return std::make_unique<SpaceQueue>(space_, gpu_->adopt_queue(handle));
+    return std::make_unique<SpaceQueue>(loans_->hold(gpu_->adopt_queue(handle)));
   }
 
   std::unique_ptr<backend::Program> load(const ir::Function& lowered,
@@ -127,6 +117,7 @@ class GpuSpaceDevice final : public backend::Device {
  private:
   Space space_;
   Gpu gpu_;
+  std::shared_ptr<Loans> loans_;
   std::atomic<bool> has_queue_ = false;
 };
 

@@ -1,4 +1,5 @@
 #include "backends/kokkos/devices.hpp"
+#include "backends/kokkos/loans.hpp"
 #include "backends/simd/target.hpp"
 #include "backends/simd/threaded_program.hpp"
 
@@ -10,16 +11,19 @@ namespace {
 class HostSpaceDevice final : public runtime::HostDevice {
  public:
   HostSpaceDevice(backend::Target target, Space space)
-      : HostDevice(std::move(target)), space_(std::move(space)) {}
+      : HostDevice(std::move(target)), space_(std::move(space)), loans_(Loans::from(space_)) {}
 
   std::unique_ptr<backend::Memory> allocate(std::int64_t bytes) override {
-    return std::make_unique<runtime::HostMemory>(allocate_in(space_, bytes));
+    return std::make_unique<runtime::HostMemory>(loans_->allocate(bytes));
+  }
+
+  std::unique_ptr<backend::Queue> new_queue() override {
+    return loans_->hold(HostDevice::new_queue());
   }
 
   std::unique_ptr<backend::Program> load(const ir::Function& lowered,
                                          const std::string& binary) override {
     const auto run = [space = space_, name = lowered.name](int threads, const auto& work) {
-      require_alive(space);
       space->run(name, threads, work);
     };
     // Even a short launch goes through Kokkos, so that its tools see them all.
@@ -34,6 +38,7 @@ class HostSpaceDevice final : public runtime::HostDevice {
 
  private:
   Space space_;
+  std::shared_ptr<Loans> loans_;
 };
 
 }  // namespace

@@ -9,10 +9,6 @@
 #include <cstdlib>
 #include <optional>
 
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/lsan_interface.h>
-#endif
-
 namespace crosslane::testing {
 namespace {
 
@@ -175,15 +171,20 @@ TEST_CASE_FIXTURE(Started, "kokkos: the name opens the program's own Kokkos, or 
   CHECK_EQ(named->info().driver, device.info().driver);
 }
 
-TEST_CASE("kokkos: a device and its buffers may outlive Kokkos, but do no work") {
-#ifdef __SANITIZE_ADDRESS__
-  // What Kokkos lent cannot go back once it has ended.
-  const __lsan::ScopedDisabler leaks_on_purpose;
-#endif
+TEST_CASE("kokkos: buffers that outlive Kokkos give their memory back, and do no work") {
   const Device device = Started().device;
   const auto to = device.buffer<int>(1);
   const auto from = device.buffer(Numbers{1});
+  static int freed = 0;
+  Kokkos::Tools::Experimental::set_deallocate_data_callback(
+      [](auto, const char* name, const void*, std::uint64_t) {
+        if (std::string_view(name) == "crosslane") ++freed;
+      });
+  static_cast<void>(device.buffer<int>(1));
+  CHECK_EQ(freed, 1);
   Kokkos::finalize();
+  CHECK_EQ(freed, 3);
+  check_mentions(usage_error([&] { static_cast<void>(from.read()); }), "Kokkos::finalize");
   check_mentions(usage_error([&] { device.launch(twice, 1, to, from); }), "Kokkos::finalize");
   CHECK_THROWS_AS(static_cast<void>(device.buffer<int>(1)), UsageError);
 }

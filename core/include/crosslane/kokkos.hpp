@@ -9,6 +9,8 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <optional>
+
 namespace crosslane::detail {
 
 template <class Space>
@@ -29,7 +31,8 @@ struct KokkosWorker {
 template <class Space>
 class KokkosSpaceOf final : public KokkosSpace {
  public:
-  explicit KokkosSpaceOf(const Space& space) : space_(std::make_unique<Space>(space)) {
+  explicit KokkosSpaceOf(const Space& space)
+      : space_(std::make_shared<std::optional<Space>>(space)) {
     version = KOKKOS_VERSION;
     name = Space::name();
     if constexpr (CudaSpace<Space>) {
@@ -45,14 +48,17 @@ class KokkosSpaceOf final : public KokkosSpace {
     } else {
       throw UnavailableError("Kokkos's space " + name + " is none of the host's, CUDA's or HIP's");
     }
-  }
-
-  ~KokkosSpaceOf() override {
     // Kokkos does not survive the end of an instance after its own.
-    if (!is_alive()) static_cast<void>(space_.release());
+    Kokkos::push_finalize_hook([held = std::weak_ptr(space_)] {
+      if (const auto instance = held.lock()) instance->reset();
+    });
   }
 
-  [[nodiscard]] bool is_alive() const override { return Kokkos::is_initialized(); }
+  [[nodiscard]] bool is_alive() const override { return space_->has_value(); }
+
+  void at_finalize(std::function<void()> hook) override {
+    Kokkos::push_finalize_hook(std::move(hook));
+  }
 
   void* allocate(std::size_t bytes) override { return Memory().allocate("crosslane", bytes); }
 
@@ -63,16 +69,16 @@ class KokkosSpaceOf final : public KokkosSpace {
 
   void run(const std::string& label, int times, const std::function<void()>& work) override {
     if constexpr (HostSpace<Space>) {
-      Kokkos::parallel_for(label, Kokkos::RangePolicy<Space>(*space_, 0, times),
+      Kokkos::parallel_for(label, Kokkos::RangePolicy<Space>(**space_, 0, times),
                            KokkosWorker{&work});
-      space_->fence();
+      (*space_)->fence();
     }
   }
 
  private:
   using Memory = typename Space::memory_space;
 
-  std::unique_ptr<Space> space_;
+  std::shared_ptr<std::optional<Space>> space_;
 };
 
 inline void require_initialized_kokkos() {

@@ -20,6 +20,8 @@ class KokkosSpace : public std::enable_shared_from_this<KokkosSpace> {
 
   /// False once Kokkos is finalized. Nothing else may then be called.
   [[nodiscard]] virtual bool is_alive() const = 0;
+  /// Has `hook` called when Kokkos is finalized, while the space is still alive.
+  virtual void at_finalize(std::function<void()> hook) = 0;
   /// Throws what Kokkos throws.
   virtual void* allocate(std::size_t bytes) = 0;
   /// Waits for all of Kokkos's work first.
