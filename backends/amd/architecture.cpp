@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace crosslane::amd {
 namespace {
 
@@ -86,6 +88,12 @@ void Architecture::refuse_old(std::string_view compiler) const {
   throw UnavailableError(
       fmt::format("{} is too old for {}{}; install a newer ROCm, and name its folder in ROCM_PATH",
                   compiler, name, is_real ? "" : ", if there is such an architecture"));
+}
+
+bool is_integrated(std::string_view name) {
+  constexpr std::array processors{"gfx801",  "gfx810",  "gfx902",  "gfx909",  "gfx90c",
+                                  "gfx1033", "gfx1035", "gfx1036", "gfx1103", "gfx115"};
+  return std::ranges::any_of(processors, [&](const char* one) { return name.starts_with(one); });
 }
 
 }  // namespace crosslane::amd

@@ -23,4 +23,8 @@ struct Architecture {
   [[noreturn]] void refuse_old(std::string_view compiler) const;
 };
 
+/// Whether `name`, such as "gfx90c:xnack-", is that of the graphics within a Ryzen. ROCm's own flag
+/// for that is never set in version 5, and later takes in the MI300A too.
+bool is_integrated(std::string_view name);
+
 }  // namespace crosslane::amd

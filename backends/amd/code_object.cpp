@@ -1,34 +1,13 @@
 #include "backends/amd/code_object.hpp"
 
-#include <elf.h>
-
-#include <cstring>
+#include "backends/gpu/elf.hpp"
 
 namespace crosslane::amd {
 namespace {
 
-/// Empty where `bytes` ends too soon.
-std::string_view part_of(std::string_view bytes, std::size_t first, std::size_t count) {
-  if (first > bytes.size() || count > bytes.size() - first) return {};
-  return bytes.substr(first, count);
-}
-
-/// Zeros where `bytes` ends too soon.
-template <class Record>
-Record record_at(std::string_view bytes, std::size_t first) {
-  Record record{};
-  const std::string_view part = part_of(bytes, first, sizeof(Record));
-  if (!part.empty()) std::memcpy(&record, part.data(), sizeof(Record));
-  return record;
-}
-
 /// The section of notes, which holds the metadata as MessagePack.
 std::string_view notes_of(std::string_view code_object) {
-  if (!code_object.starts_with(ELFMAG)) return {};
-  const auto file = record_at<Elf64_Ehdr>(code_object, 0);
-  for (std::size_t i = 0; i < file.e_shnum; ++i) {
-    const auto section = record_at<Elf64_Shdr>(code_object, file.e_shoff + i * file.e_shentsize);
-    const std::string_view contents = part_of(code_object, section.sh_offset, section.sh_size);
+  for (const auto& [section, contents] : gpu::sections_of(code_object)) {
     if (section.sh_type == SHT_NOTE && contents.find("amdhsa.kernels") != std::string_view::npos)
       return contents;
   }
@@ -44,11 +23,11 @@ std::optional<int> number_at(std::string_view notes, std::string_view key) {
   const std::size_t found = notes.find(packed);
   if (found == std::string_view::npos) return {};
   const std::size_t first = found + packed.size();
-  const unsigned tag = record_at<std::uint8_t>(notes, first);
+  const unsigned tag = gpu::record_at<std::uint8_t>(notes, first);
   if (tag <= INT8_MAX) return static_cast<int>(tag);
   if (tag < one_byte || tag > four_bytes) return {};
   unsigned number = 0;
-  for (const char byte : part_of(notes, first + 1, std::size_t{1} << (tag - one_byte)))
+  for (const char byte : gpu::part_of(notes, first + 1, std::size_t{1} << (tag - one_byte)))
     number = number << 8U | static_cast<std::uint8_t>(byte);
   return static_cast<int>(number);
 }

@@ -1,6 +1,7 @@
 # The driver and NVRTC are opened at run time, so this builds without the CUDA Toolkit. With it,
 # the declarations in api.hpp are checked against its headers and its NVRTC is found unasked.
-crosslane_add_backend(cuda api.cpp backend.cpp compiler.cpp dialect.cpp driver.cpp resources.cpp)
+crosslane_add_backend(cuda
+  backend.cpp compiler.cpp dialect.cpp driver.cpp machine_code.cpp nvrtc.cpp resources.cpp)
 target_link_libraries(crosslane_backends_cuda PRIVATE crosslane_gpu)
 
 find_package(CUDAToolkit QUIET)

@@ -19,6 +19,7 @@ inline constexpr Status stub_library = 34;
 
 namespace attribute {
 inline constexpr int multiprocessors = 16;
+inline constexpr int integrated = 18;
 inline constexpr int l2_cache_bytes = 38;
 inline constexpr int capability_major = 75;
 inline constexpr int capability_minor = 76;
@@ -105,11 +106,8 @@ struct Functions {
   CROSSLANE_CUDA_FUNCTIONS(CROSSLANE_DECLARE_FUNCTION)
 };
 
-struct Nvrtc {
+struct NvrtcFunctions {
   CROSSLANE_NVRTC_FUNCTIONS(CROSSLANE_DECLARE_FUNCTION)
 };
-
-/// The compiler, or `UnavailableError`.
-const Nvrtc& nvrtc();
 
 }  // namespace crosslane::cuda

@@ -21,10 +21,12 @@ CROSSLANE_CUDA_FUNCTIONS(CROSSLANE_CHECK_FUNCTION)
 CROSSLANE_NVRTC_FUNCTIONS(CROSSLANE_CHECK_FUNCTION)
 
 static_assert(gpu::status::out_of_memory == CUDA_ERROR_OUT_OF_MEMORY);
+static_assert(gpu::status::deinitialized == CUDA_ERROR_DEINITIALIZED);
 static_assert(stub_library == CUDA_ERROR_STUB_LIBRARY);
 static_assert(gpu::status::no_device == CUDA_ERROR_NO_DEVICE);
 static_assert(gpu::status::illegal_address == CUDA_ERROR_ILLEGAL_ADDRESS);
 static_assert(attribute::multiprocessors == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+static_assert(attribute::integrated == CU_DEVICE_ATTRIBUTE_INTEGRATED);
 static_assert(attribute::l2_cache_bytes == CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
 static_assert(attribute::capability_major == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
 static_assert(attribute::capability_minor == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);

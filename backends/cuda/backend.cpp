@@ -15,9 +15,6 @@ backend::Target describe_gpu(const Driver& cuda, int index) {
     cuda.require(api.device_attribute(&answer, question, handle), "asking about the GPU");
     return answer;
   };
-  backend::Target target = make_target(
-      architecture_for(10 * ask(attribute::capability_major) + ask(attribute::capability_minor)));
-
   std::array<char, 256> name{};
   std::size_t memory = 0;
   int version = 0;
@@ -25,11 +22,15 @@ backend::Target describe_gpu(const Driver& cuda, int index) {
   cuda.require(api.device_memory(&memory, handle), "asking for the GPU's memory");
   cuda.require(api.version(&version), "asking for the driver's version");
 
+  const Version driver_version(version / 1000, version % 1000 / 10);
+  backend::Target target = make_target(toolchain_for(
+      10 * ask(attribute::capability_major) + ask(attribute::capability_minor), driver_version));
   DeviceInfo& info = target.description.info;
   info.id = fmt::format("cuda:{}", index);
   info.index = index;
   info.name = name.data();
-  info.driver = fmt::format("CUDA {}.{}", version / 1000, version % 1000 / 10);
+  info.driver = fmt::format("CUDA {}.{}", driver_version.first, driver_version.second);
+  info.integrated = ask(attribute::integrated) != 0;
   info.memory_bytes = info.max_buffer_bytes = static_cast<std::int64_t>(memory);
   info.cache_bytes = ask(attribute::l2_cache_bytes);
   info.traits.compute_units = ask(attribute::multiprocessors);
@@ -41,7 +42,7 @@ class CudaBackend final : public gpu::Backend {
   [[nodiscard]] int rank() const override { return 10; }
 
   backend::Target target(std::string_view architecture) override {
-    return make_target(architecture);
+    return make_target(architecture.empty() ? Toolchain{} : toolchain_for(architecture));
   }
 
  private:

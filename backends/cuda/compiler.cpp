@@ -1,55 +1,25 @@
 #include "backends/cuda/compiler.hpp"
 
-#include "backends/cuda/api.hpp"
 #include "backends/cuda/dialect.hpp"
+#include "backends/cuda/machine_code.hpp"
 #include "backends/cuda/resources.hpp"
 #include "backends/gpu/backend.hpp"
 #include "core/emit/thread_printer.hpp"
+#include "core/runtime/exit_mark.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include <algorithm>
+#include <fmt/core.h>
 
 namespace crosslane::cuda {
 namespace {
 
-std::pair<int, int> nvrtc_version() {
-  std::pair<int, int> version;
-  nvrtc().version(&version.first, &version.second);
-  return version;
-}
-
-std::string nvrtc_name() {
-  const auto [major, minor] = nvrtc_version();
-  return fmt::format("NVRTC {}.{}", major, minor);
-}
-
-/// In rising order.
-std::vector<int> known_capabilities() {
-  int count = 0;
-  nvrtc().architecture_count(&count);
-  std::vector<int> capabilities(static_cast<std::size_t>(count));
-  nvrtc().architectures(capabilities.data());
-  return capabilities;
-}
+constinit runtime::ExitMark end_of_nvrtc;
 
 bool is_virtual(std::string_view architecture) { return architecture.starts_with("compute_"); }
 
-void require_known(std::string_view architecture) {
-  const std::vector<int> known = known_capabilities();
-  const auto is_named = [&](int capability) {
-    return architecture ==
-           fmt::format("{}_{}", is_virtual(architecture) ? "compute" : "sm", capability);
-  };
-  if (std::ranges::any_of(known, is_named)) return;
-  throw UsageError(fmt::format("{} does not know the architecture \"{}\"; it knows sm_{}",
-                               nvrtc_name(), architecture, fmt::join(known, ", sm_")));
-}
-
 class NvrtcCompiler final : public backend::Compiler {
  public:
-  explicit NvrtcCompiler(std::string_view architecture) : architecture_(architecture) {}
+  explicit NvrtcCompiler(const Toolchain& toolchain)
+      : nvrtc_(toolchain.nvrtc), architecture_(toolchain.architecture) {}
 
   [[nodiscard]] ir::Function lower(const ir::Function& traced,
                                    const passes::Request& request) const override {
@@ -58,12 +28,11 @@ class NvrtcCompiler final : public backend::Compiler {
 
   [[nodiscard]] std::string print(const ir::Function& lowered,
                                   const passes::Request& request) const override {
-    return emit::print_thread_kernel(lowered,
-                                     request.math == Math::exact ? exact_dialect() : dialect());
+    return emit::print_thread_kernel(lowered, dialect(request.math));
   }
 
   [[nodiscard]] std::string compile(const std::string& source) const override {
-    return run_nvrtc(source, {}).binary;
+    return build(source, {}).binary;
   }
 
   [[nodiscard]] backend::InspectedBinary inspect(const std::string& source,
@@ -71,8 +40,8 @@ class NvrtcCompiler final : public backend::Compiler {
     if (is_virtual(architecture_)) return {compile(source)};
     std::vector<const char*> verbose{"--ptxas-options=-v"};
     // What comes from NVRTC's own cache comes without a log.
-    if (nvrtc_version() >= std::pair(12, 9)) verbose.push_back("--no-cache");
-    Output output = run_nvrtc(source, verbose);
+    if (nvrtc_.version >= Version(12, 9)) verbose.push_back("--no-cache");
+    Output output = build(source, verbose);
     return {std::move(output.binary), resources_in(output.log, architecture_, group_size)};
   }
 
@@ -84,8 +53,26 @@ class NvrtcCompiler final : public backend::Compiler {
     std::string log;
   };
 
+  /// The source guards the selects that are known to be at risk, and compilers make more.
+  [[nodiscard]] Output build(const std::string& source, std::vector<const char*> flags) const {
+    Output output = run_nvrtc(source, flags);
+    // Older cards have no registers that a warp shares, and other instructions.
+    constexpr int first_with_shared_registers = 75;
+    if (is_virtual(architecture_) ||
+        std::stoi(architecture_.substr(3)) < first_with_shared_registers)
+      return output;
+    for (const char* level : {"--ptxas-options=-O1", "--ptxas-options=-O0"}) {
+      if (!selects_into_shared_register(output.binary)) break;
+      flags.push_back(level);
+      output = run_nvrtc(source, flags);
+      flags.pop_back();
+    }
+    return output;
+  }
+
   [[nodiscard]] Output run_nvrtc(const std::string& source, std::vector<const char*> flags) const {
-    const Nvrtc& api = nvrtc();
+    end_of_nvrtc.require_ahead("NVRTC");
+    const NvrtcFunctions& api = nvrtc_.api;
     _nvrtcProgram* program = nullptr;
     if (api.create(&program, source.c_str(), "kernel.cu", 0, nullptr, nullptr) != 0)
       throw DeviceError("NVRTC could not take the source");
@@ -101,42 +88,33 @@ class NvrtcCompiler final : public backend::Compiler {
     const std::string option = options();
     flags.push_back(option.c_str());
     const Status result = api.compile(program, static_cast<int>(flags.size()), flags.data());
+    end_of_nvrtc.place();
     std::string log = fetch(api.log_size, api.log);
     if (result != 0)
-      throw DeviceError(fmt::format("{} refused the kernel:\n{}", nvrtc_name(), log.c_str()));
+      throw DeviceError(fmt::format("{} refused the kernel:\n{}", nvrtc_.name(), log.c_str()));
     return {
         is_virtual(architecture_) ? fetch(api.ptx_size, api.ptx) : fetch(api.cubin_size, api.cubin),
         std::move(log)};
   }
 
+  Nvrtc nvrtc_;
   std::string architecture_;
 };
 
 }  // namespace
 
-std::string architecture_for(int capability) {
-  const std::vector<int> known = known_capabilities();
-  // Machine code, because a driver older than NVRTC refuses its PTX; PTX only for a newer card.
-  if (std::ranges::count(known, capability) != 0) return fmt::format("sm_{}", capability);
-  const auto newer = std::ranges::upper_bound(known, capability);
-  if (newer != known.begin()) return fmt::format("compute_{}", *std::prev(newer));
-  throw UnavailableError(fmt::format(
-      "{} no longer compiles for compute capability {}.{}; install an older CUDA Toolkit",
-      nvrtc_name(), capability / 10, capability % 10));
-}
-
-backend::Target make_target(std::string_view architecture) {
-  auto compiler = std::make_unique<NvrtcCompiler>(architecture);
+backend::Target make_target(const Toolchain& toolchain) {
+  const std::string& architecture = toolchain.architecture;
+  auto compiler = std::make_unique<NvrtcCompiler>(toolchain);
   DeviceInfo info = gpu::describe_target("cuda", architecture, 32);
   if (!architecture.empty()) {
-    require_known(architecture);
-    info.compiler = nvrtc_name();
+    info.compiler = toolchain.nvrtc.name();
     info.compiler_options = compiler->options();
   }
   return {{.info = std::move(info),
            .source_extension = ".cu",
            .binary_extension = is_virtual(architecture) ? ".ptx" : ".cubin",
-           .architecture = std::string(architecture),
+           .architecture = architecture,
            .max_groups = {INT32_MAX, UINT16_MAX, UINT16_MAX}},
           std::move(compiler)};
 }

@@ -5,20 +5,12 @@
 
 namespace crosslane::cuda {
 
-const emit::ThreadDialect& dialect() {
-  static const emit::ThreadDialect table = [] {
-    emit::ThreadDialect cuda = gpu::common_dialect();
-    cuda.arithmetic_kernel_head = "extern \"C\" __global__ void __launch_bounds__({0}, 1)";
-    cuda.shuffle = "__shfl_sync(0xffffffffu, {0}, {1})";
-    cuda.ballot = "__ballot_sync(0xffffffffu, {0})";
-    return ptx::with_helpers(std::move(cuda), "__device__ inline");
-  }();
-  return table;
-}
-
-const emit::ThreadDialect& exact_dialect() {
-  static const emit::ThreadDialect table = ptx::with_named_rounding(dialect());
-  return table;
+emit::ThreadDialect dialect(Math math) {
+  emit::ThreadDialect cuda = ptx::with_helpers(gpu::common_dialect(), "__device__ inline");
+  cuda.arithmetic_kernel_head = "extern \"C\" __global__ void __launch_bounds__({0}, 1)";
+  cuda.shuffle = "__shfl_sync(0xffffffffu, {0}, {1})";
+  cuda.ballot = "__ballot_sync(0xffffffffu, {0})";
+  return math == Math::exact ? ptx::with_named_rounding(cuda) : cuda;
 }
 
 }  // namespace crosslane::cuda

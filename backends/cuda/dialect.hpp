@@ -2,11 +2,11 @@
 
 #include "core/emit/dialect.hpp"
 
+#include <crosslane/traits.hpp>
+
 namespace crosslane::cuda {
 
-const emit::ThreadDialect& dialect();
-
-/// With arithmetic that names its rounding, which neither NVRTC nor the assembler fuses.
-const emit::ThreadDialect& exact_dialect();
+/// For exact math its arithmetic names its rounding, so neither NVRTC nor the assembler fuses.
+emit::ThreadDialect dialect(Math math);
 
 }  // namespace crosslane::cuda

@@ -8,6 +8,7 @@ namespace crosslane::gpu {
 
 std::vector<DeviceInfo> Backend::devices() {
   const Driver& driver = started_driver();
+  driver.shutdown.require_ahead(driver.name());
   int count = 0;
   driver.require(driver.calls.device_count(&count), "counting the GPUs");
   std::vector<DeviceInfo> found;

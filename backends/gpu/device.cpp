@@ -4,8 +4,16 @@
 
 #include <fmt/core.h>
 
+#include <memory_resource>
+
 namespace crosslane::gpu {
 namespace {
+
+/// Several of HIP's calls take the legacy stream's handle for an address.
+Stream* usable_stream(void* handle) {
+  return reinterpret_cast<std::size_t>(handle) == legacy_stream ? nullptr
+                                                                : static_cast<Stream*>(handle);
+}
 
 /// A GPU as other libraries in the process use it too. It is never released, so that opening a
 /// device again is cheap.
@@ -15,11 +23,15 @@ class Context {
 
   /// The driver, with this GPU current on the calling thread.
   [[nodiscard]] const Driver& current() const {
+    driver_->shutdown.require_ahead(driver_->name());
     driver_->make_current(context_);
     return *driver_;
   }
 
   const EntryPoints* operator->() const { return &current().calls; }
+
+  /// What the driver holds then is left to the operating system.
+  [[nodiscard]] bool has_ended() const { return driver_->shutdown.is_passed(); }
 
   void require(Status result, std::string_view doing) const { driver_->require(result, doing); }
 
@@ -40,7 +52,7 @@ class GpuMemory final : public backend::Memory {
       : context_(context), pointer_(pointer), borrowed_bytes_(bytes) {}
 
   ~GpuMemory() override {
-    if (borrowed_bytes_) return;
+    if (borrowed_bytes_ || context_.has_ended()) return;
     context_->synchronize();
     context_->free(pointer_);
   }
@@ -65,7 +77,9 @@ class GpuEvent final : public backend::Event {
   explicit GpuEvent(Context context) : context_(context) {
     context_.require(context_->create_event(&event_, 0), "making an event");
   }
-  ~GpuEvent() override { context_->destroy_event(event_); }
+  ~GpuEvent() override {
+    if (!context_.has_ended()) context_->destroy_event(event_);
+  }
 
   void wait() override { context_.require(context_->synchronize_event(event_), "the GPU's work"); }
 
@@ -99,15 +113,18 @@ class GpuProgram final : public backend::Program {
   }
 
   ~GpuProgram() override {
+    if (context_.has_ended()) return;
     context_->synchronize();
     context_->unload_module(module_);
   }
 
   void launch(const backend::Dispatch& dispatch, Stream* stream) const {
-    thread_local std::vector<std::uint64_t> values;
-    thread_local std::vector<void*> addresses;
-    values.clear();
-    addresses.clear();
+    std::array<std::byte, 2048> stack;
+    std::pmr::monotonic_buffer_resource room(stack.data(), stack.size());
+    std::pmr::vector<std::uint64_t> values(&room);
+    std::pmr::vector<void*> addresses(&room);
+    values.reserve(parameters_.buffers.size() + parameters_.scalars.size());
+    addresses.reserve(values.capacity());
     for (const auto [memory, argument] : parameters_.buffers) {
       const backend::BufferArgument& buffer = dispatch.buffers[argument];
       values.push_back(
@@ -139,15 +156,16 @@ class GpuQueue final : public backend::Queue {
     context_.require(context_->create_stream(&stream_, non_blocking_stream), "making a stream");
   }
 
-  GpuQueue(Context context, Stream* borrowed)
-      : context_(context), stream_(borrowed), owned_(false) {}
+  GpuQueue(Context context, void* borrowed)
+      : context_(context), stream_(usable_stream(borrowed)), borrowed_(borrowed) {}
 
   ~GpuQueue() override {
+    if (context_.has_ended()) return;
     context_->synchronize_stream(stream_);
-    if (owned_) context_->destroy_stream(stream_);
+    if (!borrowed_) context_->destroy_stream(stream_);
   }
 
-  void* native() override { return stream_; }
+  void* native() override { return borrowed_.value_or(stream_); }
 
   void launch(backend::Program& program, const backend::Dispatch& dispatch) override {
     static_cast<const GpuProgram&>(program).launch(dispatch, stream_);
@@ -199,7 +217,7 @@ class GpuQueue final : public backend::Queue {
 
   Context context_;
   Stream* stream_ = nullptr;
-  bool owned_ = true;
+  std::optional<void*> borrowed_;
 };
 
 class GpuDevice final : public backend::Device {
@@ -215,7 +233,9 @@ class GpuDevice final : public backend::Device {
     void* memory = nullptr;
     context_.require(context_.current().allocate_host(&memory, static_cast<std::size_t>(bytes)),
                      fmt::format("pinning {} bytes", bytes));
-    return {memory, [context = context_](void* pinned) { context->free_host(pinned); }};
+    return {memory, [context = context_](void* pinned) {
+              if (!context.has_ended()) context->free_host(pinned);
+            }};
   }
 
   std::unique_ptr<backend::Queue> new_queue() override {
@@ -253,7 +273,7 @@ class GpuDevice final : public backend::Device {
     const int owner = gpu_of_stream(context_.current(), stream);
     if (owner != description().info.index)
       throw UsageError(fmt::format("it is a stream of GPU {}", owner));
-    return std::make_unique<GpuQueue>(context_, static_cast<Stream*>(stream));
+    return std::make_unique<GpuQueue>(context_, stream);
   }
 
  private:
@@ -267,9 +287,10 @@ std::unique_ptr<backend::Device> open_device(const Driver& driver, backend::Targ
 }
 
 int gpu_of_stream(const Driver& driver, void* stream) {
+  driver.shutdown.require_ahead(driver.name());
   if (reinterpret_cast<std::size_t>(stream) == per_thread_stream)
     throw UsageError("it means another stream on each thread, and a queue is one for all");
-  if (const auto index = driver.index_of(static_cast<Stream*>(stream))) return *index;
+  if (const auto index = driver.index_of(usable_stream(stream))) return *index;
   throw UsageError("it is no stream of a GPU's primary context");
 }
 

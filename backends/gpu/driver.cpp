@@ -16,6 +16,8 @@ void Driver::require(Status result, std::string_view doing) const {
   if (result == 0) return;
   const std::string message = fmt::format("{} failed: {}", doing, describe(result));
   if (result == status::out_of_memory) throw OutOfMemoryError(message);
+  if (result == status::deinitialized)
+    throw UnavailableError(message + "; the program is ending, so do this before main returns");
   if (result != status::illegal_address) throw DeviceError(message);
   throw DeviceError(message +
                     "; a kernel went out of bounds, and the backend check finds the line");

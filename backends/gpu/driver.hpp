@@ -2,6 +2,8 @@
 
 // CUDA's driver or HIP's runtime, as the host code that they share sees it.
 
+#include "core/runtime/exit_mark.hpp"
+
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -20,6 +22,7 @@ struct Function;
 // Both vendors give these the same values.
 namespace status {
 inline constexpr Status out_of_memory = 2;
+inline constexpr Status deinitialized = 4;
 inline constexpr Status no_device = 100;
 inline constexpr Status illegal_address = 700;
 }  // namespace status
@@ -31,6 +34,8 @@ inline constexpr int is_managed = 8;
 inline constexpr int device_index = 9;
 }  // namespace pointer_attribute
 
+/// Another handle for the null stream.
+inline constexpr std::size_t legacy_stream = 1;
 /// The handle that stands for a different stream on each thread.
 inline constexpr std::size_t per_thread_stream = 2;
 inline constexpr unsigned non_blocking_stream = 1;
@@ -109,6 +114,8 @@ class Driver {
   void require(Status result, std::string_view doing) const;
 
   EntryPoints calls{};
+  /// Placed by a driver that does not itself refuse calls once it has shut down.
+  mutable runtime::ExitMark shutdown;
 
  protected:
   Driver() = default;

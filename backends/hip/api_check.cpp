@@ -25,6 +25,7 @@ CROSSLANE_HIPRTC_FUNCTIONS(CROSSLANE_CHECK_FUNCTION)
 CROSSLANE_CHECK_DECLARATION(hipGetDeviceProperties, Status (*)(hipDeviceProp_t*, int))
 
 static_assert(gpu::status::out_of_memory == hipErrorOutOfMemory);
+static_assert(gpu::status::deinitialized == hipErrorDeinitialized);
 static_assert(gpu::status::no_device == hipErrorNoDevice);
 static_assert(gpu::status::illegal_address == hipErrorIllegalAddress);
 static_assert(gpu::pointer_attribute::memory_type == HIP_POINTER_ATTRIBUTE_MEMORY_TYPE);

@@ -34,13 +34,15 @@ class HipBackend final : public gpu::Backend {
 
   [[nodiscard]] backend::Target target_of(int index) const override {
     const Properties card = driver().properties_of(index);
-    // The runtime may not load what the compiler of another installation makes.
-    static const HiprtcLibrary hiprtc = find_hiprtc(driver().folder());
-    backend::Target target = make_target(architecture_of(card), hiprtc);
+    // The runtime may not load what the compiler of another installation makes. Never destroyed,
+    // since a static object's destructor may open a device.
+    static const auto* const hiprtc = new HiprtcLibrary(find_hiprtc(driver().folder()));
+    backend::Target target = make_target(architecture_of(card), *hiprtc);
     DeviceInfo& info = target.description.info;
     info.id = fmt::format("hip:{}", index);
     info.index = index;
     if (!card.name.empty()) info.name = card.name;
+    info.integrated = amd::is_integrated(card.architecture);
     info.driver = driver().version();
     info.memory_bytes = info.max_buffer_bytes = card.memory_bytes;
     info.cache_bytes = card.cache_bytes;

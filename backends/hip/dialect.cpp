@@ -65,10 +65,8 @@ emit::ThreadDialect exact_dialect() {
 
 }  // namespace
 
-const emit::ThreadDialect& dialect(Math math) {
-  static const emit::ThreadDialect usual = usual_dialect();
-  static const emit::ThreadDialect exact = exact_dialect();
-  return math == Math::exact ? exact : usual;
+emit::ThreadDialect dialect(Math math) {
+  return math == Math::exact ? exact_dialect() : usual_dialect();
 }
 
 }  // namespace crosslane::hip

@@ -7,6 +7,6 @@
 namespace crosslane::hip {
 
 /// HIP C++, for waves of either width.
-const emit::ThreadDialect& dialect(Math math);
+emit::ThreadDialect dialect(Math math);
 
 }  // namespace crosslane::hip

@@ -59,6 +59,7 @@ const char* Driver::text_of(Status result) const { return own_.error_text(result
 
 std::uintptr_t Driver::start(int index) const {
   require(own_.set_device(index), "starting the GPU");
+  std::call_once(has_marked_shutdown_, [this] { shutdown.place(); });
   return static_cast<std::uintptr_t>(index);
 }
 

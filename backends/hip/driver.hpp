@@ -3,6 +3,8 @@
 #include "backends/hip/api.hpp"
 #include "core/runtime/shared_library.hpp"
 
+#include <mutex>
+
 namespace crosslane::hip {
 
 struct Properties {
@@ -43,6 +45,7 @@ class Driver final : public gpu::Driver {
   Status (*get_properties_)(void*, int) = nullptr;
   int version_ = 0;
   std::string folder_;
+  mutable std::once_flag has_marked_shutdown_;
 };
 
 /// The started runtime, or `UnavailableError`.

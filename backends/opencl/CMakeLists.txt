@@ -6,7 +6,8 @@ if(NOT CROSSLANE_OPENCL_INCLUDE_DIR)
   return()
 endif()
 
-crosslane_add_backend(opencl amd_clang.cpp api.cpp backend.cpp compiler.cpp device.cpp dialect.cpp)
+crosslane_add_backend(opencl
+  amd_clang.cpp api.cpp backend.cpp compiler.cpp device.cpp dialect.cpp ending.cpp pocl.cpp quirks.cpp)
 target_link_libraries(crosslane_backends_opencl PRIVATE crosslane_amd)
 target_compile_definitions(crosslane_backends_opencl PRIVATE
   CROSSLANE_LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")

@@ -2,6 +2,7 @@
 
 #include "backends/amd/code_object.hpp"
 #include "backends/amd/rocm.hpp"
+#include "backends/opencl/dialect.hpp"
 #include "core/emit/exact_source.hpp"
 
 #include <fmt/core.h>
@@ -58,11 +59,11 @@ AmdClang::AmdClang(amd::Architecture architecture)
 
 runtime::Compilation AmdClang::run(const std::string& source,
                                    const amd::Architecture& architecture) const {
-  std::vector<std::string> command{command_, "-xcl", "-cl-std=CL1.2", "-w", "-O3", "-c",
-                                   "--target=amdgcn-amd-amdhsa", "-mcpu=" + architecture.name,
-                                   // Newer Clangs default to one that needs ROCm 6.3's libraries.
-                                   "-mcode-object-version=5",
-                                   "--rocm-device-lib-path=" + libraries_};
+  std::vector<std::string> command{
+      command_, "-xcl", has_standard_fence(source) ? "-cl-std=CL2.0" : "-cl-std=CL1.2", "-w", "-O3",
+      "-c", "--target=amdgcn-amd-amdhsa", "-mcpu=" + architecture.name,
+      // Newer Clangs default to one that needs ROCm 6.3's libraries.
+      "-mcode-object-version=5", "--rocm-device-lib-path=" + libraries_};
   // Older libraries ask this one whether denormals are flushed, and newer Clangs leave it out.
   const std::string denormals = libraries_ + "oclc_daz_opt_off.bc";
   if (access(denormals.c_str(), R_OK) == 0)

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "backends/opencl/ending.hpp"
+#include "backends/opencl/functions.hpp"
+
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
@@ -9,22 +12,6 @@
 #include <vector>
 
 namespace crosslane::opencl {
-
-// clang-format off
-#define CROSSLANE_OPENCL_FUNCTIONS(X)                                                      \
-  X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetDeviceIDs) X(clGetDeviceInfo)            \
-  X(clCreateContext) X(clReleaseContext) X(clCreateCommandQueue) X(clReleaseCommandQueue)  \
-  X(clCreateBuffer) X(clReleaseMemObject) X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) \
-  X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer)                    \
-  X(clEnqueueReadBufferRect) X(clEnqueueWriteBufferRect) X(clEnqueueCopyBufferRect)        \
-  X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram)              \
-  X(clGetProgramInfo) X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel)       \
-  X(clReleaseKernel) X(clSetKernelArg) X(clEnqueueNDRangeKernel)                           \
-  X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList) X(clWaitForEvents)        \
-  X(clGetEventProfilingInfo) X(clReleaseEvent) X(clFlush) X(clFinish)                      \
-  X(clGetMemObjectInfo) X(clGetCommandQueueInfo) X(clGetContextInfo) X(clRetainMemObject)  \
-  X(clRetainCommandQueue) X(clRetainContext)
-// clang-format on
 
 struct Loader {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration.
@@ -40,12 +27,18 @@ const Loader& cl();
 void require(cl_int result, std::string_view doing);
 
 struct Release {
-  void operator()(cl_context context) const { cl().clReleaseContext(context); }
-  void operator()(cl_command_queue queue) const { cl().clReleaseCommandQueue(queue); }
-  void operator()(cl_mem memory) const { cl().clReleaseMemObject(memory); }
-  void operator()(cl_program program) const { cl().clReleaseProgram(program); }
-  void operator()(cl_kernel kernel) const { cl().clReleaseKernel(kernel); }
-  void operator()(cl_event event) const { cl().clReleaseEvent(event); }
+  /// At the end of the program, what the driver holds is left to the operating system.
+  template <class Handle>
+  void operator()(Handle handle) const {
+    if (!end_of_driver.is_passed()) release(handle);
+  }
+
+  static void release(cl_context context) { cl().clReleaseContext(context); }
+  static void release(cl_command_queue queue) { cl().clReleaseCommandQueue(queue); }
+  static void release(cl_mem memory) { cl().clReleaseMemObject(memory); }
+  static void release(cl_program program) { cl().clReleaseProgram(program); }
+  static void release(cl_kernel kernel) { cl().clReleaseKernel(kernel); }
+  static void release(cl_event event) { cl().clReleaseEvent(event); }
 };
 
 template <class Handle>
@@ -78,6 +71,24 @@ std::string query_text(Function function, Arguments... arguments) {
   require(function(arguments..., size, text.data(), nullptr), "asking the driver");
   text.erase(text.find_last_not_of(std::string_view(" \n\0", 3)) + 1);
   return text;
+}
+
+template <class T>
+T property(cl_device_id device, cl_device_info name) {
+  T value{};
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): some properties are handles.
+  require(cl().clGetDeviceInfo(device, name, sizeof(T), static_cast<void*>(&value), nullptr),
+          "asking about the device");
+  return value;
+}
+
+inline std::string text_property(cl_device_id device, cl_device_info name) {
+  return query_text(cl().clGetDeviceInfo, device, name);
+}
+
+inline std::string platform_name(cl_device_id device) {
+  return query_text(cl().clGetPlatformInfo, property<cl_platform_id>(device, CL_DEVICE_PLATFORM),
+                    CL_PLATFORM_NAME);
 }
 
 }  // namespace crosslane::opencl

@@ -1,6 +1,7 @@
 #include "backends/opencl/compiler.hpp"
 #include "backends/opencl/device.hpp"
-#include "backends/opencl/dialect.hpp"
+#include "backends/opencl/pocl.hpp"
+#include "backends/opencl/quirks.hpp"
 #include "core/runtime/host_device.hpp"
 
 #include <fmt/core.h>
@@ -11,47 +12,10 @@
 namespace crosslane::opencl {
 namespace {
 
-constexpr cl_uint nvidia_vendor = 0x10de;
-constexpr const char* pocl_method_variable = "POCL_WORK_GROUP_METHOD";
-
-template <class T>
-T property(cl_device_id device, cl_device_info name) {
-  T value{};
-  // NOLINTNEXTLINE(bugprone-sizeof-expression): some properties are handles.
-  require(cl().clGetDeviceInfo(device, name, sizeof(T), static_cast<void*>(&value), nullptr),
-          "asking about the device");
-  return value;
-}
-
-std::string text_property(cl_device_id device, cl_device_info name) {
-  return query_text(cl().clGetDeviceInfo, device, name);
-}
-
-bool is_nvidia(cl_device_id device) {
-  return property<cl_uint>(device, CL_DEVICE_VENDOR_ID) == nvidia_vendor;
-}
-
-std::string platform_name(cl_device_id device) {
-  return query_text(cl().clGetPlatformInfo, property<cl_platform_id>(device, CL_DEVICE_PLATFORM),
-                    CL_PLATFORM_NAME);
-}
-
-bool is_pocl(cl_device_id device) { return platform_name(device) == "Portable Computing Language"; }
-
-/// PoCL has the work-group method "cbs" from version 4 on.
-bool has_cbs(cl_device_id device) {
-  return is_pocl(device) &&
-         std::strtol(text_property(device, CL_DRIVER_VERSION).c_str(), nullptr, 10) >= 4;
-}
-
-const Dialects& dialect_of(cl_device_id device) {
-  if (is_pocl(device) && !has_cbs(device)) return pocl3_dialect();
-  return is_nvidia(device) ? nvidia_dialect() : portable_dialect();
-}
-
 /// PoCL's method changes the binaries and their speed, so caches and reports must tell them apart.
 std::string compiler_name(cl_device_id device) {
-  const char* method = is_pocl(device) ? std::getenv(pocl_method_variable) : nullptr;
+  const bool is_pocl = pocl_version(property<cl_platform_id>(device, CL_DEVICE_PLATFORM)) > 0;
+  const char* method = is_pocl ? std::getenv(pocl_method_variable) : nullptr;
   const std::string language = text_property(device, CL_DEVICE_OPENCL_C_VERSION);
   return fmt::format("{}{}", language, method != nullptr ? fmt::format(" ({})", method) : "");
 }
@@ -66,25 +30,28 @@ std::vector<Id> list_ids(Function function, Arguments... arguments) {
   return ids;
 }
 
+[[noreturn]] void refuse_backend(std::string_view reason) {
+  throw UnavailableError(fmt::format(
+      "{}; install the OpenCL driver of your GPU, or the package pocl-opencl-icd for the CPU",
+      reason));
+}
+
 std::vector<cl_device_id> find_devices() {
   const auto platforms = list_ids<cl_platform_id>(cl().clGetPlatformIDs);
   std::vector<cl_device_id> devices;
   for (cl_platform_id platform : platforms) {
+    prepare_pocl(platform);
     for (cl_device_id device :
          list_ids<cl_device_id>(cl().clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL)) {
       if (property<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) != CL_FALSE)
         devices.push_back(device);
     }
   }
-  // On kernels with barriers PoCL's default method aborts (5, 6) or gives wrong results (5 to 7.1).
-  // Only the environment chooses another.
-  if (std::ranges::any_of(devices, has_cbs)) setenv(pocl_method_variable, "cbs", 0);
   if (!devices.empty()) return devices;
-  throw UnavailableError(fmt::format(
-      "{}; install the OpenCL driver of your GPU, or the package pocl-opencl-icd for the CPU",
-      platforms.empty() ? "there is no OpenCL platform"
-                        : "no OpenCL platform has a device (PoCL has none if it cannot write its "
-                          "cache in your home; POCL_CACHE_DIR moves that)"));
+  refuse_backend(platforms.empty()
+                     ? "there is no OpenCL platform"
+                     : "no OpenCL platform has a device (PoCL has none if it cannot write its "
+                       "cache in your home; POCL_CACHE_DIR moves that)");
 }
 
 Traits gpu_traits() {
@@ -120,6 +87,7 @@ DeviceInfo describe(cl_device_id device, int index) {
   const bool is_cpu = (property<cl_device_type>(device, CL_DEVICE_TYPE) &
                        (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU)) == CL_DEVICE_TYPE_CPU;
   const DeviceKind kind = is_cpu ? DeviceKind::cpu : DeviceKind::gpu;
+  const Quirks quirks = quirks_of(device);
   DeviceInfo info{.id = fmt::format("opencl:{}", index),
                   .backend = "opencl",
                   .index = index,
@@ -128,26 +96,31 @@ DeviceInfo describe(cl_device_id device, int index) {
                   .driver = fmt::format("{} {}", platform_name(device),
                                         text_property(device, CL_DRIVER_VERSION)),
                   .compiler = compiler_name(device),
-                  .compiler_options = build_options,
+                  .compiler_options = quirks.options(),
                   .traits = traits_of(device, kind)};
   if (is_cpu) {
     runtime::describe_host_memory(info);
   } else {
     info.cache_bytes = property<std::int64_t>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+    info.integrated = amd::is_integrated(info.name) ||
+                      query_or_zero<cl_bool>(cl().clGetDeviceInfo, device,
+                                             CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE;
   }
   // NVIDIA reports the sum of the first-level caches.
-  if (is_nvidia(device)) info.cache_bytes = 0;
+  if (quirks.takes_ptx) info.cache_bytes = 0;
   info.memory_bytes = property<std::int64_t>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
   info.max_buffer_bytes = property<std::int64_t>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   return info;
 }
 
 backend::Description description_of(DeviceInfo info) {
-  // Drivers do not say how many groups they take; these are the least that any GPU has.
+  // Drivers do not say how many groups they take; these are the least that any GPU has. AMD's
+  // counts the items along a dimension in 32 bits.
   return {.info = std::move(info),
           .source_extension = ".cl",
           .binary_extension = ".bin",
-          .max_groups = {INT32_MAX, UINT16_MAX, UINT16_MAX}};
+          .max_groups = {INT32_MAX, UINT16_MAX, UINT16_MAX},
+          .max_threads_along_x = UINT32_MAX};
 }
 
 Owned<cl_context> new_context(cl_device_id device) {
@@ -163,7 +136,7 @@ std::unique_ptr<backend::Device> open_in(Owned<cl_context> context, cl_device_id
   Owned<cl_context> compiling = devices > 1 ? new_context(device) : nullptr;
   backend::Target target{
       description_of(info),
-      make_compiler(dialect_of(device), (compiling ? compiling : context).get(), device)};
+      make_compiler(quirks_of(device), (compiling ? compiling : context).get(), device)};
   target.description.architecture = text_property(device, CL_DEVICE_VERSION);
   return open_device(std::move(context), device, std::move(target), std::move(compiling));
 }
@@ -179,7 +152,7 @@ backend::Target amd_target(DeviceInfo info, std::string_view name) {
   AmdClang clang(architecture);
   info.name = name;
   info.compiler = clang.name();
-  info.compiler_options = build_options;
+  info.compiler_options = amd_quirks.options();
   // What AMD's driver reports.
   info.traits.max_group_size = 256;
   info.traits.max_shared_bytes = architecture.shared_bytes;
@@ -194,8 +167,12 @@ class ClBackend final : public backend::Backend {
 
   std::vector<DeviceInfo> devices() override {
     std::vector<DeviceInfo> found;
-    for (cl_device_id device : handles())
-      found.push_back(describe(device, static_cast<int>(found.size())));
+    std::string reason;
+    for (std::size_t index = 0; index < handles().size(); ++index) {
+      reason = unfitness_of(handles()[index]);
+      if (reason.empty()) found.push_back(describe(handles()[index], static_cast<int>(index)));
+    }
+    if (found.empty()) refuse_backend(reason);
     return found;
   }
 
@@ -206,10 +183,13 @@ class ClBackend final : public backend::Backend {
   }
 
   std::unique_ptr<backend::Device> open_on(void* queue, const DeviceOptions& /*options*/) override {
+    end_of_driver.require_ahead("OpenCL");
     cl_device_id device = device_of(static_cast<cl_command_queue>(queue));
     const auto found = std::ranges::find(handles(), device);
     if (found == handles().end())
       throw UsageError("its device is a sub-device, or has no compiler");
+    if (const std::string reason = unfitness_of(device); !reason.empty())
+      throw UnavailableError(reason);
     cl_context context = context_of(static_cast<cl_command_queue>(queue));
     require(cl().clRetainContext(context), "sharing a context");
     Owned<cl_context> shared(context);
@@ -222,14 +202,15 @@ class ClBackend final : public backend::Backend {
         .id = "opencl", .backend = "opencl", .kind = DeviceKind::gpu, .traits = gpu_traits()};
     info.traits.compute_units = 128;
     if (!architecture.empty()) return amd_target(std::move(info), architecture);
-    return {description_of(std::move(info)), make_compiler(portable_dialect(), nullptr, nullptr)};
+    return {description_of(std::move(info)), make_compiler(Quirks{}, nullptr, nullptr)};
   }
 
  private:
   /// Found once: some drivers do not survive two threads starting them.
   static const std::vector<cl_device_id>& handles() {
-    static const std::vector<cl_device_id> found = find_devices();
-    return found;
+    end_of_driver.require_ahead("OpenCL");
+    static const auto* const found = new std::vector<cl_device_id>(find_devices());
+    return *found;
   }
 };
 

@@ -26,28 +26,40 @@ void require_exactness(cl_device_id device) {
   }
 }
 
+void refuse_device_fences(const ir::Function& lowered) {
+  const auto is_device_fence = [](const ir::Statement& statement) {
+    return statement.kind == ir::Kind::fence && statement.scope == Scope::device;
+  };
+  if (!ir::any_statement(lowered.body, is_device_fence)) return;
+  throw UnavailableError(
+      "the driver orders accesses within a group only, so a fence, and an atomic that acquires or "
+      "releases, needs Scope::group here");
+}
+
 class DriverCompiler : public backend::Compiler {
  public:
-  DriverCompiler(const Dialects& dialect, cl_context context, cl_device_id device)
-      : dialect_(dialect), context_(context), device_(device) {}
+  DriverCompiler(const Quirks& quirks, cl_context context, cl_device_id device)
+      : quirks_(quirks), context_(context), device_(device) {}
 
   [[nodiscard]] ir::Function lower(const ir::Function& traced,
                                    const passes::Request& request) const override {
+    if (device_ != nullptr) require_compiler();
     if (request.math == Math::exact && device_ != nullptr) require_exactness(device_);
-    return passes::lower_for_threads(traced, request, false);
+    ir::Function lowered = passes::lower_for_threads(traced, request, false);
+    if (quirks_.device_fence == DeviceFence::none) refuse_device_fences(lowered);
+    return lowered;
   }
 
   [[nodiscard]] std::string print(const ir::Function& lowered,
                                   const passes::Request& request) const override {
-    return emit::print_thread_kernel(lowered,
-                                     request.math == Math::exact ? dialect_.exact : dialect_.usual);
+    return emit::print_thread_kernel(lowered, dialect(quirks_, request.math));
   }
 
   [[nodiscard]] std::string compile(const std::string& source) const override {
     const char* text = source.c_str();
     const auto program =
         create("passing the source", cl().clCreateProgramWithSource, context_, 1U, &text, nullptr);
-    std::string options = build_options;
+    std::string options = quirks_.options(has_standard_fence(source));
     if (emit::is_exact(source)) options += " -cl-fp32-correctly-rounded-divide-sqrt";
     build_program(program.get(), device_, options);
     std::size_t size = 0;
@@ -59,11 +71,12 @@ class DriverCompiler : public backend::Compiler {
     require(cl().clGetProgramInfo(program.get(), CL_PROGRAM_BINARIES, sizeof(bytes),
                                   static_cast<void*>(&bytes), nullptr),
             "fetching the binary");
+    note_compiler_use();
     return binary;
   }
 
  private:
-  const Dialects& dialect_;
+  Quirks quirks_;
   cl_context context_;
   cl_device_id device_;
 };
@@ -71,7 +84,7 @@ class DriverCompiler : public backend::Compiler {
 class OfflineCompiler final : public DriverCompiler {
  public:
   explicit OfflineCompiler(AmdClang clang)
-      : DriverCompiler(portable_dialect(), nullptr, nullptr), clang_(std::move(clang)) {}
+      : DriverCompiler(amd_quirks, nullptr, nullptr), clang_(std::move(clang)) {}
 
   [[nodiscard]] std::string compile(const std::string& source) const override {
     return clang_.compile(source, 1).binary;
@@ -90,6 +103,7 @@ class OfflineCompiler final : public DriverCompiler {
 
 void build_program(cl_program program, cl_device_id device, const std::string& options) {
   const cl_int result = cl().clBuildProgram(program, 1, &device, options.c_str(), nullptr, nullptr);
+  note_compiler_use();
   if (result == CL_BUILD_PROGRAM_FAILURE) {
     const std::string log =
         query_text(cl().clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
@@ -101,9 +115,9 @@ void build_program(cl_program program, cl_device_id device, const std::string& o
   require(result, "building the kernel");
 }
 
-std::unique_ptr<backend::Compiler> make_compiler(const Dialects& dialect, cl_context context,
+std::unique_ptr<backend::Compiler> make_compiler(const Quirks& quirks, cl_context context,
                                                  cl_device_id device) {
-  return std::make_unique<DriverCompiler>(dialect, context, device);
+  return std::make_unique<DriverCompiler>(quirks, context, device);
 }
 
 std::unique_ptr<backend::Compiler> make_compiler(AmdClang clang) {

@@ -7,17 +7,14 @@
 
 namespace crosslane::opencl {
 
-inline constexpr const char* build_options = "-cl-std=CL1.2 -w";
-
 /// Builds for `device` in `context`, which must outlive it. Without them it only prints.
-std::unique_ptr<backend::Compiler> make_compiler(const Dialects& dialect, cl_context context,
+std::unique_ptr<backend::Compiler> make_compiler(const Quirks& quirks, cl_context context,
                                                  cl_device_id device);
 
-/// Builds the portable dialect with `clang`.
+/// Builds what AMD's driver would get, with `clang`.
 std::unique_ptr<backend::Compiler> make_compiler(AmdClang clang);
 
 /// Throws `DeviceError` with the build's log.
-void build_program(cl_program program, cl_device_id device,
-                   const std::string& options = build_options);
+void build_program(cl_program program, cl_device_id device, const std::string& options);
 
 }  // namespace crosslane::opencl

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <mutex>
 
 namespace crosslane::opencl {
@@ -13,6 +14,20 @@ namespace {
 using Sizes = std::array<std::size_t, 3>;
 
 std::size_t as_size(std::int64_t number) { return static_cast<std::size_t>(number); }
+
+/// Whether a device's driver still takes calls, which it may not at the end of the program.
+class Presence {
+ public:
+  explicit Presence(const Quirks& quirks) : lasts_(quirks.lasts_to_the_end) {}
+
+  [[nodiscard]] bool has_ended() const { return !lasts_ && end_of_driver.is_passed(); }
+  void require() const {
+    if (!lasts_) end_of_driver.require_ahead("OpenCL");
+  }
+
+ private:
+  bool lasts_;
+};
 
 template <class T>
 T memory_property(cl_mem memory, cl_mem_info name) {
@@ -62,7 +77,7 @@ class ClMemory final : public backend::Memory {
 
 class ClEvent final : public backend::Event {
  public:
-  explicit ClEvent(cl_event event) : event_(event) {}
+  ClEvent(cl_event event, Presence presence) : event_(event), presence_(presence) {}
 
   void wait() override {
     cl_event event = handle();
@@ -74,7 +89,10 @@ class ClEvent final : public backend::Event {
            static_cast<double>(nanoseconds() - static_cast<const ClEvent&>(earlier).nanoseconds());
   }
 
-  [[nodiscard]] cl_event handle() const { return event_.get(); }
+  [[nodiscard]] cl_event handle() const {
+    presence_.require();
+    return event_.get();
+  }
 
  private:
   [[nodiscard]] std::int64_t nanoseconds() const {
@@ -86,6 +104,7 @@ class ClEvent final : public backend::Event {
   }
 
   Owned<cl_event> event_;
+  Presence presence_;
 };
 
 class ClProgram final : public backend::Program {
@@ -115,9 +134,13 @@ class ClProgram final : public backend::Program {
     const Sizes local{group_size_, 1, 1};
     const Sizes global{as_size(dispatch.count[0]) * group_size_, as_size(dispatch.count[1]),
                        as_size(dispatch.count[2])};
+    // PoCL compiles at the first launch of a small grid, and at the first of a large one.
+    bool& has_run = std::ranges::max(global) < UINT16_MAX ? has_run_small_ : has_run_large_;
+    if (!has_run) require_compiler();
     require(cl().clEnqueueNDRangeKernel(queue, kernel_.get(), 3, nullptr, global.data(),
                                         local.data(), 0, nullptr, nullptr),
             "the launch");
+    if (!std::exchange(has_run, true)) note_compiler_use();
   }
 
  private:
@@ -125,6 +148,7 @@ class ClProgram final : public backend::Program {
   Owned<cl_kernel> kernel_;
   emit::Parameters parameters_;
   std::size_t group_size_;
+  bool has_run_small_ = false, has_run_large_ = false;
   std::mutex mutex_;
 };
 
@@ -180,11 +204,16 @@ cl_int enqueue_rectangle(cl_command_queue queue, const backend::Transfer& transf
 
 class ClQueue final : public backend::Queue {
  public:
-  ClQueue(cl_context context, cl_device_id device)
-      : queue_(create("making a queue", cl().clCreateCommandQueue, context, device,
-                      cl_command_queue_properties{CL_QUEUE_PROFILING_ENABLE})) {}
-  explicit ClQueue(Owned<cl_command_queue> queue) : queue_(std::move(queue)) {}
-  ~ClQueue() override { cl().clFinish(handle()); }
+  ClQueue(Owned<cl_command_queue> queue, Presence presence)
+      : queue_(std::move(queue)), presence_(presence) {
+    enlist(queue_.get());
+    note_driver_start();
+  }
+
+  ~ClQueue() override {
+    if (!presence_.has_ended()) cl().clFinish(queue_.get());
+    delist(queue_.get());
+  }
 
   void* native() override { return handle(); }
 
@@ -211,7 +240,7 @@ class ClQueue final : public backend::Queue {
   std::unique_ptr<backend::Event> record() override {
     cl_event marker = nullptr;
     require(cl().clEnqueueMarkerWithWaitList(handle(), 0, nullptr, &marker), "recording an event");
-    auto event = std::make_unique<ClEvent>(marker);
+    auto event = std::make_unique<ClEvent>(marker, presence_);
     // Another queue may come to wait for it, and would wait for ever on work that is held back.
     require(cl().clFlush(handle()), "starting the device's work");
     return event;
@@ -223,9 +252,14 @@ class ClQueue final : public backend::Queue {
             "waiting for an event");
   }
 
-  void finish() override { require(cl().clFinish(handle()), "the device's work"); }
+  void finish() override {
+    if (!presence_.has_ended()) require(cl().clFinish(handle()), "the device's work");
+  }
 
-  [[nodiscard]] cl_command_queue handle() const { return queue_.get(); }
+  [[nodiscard]] cl_command_queue handle() const {
+    presence_.require();
+    return queue_.get();
+  }
 
  private:
   /// Drivers keep a record of each launch that is still to run, however many there are. So the host
@@ -238,6 +272,7 @@ class ClQueue final : public backend::Queue {
   }
 
   Owned<cl_command_queue> queue_;
+  Presence presence_;
   int launches_in_stretch_ = 0;
   std::unique_ptr<backend::Event> end_of_stretch_;
 };
@@ -249,7 +284,9 @@ class ClDevice final : public backend::Device {
       : Device(std::move(target)),
         context_(std::move(context)),
         compiling_(std::move(compiling)),
-        device_(device) {}
+        device_(device),
+        quirks_(quirks_of(device)),
+        presence_(quirks_) {}
 
   std::unique_ptr<backend::Memory> allocate(std::int64_t bytes) override {
     return std::make_unique<ClMemory>(make_buffer(CL_MEM_READ_WRITE, bytes, nullptr));
@@ -261,7 +298,7 @@ class ClDevice final : public backend::Device {
 
   /// OpenCL's pinned memory is a host-side buffer that stays mapped.
   std::shared_ptr<void> allocate_pinned(std::int64_t bytes) override {
-    const auto queue = std::make_shared<ClQueue>(context_.get(), device_);
+    const auto queue = std::make_shared<ClQueue>(make_queue(), presence_);
     const std::shared_ptr buffer = make_buffer(CL_MEM_ALLOC_HOST_PTR, bytes, nullptr);
     cl_int result = CL_SUCCESS;
     void* mapped =
@@ -269,26 +306,29 @@ class ClDevice final : public backend::Device {
                                 0, as_size(bytes), 0, nullptr, nullptr, &result);
     require(result, fmt::format("pinning {} bytes", bytes));
     return {mapped, [queue, buffer](void* pinned) {
+              if (end_of_driver.is_passed()) return;
               cl().clEnqueueUnmapMemObject(queue->handle(), buffer.get(), pinned, 0, nullptr,
                                            nullptr);
             }};
   }
 
   std::unique_ptr<backend::Queue> new_queue() override {
-    return std::make_unique<ClQueue>(context_.get(), device_);
+    return std::make_unique<ClQueue>(make_queue(), presence_);
   }
 
   std::unique_ptr<backend::Program> load(const ir::Function& lowered,
                                          const std::string& binary) override {
+    require_compiler();
     const std::size_t size = binary.size();
     const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
     auto program = create("loading the kernel", cl().clCreateProgramWithBinary, context_.get(), 1U,
                           &device_, &size, &bytes, nullptr);
-    build_program(program.get(), device_);
+    build_program(program.get(), device_, quirks_.options());
     return std::make_unique<ClProgram>(std::move(program), lowered);
   }
 
   std::unique_ptr<backend::Memory> adopt_memory(void* handle) override {
+    presence_.require();
     auto* const memory = static_cast<cl_mem>(handle);
     if (memory_property<cl_mem_object_type>(memory, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER) {
       throw UsageError("it is no OpenCL buffer");
@@ -302,6 +342,7 @@ class ClDevice final : public backend::Device {
   }
 
   std::unique_ptr<backend::Queue> adopt_queue(void* handle) override {
+    presence_.require();
     auto* const queue = static_cast<cl_command_queue>(handle);
     require_own(context_of(queue));
     if (device_of(queue) != device_) throw UsageError("it belongs to another device");
@@ -311,7 +352,7 @@ class ClDevice final : public backend::Device {
       throw UsageError("it runs its work out of order");
     }
     require(cl().clRetainCommandQueue(queue), "sharing a queue");
-    return std::make_unique<ClQueue>(Owned<cl_command_queue>(queue));
+    return std::make_unique<ClQueue>(Owned<cl_command_queue>(queue), presence_);
   }
 
  private:
@@ -320,13 +361,22 @@ class ClDevice final : public backend::Device {
     throw UsageError("it belongs to another context; Native::open opens a device in that one");
   }
 
+  [[nodiscard]] Owned<cl_command_queue> make_queue() const {
+    presence_.require();
+    return create("making a queue", cl().clCreateCommandQueue, context_.get(), device_,
+                  cl_command_queue_properties{CL_QUEUE_PROFILING_ENABLE});
+  }
+
   Owned<cl_mem> make_buffer(cl_mem_flags flags, std::int64_t bytes, void* host) const {
+    presence_.require();
     return create(fmt::format("allocating {} bytes", bytes), cl().clCreateBuffer, context_.get(),
                   flags, as_size(bytes), host);
   }
 
   Owned<cl_context> context_, compiling_;
   cl_device_id device_;
+  Quirks quirks_;
+  Presence presence_;
 };
 
 }  // namespace

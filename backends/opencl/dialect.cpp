@@ -15,6 +15,10 @@ using ir::Op;
 constexpr emit::TypeNames type_names{"bool", "char", "uchar", "short", "ushort", "int",
                                      "uint", "long", "ulong", "float", "double"};
 
+constexpr std::string_view standard_fence =
+    "atomic_work_item_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE, memory_order_seq_cst, "
+    "memory_scope_device)";
+
 emit::ExpressionDialect expressions() {
   return {
       .type_names = type_names,
@@ -27,14 +31,8 @@ emit::ExpressionDialect expressions() {
               {Op::count_leading_zeros, all_types, "clz({0})"},
               {Op::multiply_high, all_types, "mul_hi({0}, {1})"},
               {Op::rsqrt, float_types, "rsqrt({0})"},
-              {Op::fast_divide, float_types, "native_divide({0}, {1})"},
-              {Op::fast_sqrt, float_types, "native_sqrt({0})"},
-              {Op::fast_rsqrt, float_types, "native_rsqrt({0})"},
-              {Op::rsqrt_estimate, float_types, "native_rsqrt({0})"},
-              {Op::fast_exp, float_types, "native_exp({0})"},
-              {Op::fast_log, float_types, "native_log({0})"},
-              {Op::fast_sin, float_types, "native_sin({0})"},
-              {Op::fast_cos, float_types, "native_cos({0})"},
+              {Op::fast_rsqrt, float_types, "rsqrt({0})"},
+              {Op::rsqrt_estimate, float_types, "rsqrt({0})"},
           },
       .atomics =
           {
@@ -81,45 +79,49 @@ emit::ThreadDialect opencl_c() {
   };
 }
 
-/// Unasked, Clang fuses only within a statement, and each of ours holds one operation.
-emit::ThreadDialect with_contraction_on_amd(emit::ThreadDialect dialect) {
-  dialect.preamble.append("#ifdef __AMDGCN__\n#pragma clang fp contract(fast)\n#endif\n");
-  return dialect;
-}
-
-emit::ThreadDialect without_contraction(emit::ThreadDialect dialect) {
-  dialect.preamble.insert(0, "#pragma OPENCL FP_CONTRACT OFF\n").insert(0, emit::exact_notice);
-  return dialect;
+void use_natives(emit::ThreadDialect& dialect) {
+  auto& operations = dialect.expressions.operations;
+  operations.insert(operations.begin(),
+                    {
+                        {Op::fast_divide, float_types, "native_divide({0}, {1})"},
+                        {Op::fast_sqrt, float_types, "native_sqrt({0})"},
+                        {Op::fast_rsqrt, float_types, "native_rsqrt({0})"},
+                        {Op::rsqrt_estimate, float_types, "native_rsqrt({0})"},
+                        {Op::fast_exp, float_types, "native_exp({0})"},
+                        {Op::fast_log, float_types, "native_log({0})"},
+                        {Op::fast_sin, float_types, "native_sin({0})"},
+                        {Op::fast_cos, float_types, "native_cos({0})"},
+                    });
 }
 
 }  // namespace
 
-const Dialects& portable_dialect() {
-  static const Dialects table{with_contraction_on_amd(opencl_c()), without_contraction(opencl_c())};
-  return table;
+emit::ThreadDialect dialect(const Quirks& quirks, Math math) {
+  emit::ThreadDialect language = opencl_c();
+  if (quirks.has_accurate_natives) use_natives(language);
+  if (quirks.takes_ptx) language = ptx::with_helpers(std::move(language), "static inline");
+  if (quirks.device_fence != DeviceFence::of_group) {
+    language.fences[static_cast<std::size_t>(Scope::device)] =
+        quirks.device_fence == DeviceFence::of_ptx ? R"(asm volatile("membar.gl;" ::: "memory"))"
+                                                   : standard_fence;
+  }
+  // Past a barrier that a group may skip, PoCL 3 copies the code for each edge into a join, and
+  // sends all items into the first item's copy (github.com/pocl/pocl/pull/2269). An instruction
+  // that LLVM may neither remove nor copy makes the items meet before they reach such a join.
+  // PoCL 5 aborts on it.
+  if (quirks.needs_rejoin_marker) language.rejoin_marker = R"(__asm__ volatile(""))";
+  if (math == Math::exact) {
+    if (quirks.takes_ptx) language = ptx::with_named_rounding(std::move(language));
+    language.preamble.insert(0, "#pragma OPENCL FP_CONTRACT OFF\n").insert(0, emit::exact_notice);
+  } else if (!quirks.takes_ptx) {
+    // Unasked, Clang fuses only within a statement, and each of ours holds one operation.
+    language.preamble.append("#ifdef __AMDGCN__\n#pragma clang fp contract(fast)\n#endif\n");
+  }
+  return language;
 }
 
-const Dialects& pocl3_dialect() {
-  static const Dialects table = [] {
-    // Past a barrier that a group may skip, PoCL copies the code for each edge into a join, and
-    // sends all items into the first item's copy (github.com/pocl/pocl/pull/2269). An instruction
-    // that LLVM may neither remove nor copy makes the items meet before they reach such a join.
-    Dialects dialects = portable_dialect();
-    dialects.usual.rejoin_marker = dialects.exact.rejoin_marker = R"(__asm__ volatile(""))";
-    return dialects;
-  }();
-  return table;
-}
-
-const Dialects& nvidia_dialect() {
-  static const Dialects table = [] {
-    emit::ThreadDialect dialect = ptx::with_helpers(opencl_c(), "static inline");
-    // OpenCL 1.2 promises no order between groups.
-    dialect.fences[static_cast<std::size_t>(Scope::device)] =
-        R"(asm volatile("membar.gl;" ::: "memory"))";
-    return Dialects{dialect, without_contraction(ptx::with_named_rounding(dialect))};
-  }();
-  return table;
+bool has_standard_fence(std::string_view source) {
+  return source.find(standard_fence) != std::string_view::npos;
 }
 
 }  // namespace crosslane::opencl

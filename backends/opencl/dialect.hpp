@@ -1,21 +1,16 @@
 #pragma once
 
+#include "backends/opencl/quirks.hpp"
 #include "core/emit/dialect.hpp"
+
+#include <crosslane/traits.hpp>
 
 namespace crosslane::opencl {
 
-/// One language, for exact math and for the other modes.
-struct Dialects {
-  emit::ThreadDialect usual, exact;
-};
+/// OpenCL C 1.2, as a driver with these quirks needs it.
+emit::ThreadDialect dialect(const Quirks& quirks, Math math);
 
-/// OpenCL C 1.2.
-const Dialects& portable_dialect();
-
-/// OpenCL C 1.2, kept clear of a fault in how PoCL 3 compiles barriers. PoCL 5 aborts on it.
-const Dialects& pocl3_dialect();
-
-/// OpenCL C 1.2 with inline PTX, for what NVIDIA's driver offers in no other way.
-const Dialects& nvidia_dialect();
+/// Whether `source` has the fence for a whole device, which came with OpenCL C 2.0.
+bool has_standard_fence(std::string_view source);
 
 }  // namespace crosslane::opencl

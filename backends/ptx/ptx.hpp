@@ -15,6 +15,16 @@ HELPER unsigned long blend(bool first, unsigned long a, unsigned long b) {
   const unsigned long ones = opaque(first ? ~0u : 0u), mask = ones << 32 | ones;
   return (a & mask) | (b & ~mask);
 }
+HELPER unsigned own_zero() {
+  unsigned below, rest;
+  asm("mov.u32 %0, %%lanemask_lt; mov.u32 %1, %%lanemask_ge;" : "=r"(below), "=r"(rest));
+  return below & rest;
+}
+#define OWN_32(x, kind) asm("xor.b32 %0, %0, %1;" : kind(x) : "r"(own_zero())); return x;
+#define OWN_64(x, kind) asm("{ .reg .b64 z; mov.b64 z, {%1, %1}; xor.b64 %0, %0, z; }" : kind(x) : "r"(own_zero())); return x;
+HELPER unsigned own_b32(unsigned x) { OWN_32(x, "+r") }
+HELPER unsigned long own_b64(unsigned long x) { OWN_64(x, "+l") }
+HELPER float own_f32(float x) { OWN_32(x, "+f") }
 
 )";
 
@@ -25,6 +35,11 @@ inline emit::ThreadDialect with_helpers(emit::ThreadDialect dialect,
   constexpr emit::Types narrow =
       emit::types(ir::Type::i8, ir::Type::u8, ir::Type::i16, ir::Type::u16);
   dialect.preamble.append("#define HELPER ").append(helper_qualifiers).append("\n").append(helpers);
+  // Where one side of a select is a sum that the warp shares, ptxas 13 can select in the register
+  // that holds the sum, and so give all items one item's result.
+  dialect.double_preamble.append("HELPER double own_f64(double x) { OWN_64(x, \"+d\") }\n");
+  dialect.own_copy = {"",        "own_b32", "own_b32", "own_b32", "own_b32", "own_b32",
+                      "own_b32", "own_b64", "own_b64", "own_f32", "own_f64"};
   auto& operations = dialect.expressions.operations;
   operations.insert(
       operations.begin(),
@@ -39,8 +54,7 @@ inline emit::ThreadDialect with_helpers(emit::ThreadDialect dialect,
           {Op::subtract, narrow, "({T})opaque(({U}){0} - ({U}){1})"},
           {Op::multiply, narrow, "({T})opaque(({U}){0} * ({U}){1})"},
           {Op::negate, narrow, "({T})opaque(-({U}){0})"},
-          // Where one side is a sum that the group shares, ptxas 13 can select its high half in a
-          // register that the whole warp shares.
+          // These are struck most, so they are guarded even where we do not see a shared side.
           {Op::select, emit::long_types, "({T})blend({0}, {1}, {2})"},
       });
   return dialect;

@@ -102,6 +102,9 @@ struct ThreadDialect {
   /// If given, it stands where all items meet again after a branch or a loop that parts them, in
   /// kernels with barriers.
   std::string_view rejoin_marker;
+  /// By type, if given: a function that returns its argument, in a way that hides that the items of
+  /// a subgroup have the same one. Such values pass it before items choose among them and others.
+  TypeNames own_copy{};
 };
 
 }  // namespace crosslane::emit

@@ -29,6 +29,7 @@ class StatementPrinter {
       : function_(function), dialect_(dialect), names_(names), place_of_(place_of), out_(out) {
     if (!dialect.rejoin_marker.empty() && std::ranges::any_of(function.body, ir::has_barrier))
       find_partings(function.body, ir::analyse_group(function), before_marker_);
+    if (dialect.own_copy != TypeNames{}) lanes_ = ir::analyse_lanes(function, 32);
   }
 
   void print(const ir::Region& region) {
@@ -84,8 +85,30 @@ class StatementPrinter {
     out_.block(head, [&] { print(region); });
   }
 
+  /// Whether the statement's operands are among those of a choice that items make differently.
+  [[nodiscard]] bool is_own_choice(const ir::Statement& statement) const {
+    if (statement.kind == ir::Kind::declare || statement.kind == ir::Kind::write)
+      return !lanes_->variables[statement.target].uniform();
+    if (statement.kind != ir::Kind::compute) return false;
+    if (statement.op == ir::Op::select) return !lanes_->values[statement.operands[0]].uniform();
+    return (statement.op == ir::Op::min || statement.op == ir::Op::max) &&
+           !lanes_->values[statement.results[0]].uniform();
+  }
+
+  [[nodiscard]] std::vector<std::string> operands_of(const ir::Statement& statement) const {
+    std::vector<std::string> operands = names_.operands(statement);
+    if (!lanes_ || !is_own_choice(statement)) return operands;
+    for (std::size_t i = 0; i < operands.size(); ++i) {
+      const ir::Id id = statement.operands[i];
+      const std::string_view copy = dialect_.own_copy[static_cast<std::size_t>(function_.type(id))];
+      if (copy.empty() || function_.values[id].is_leaf() || !lanes_->values[id].uniform()) continue;
+      operands[i] = fmt::format("({}){}({})", names_.type_of(id), copy, operands[i]);
+    }
+    return operands;
+  }
+
   void print(const ir::Statement& statement) {
-    const std::vector<std::string> operands = names_.operands(statement);
+    const std::vector<std::string> operands = operands_of(statement);
     const std::string variable = Expressions::variable(statement.target);
     const auto define_as = [&](std::string_view pattern) {
       define(statement.results[0],
@@ -131,6 +154,7 @@ class StatementPrinter {
   const PlaceOf& place_of_;
   Writer& out_;
   std::set<const ir::Statement*> before_marker_;
+  std::optional<ir::Variance> lanes_;
 };
 
 }  // namespace

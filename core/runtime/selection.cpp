@@ -10,12 +10,6 @@
 namespace crosslane {
 namespace {
 
-void sort_best_first(std::vector<DeviceInfo>& devices) {
-  std::ranges::stable_sort(devices, {}, [](const DeviceInfo& info) {
-    return std::pair(info.simulated, info.kind != DeviceKind::gpu);
-  });
-}
-
 bool suits(const DeviceInfo& info, const DeviceOptions& options) {
   return info.traits.has_double || !options.needs_double;
 }
@@ -26,7 +20,7 @@ void add_devices(const runtime::Module& module, DeviceList& list) {
   } catch (const DeviceError& error) {
     list.unavailable.push_back({module.name, error.what()});
   }
-  sort_best_first(list.devices);
+  std::ranges::stable_sort(list.devices, {}, runtime::standing_of);
 }
 
 DeviceInfo choose_automatically(const DeviceOptions& options) {
@@ -38,8 +32,9 @@ DeviceInfo choose_automatically(const DeviceOptions& options) {
   };
   for (const runtime::Module& module : runtime::backend_modules()) {
     add_devices(module, list);
-    // Nothing later can beat a GPU, so spare the other drivers' start-up.
-    if (find_best() != list.devices.end() && find_best()->kind == DeviceKind::gpu) break;
+    // Nothing later can beat a discrete GPU, so spare the other drivers' start-up.
+    const auto best = find_best();
+    if (best != list.devices.end() && best->kind == DeviceKind::gpu && !best->integrated) break;
   }
   if (find_best() != list.devices.end()) return *find_best();
   std::string message = options.needs_double ? "no device with double precision is available"

@@ -1,5 +1,6 @@
 #include "core/runtime/environment.hpp"
 #include "core/runtime/modules.hpp"
+#include "core/runtime/selection.hpp"
 #include "core/spread/team_state.hpp"
 
 #include <fmt/core.h>
@@ -60,7 +61,7 @@ Device in_turn(const Device& best, std::int64_t turn) {
   if (turn == 0 || best.info().simulated) return best;
   std::vector<DeviceInfo> like = runtime::find_module(best.info().backend).loaded().devices();
   std::erase_if(like, [&](const DeviceInfo& info) {
-    return info.kind != best.info().kind ||
+    return runtime::standing_of(info) != runtime::standing_of(best.info()) ||
            (best.options().needs_double && !info.traits.has_double);
   });
   return like.empty() ? best : Device::open(like[turn % std::ssize(like)].id, best.options());
@@ -92,7 +93,7 @@ std::vector<std::size_t> order_best_first(const std::vector<Device>& devices) {
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t index) {
     const DeviceInfo& info = devices[index].info();
-    return std::tuple(info.simulated, info.kind != DeviceKind::gpu,
+    return std::tuple(runtime::standing_of(info),
                       runtime::find_module(info.backend).loaded().rank(),
                       -info.traits.compute_units);
   });

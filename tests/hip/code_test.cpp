@@ -125,6 +125,24 @@ TEST_CASE("every operation compiles for AMD, and leaves no symbol undefined") {
   });
 }
 
+TEST_CASE("a fence for the device, and no other, makes AMD's GPUs drop their first cache") {
+  if (!has_disassembler) {
+    MESSAGE("skipped: it needs llvm-objdump, of the package llvm-19");
+    return;
+  }
+  for_each_target(amd_targets, [&](const Target& target) {
+    for (const Scope scope : {Scope::group, Scope::device}) {
+      const Kernel fenced{"fenced", [scope](InOut<int> x) {
+                            x[item()] = 1;
+                            fence(scope);
+                            x[item()] = x[0];
+                          }};
+      const std::string code = listing_of(compiled<int>(fenced, target), target);
+      CHECK_EQ(has(code, "buffer_wbinvl1") || has(code, "buffer_gl1_inv"), scope == Scope::device);
+    }
+  });
+}
+
 TEST_CASE("exact math on AMD fuses nothing, divides and takes roots in full, and keeps denormals") {
   if (!has_disassembler) {
     MESSAGE("skipped: it needs llvm-objdump, of the package llvm-19");

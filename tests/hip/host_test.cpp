@@ -2,6 +2,7 @@
 
 #include <crosslane/crosslane.hpp>
 #include <crosslane/native.hpp>
+#include <crosslane/team.hpp>
 
 #include <hip/hip_version.h>
 
@@ -54,6 +55,30 @@ TEST_CASE_FIXTURE(FreshRuntime, "hip says why it has no GPU, and a strange one h
   CHECK_THROWS_WITH_AS(Device::open("hip"), doctest::Contains("sm_90"), UnavailableError);
   mock.gpus.clear();
   CHECK_THROWS_WITH_AS(Device::open("hip"), doctest::Contains("HIP error 100"), UnavailableError);
+}
+
+TEST_CASE_FIXTURE(FreshRuntime, "the GPU within a processor comes after the cards, in a team too") {
+  mock.gpus.insert(mock.gpus.begin(), {"Mock Ryzen", "gfx90c:xnack-", 64});
+  CHECK(Device::open("hip:0").info().integrated);
+  CHECK(Device::open("hip").info().id == "hip:1");
+  CHECK(Team::open("hip+hip+hip").id() == "hip:1+hip:2+hip:1");
+  CHECK(Team::open("hip:0+hip:2").lead().info().id == "hip:2");
+  mock.gpus.resize(1);
+  CHECK(Device::open("hip").info().id == "hip:0");
+}
+
+TEST_CASE_FIXTURE(FreshRuntime, "hip takes the legacy stream for the null stream") {
+  // ROCm 5 has no name for it.
+  void* const legacy = reinterpret_cast<void*>(1);
+  std::vector<hipStream_t> streams;
+  mock.on_launch = [&](const mock_hip::Launch& launch) { streams.push_back(launch.stream); };
+  const Native hip = Native::open("hip", legacy);
+  const Device& device = hip.device();
+  for (const Queue& queue : {device.queue(), hip.wrap_queue(legacy)}) {
+    queue.launch(twice, 4, device.buffer<float>(4), device.buffer<float>(4));
+    CHECK(hip.queue(queue) == legacy);
+  }
+  CHECK(streams == std::vector<hipStream_t>{nullptr, nullptr});
 }
 
 TEST_CASE_FIXTURE(FreshRuntime, "hip copies rows and rectangles, and times work by events") {

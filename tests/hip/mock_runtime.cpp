@@ -4,6 +4,7 @@
 #include <hip/hip_version.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <map>
 #include <memory>
@@ -155,6 +156,8 @@ hipError_t hipStreamWaitEvent(hipStream_t, hipEvent_t event, unsigned) {
 
 int hipGetStreamDeviceId(hipStream_t stream) {
   if (stream == nullptr) return current_gpu;
+  // The real one takes hipStreamLegacy for an address.
+  if (reinterpret_cast<std::size_t>(stream) == 1) std::abort();
   return find(stream) ? find(stream)->gpu : -1;
 }
 

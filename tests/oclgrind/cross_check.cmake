@@ -1,12 +1,16 @@
 # Runs every workload in Oclgrind, which checks the OpenCL source that GPUs get for races and
-# accesses out of bounds, and the calls that launch it. It shares no code with the backend check.
+# accesses out of bounds, and the calls that launch it. It shares no code with the backend check,
+# whose results it must give.
 cmake_minimum_required(VERSION 3.25)
 
 # Oclgrind interprets, so each job is tiny. These take the place of a workload's plain run.
-set(jobs_of_jacobi "--size 19 --max-steps 1" "--size 300 --sparse 5 --max-steps 1")
-set(jobs_of_gauss-seidel "--size 35 --max-steps 1" "--size 300 --sparse 5 --max-steps 1")
+set(one_step "--max-steps 1 --tolerance 2")
+set(jobs_of_jacobi "--size 19 ${one_step}" "--size 300 --sparse 5 ${one_step}")
+set(jobs_of_gauss-seidel "--size 35 ${one_step}" "--size 300 --sparse 5 ${one_step}")
 set(jobs_of_gas "--size 300 --steps 2")
 set(jobs_of_primes "--size 20011" "--size 300 --method trial")
+# The smaller one is among those that the optimiser makes wrong.
+set(jobs_of_histogram "--size 20011" "--size 300")
 set(jobs_of_sort "--size 9001")
 set(jobs_of_fft "--size 2048" "--size 37")
 set(jobs_of_heat "--size 37" "--size 37x9x5")
@@ -30,18 +34,18 @@ function(grind_with build_options)
   execute_process(COMMAND ${ARGN} TIMEOUT 120
     RESULT_VARIABLE code OUTPUT_QUIET ERROR_VARIABLE messages)
   file(READ "${log}" findings)
-  # A solver that is stopped early exits with 1.
-  if(NOT code EQUAL 0 AND NOT (code EQUAL 1 AND "--max-steps" IN_LIST ARGN))
+  if(NOT code EQUAL 0)
     string(APPEND findings "It ended with ${code}: ${messages}")
   endif()
   return(PROPAGATE findings)
 endfunction()
 
 function(grind)
-  grind_with("" ${ARGN})
-  # Its optimiser makes a few instructions that it cannot run. Without that it is far slower.
-  if(findings MATCHES "OCLGRIND FATAL ERROR")
-    grind_with(-cl-opt-disable ${ARGN})
+  # The backend turns the optimiser off, since Oclgrind runs some of its output wrongly. That is
+  # several times slower, so it is left for the jobs that go wrong with it.
+  grind_with(-Oz ${ARGN})
+  if(NOT findings STREQUAL "")
+    grind_with("" ${ARGN})
   endif()
   return(PROPAGATE findings)
 endfunction()
@@ -75,7 +79,17 @@ foreach(index RANGE ${last})
   foreach(job IN LISTS jobs)
     separate_arguments(options UNIX_COMMAND "${job}")
     message(STATUS "${name} ${job}")
-    grind("${TOOL}" run ${name} ${options} --backend opencl:gpu)
+    # A workload writes either numbers or a picture.
+    foreach(expected "${WORK_DIR}/${name}.npy" "${WORK_DIR}/${name}.png")
+      file(REMOVE "${expected}")
+      execute_process(COMMAND "${TOOL}" run ${name} ${options} --backend check:32 -o "${expected}"
+        RESULT_VARIABLE code OUTPUT_QUIET ERROR_QUIET)
+      set(expectation --expect "${expected}")
+      if(code EQUAL 0)
+        break()
+      endif()
+    endforeach()
+    grind("${TOOL}" run ${name} ${options} --backend opencl:gpu ${expectation})
     if(NOT findings STREQUAL "")
       message(SEND_ERROR "${name} ${job}:\n${findings}")
     endif()

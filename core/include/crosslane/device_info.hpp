@@ -30,6 +30,8 @@ struct DeviceInfo {
   bool shares_host_memory = false;
   /// True for an interpreter, which is for finding faults and is never chosen unasked.
   bool simulated = false;
+  /// True for a GPU that is part of the processor, and so likely slower than one on a card.
+  bool integrated = false;
   Traits traits;
 };
 
@@ -40,7 +42,7 @@ struct UnavailableBackend {
 };
 
 struct DeviceList {
-  /// In the order in which "auto" tries them: GPUs first.
+  /// In the order in which "auto" tries them: GPUs first, and of those the discrete ones.
   std::vector<DeviceInfo> devices;
   std::vector<UnavailableBackend> unavailable;
 };
