@@ -91,7 +91,10 @@ class StatementPrinter {
       return !lanes_->variables[statement.target].uniform();
     if (statement.kind != ir::Kind::compute) return false;
     if (statement.op == ir::Op::select) return !lanes_->values[statement.operands[0]].uniform();
-    return (statement.op == ir::Op::min || statement.op == ir::Op::max) &&
+    if (statement.op != ir::Op::min && statement.op != ir::Op::max) return false;
+    // Those of 32-bit integers are instructions of their own, and no choice.
+    const ir::Type type = function_.type(statement.results[0]);
+    return type != ir::Type::i32 && type != ir::Type::u32 &&
            !lanes_->values[statement.results[0]].uniform();
   }
 

@@ -109,6 +109,11 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, std::size_t roo
   }
 }
 
+cl_mem clCreateBuffer(cl_context, cl_mem_flags, std::size_t, void*, cl_int*) {
+  static std::uintptr_t last = 0;
+  return reinterpret_cast<cl_mem>(++last);
+}
+
 cl_program clCreateProgramWithSource(cl_context, cl_uint, const char**, const std::size_t*,
                                      cl_int*) {
   is_from_source = true;

@@ -23,9 +23,12 @@ Device open(Driver driver) { return Device::open("opencl:" + std::to_string(driv
 std::string build_of(Driver driver, const std::function<void(const InOut<float>&)>& work) {
   // A constant that no earlier run has left in the cache.
   const auto stamp = std::chrono::system_clock::now().time_since_epoch().count();
-  const Kernel kernel{"work", [&](InOut<float> x) { if_(x.size() != stamp, [&] { work(x); }); }};
+  const Kernel kernel{"work", [&](InOut<float> x, Out<std::int64_t> mark) {
+                        work(x);
+                        mark[0] = stamp;
+                      }};
   const Device device = open(driver);
-  device.launch(kernel, 1, device.buffer<float>(4));
+  device.launch(kernel, 1, device.buffer<float>(4), device.buffer<std::int64_t>(1));
   return mock_opencl::state().options + "\n" + device.compiled_kernels().at(0).source;
 }
 
