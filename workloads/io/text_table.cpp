@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <deque>
 #include <map>
@@ -73,7 +72,10 @@ class TableReader {
       } else {
         if (layout_.columns == 0) input.fail("no data: there is no row of numbers near the top");
         title_ = record;
-        warn(record, "is skipped, being neither numbers nor the header");
+        warn(record, layout_.header.line == 0
+                         ? "is skipped, being neither numbers nor a name for each column"
+                         : fmt::format("is skipped, being no numbers; line {} is the header",
+                                       layout_.header.line));
       }
     }
     if (named_ > most_named) {
@@ -233,10 +235,16 @@ class TableReader {
       warn(header, "is taken as the header");
     }
     if (stated_ != FirstRow::unstated || !layout_.names.empty()) return;
-    if (title_.fields.size() == 1 && title_.line + 1 == first_.line && !shape_hint().empty()) {
-      input_.fail(title_.line, "one name stands above two columns" + hint() +
-                                   ", and if it is a title, --first-row data");
+    const bool may_be_grouped = layout_.separator == blanks && comma_.occurs &&
+                                parse_cell(first_.text, ';') && parse_cell(last_.text, ';');
+    const std::string advice = may_be_grouped
+                                   ? "; if its blanks group thousands, make sep=; the first line"
+                                   : shape_hint();
+    if (title_.fields.size() == 1 && title_.line + 1 == first_.line && !advice.empty()) {
+      input_.fail(title_.line, "one name stands above several columns" + advice +
+                                   "; if it is a title, pass --first-row data");
     }
+    if (may_be_grouped) warn(first_, "is read as several numbers" + advice);
     if (!first_counts_columns_ || rows_ < 2 || layout_.separator == blanks) return;
     // Among integers this may well be data, and the more so the shorter it is.
     const bool alone_whole = integers_ == facts_.size();
@@ -262,10 +270,10 @@ class TableReader {
       if (!(std::abs(sum - at(rows_ - 1, column)) <= 1e-3 * std::abs(sum) + 1e-12)) return;
       is_sum = is_sum || std::abs(sum) > 1e-9;
     }
-    if (is_sum)
-      warn(last_,
-           "is taken as data, but equals the sum of the rows above; if it is their total, put \"# "
-           "\" before it");
+    if (!is_sum) return;
+    warn(last_,
+         "is taken as data, but equals the sum of the rows above; "
+         "if it is their total, put \"# \" before it");
   }
 
   Numbers gather(const std::vector<std::size_t>& columns) {

@@ -146,6 +146,8 @@ TEST_CASE_FIXTURE(TextFiles, "a stated separator is obeyed") {
   CHECK(values("sep=,\n1,5\n2,25\n", {.decimal_comma = true}) == Values{1, 5, 2, 25});
   CHECK(array("sep=,\n1,5\n2,25\n").shape_hint.empty());
   CHECK(values("sep=;\r\n1,5\r\n2,25\r\n") == Values{1.5, 2.25});
+  CHECK(error("price\n1 234,5\n2 345,5\n") == Contains("sep=;"));
+  CHECK(values("sep=;\nprice\n1 234,5\n2 345,5\n") == Values{1234.5, 2345.5});
   CHECK(error("sep=,\n1;2\n3;4\n") == Contains("line 2"));
 }
 
@@ -194,6 +196,8 @@ TEST_CASE_FIXTURE(TextFiles, "what is not taken as data is named") {
            {"x,y,z\n1,2\n", {1, 2}, "line 1: \"x,y,z\" is skipped"},
            {"x,y\nERR,ERR\n3,4\n5,6\n", {3, 4, 5, 6}, "line 2: \"ERR,ERR\" is skipped"},
            {"value\nl2\n3\n4\n", {3, 4}, "line 2: \"l2\" is skipped"},
+           {"x y\nERR FAIL\n1 2\n", {1, 2}, "line 2 is the header"},
+           {"1 234,5\n2 345,5\n", {1, 234.5, 2, 345.5}, "sep=;"},
            {"t,x\ns,m\n1,2\n", {1, 2}, "line 2: \"s,m\" is skipped"},
            {"Run 7 of 9\n\nt x\n1 2\n3 4\n", {1, 2, 3, 4}, "line 1: \"Run 7 of 9\" is skipped"},
            {"ERR,ERR\n3,4\n", {3, 4}, "line 1: \"ERR,ERR\" is taken as the header"},
