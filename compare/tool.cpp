@@ -32,6 +32,8 @@ void leave(std::string_view message, int code) {
 
 // There is nothing to tidy up: an unfinished output has no name, and a child ends with its parent.
 void handle_signals() {
+  // Its first use allocates, which a handler must not.
+  static_cast<void>(program());
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGINT, [](int) { leave(": interrupted\n", exit_interrupted); });

@@ -206,7 +206,15 @@ TEST_CASE_FIXTURE(Folder, "a job beyond a limit on memory is refused whole, by t
     const std::string limited = limit + " 2097152; ";
     for (const char* command : {"run", "compare"}) {
       shell(limited + "xl " + command + " triad --size 256M")
-          .expect(3, "GiB of memory, but " + limit + " leaves");
+          .expect(3, "the job needs 3 GiB of memory, but " + limit + " leaves");
+    }
+    // Of each, the first array would fit.
+    for (const char* job :
+         {"scan --size 300M", "sort --indices --size 200M", "fft --size 128M", "fir --size 300M",
+          "gemm --size 14000", "equalize --size 450M", "base64 --size 1G", "nbody --size 30M",
+          "heat --size 17000", "convolve --size 20000", "gray --size 24000"}) {
+      INFO(std::string(job));
+      shell(limited + "xl run " + job).expect(3, "the job needs");
     }
     shell(limited + "truncate -s 3G big; xl run sort big").expect(3, "the file needs 3 GiB");
     CHECK(shell(limited + "xl devices --backend openmp --json")

@@ -7,6 +7,7 @@
 #include "workloads/bandwidth/reference.hpp"
 #include "workloads/elements.hpp"
 #include "workloads/hash.hpp"
+#include "workloads/host_memory.hpp"
 #include "workloads/random.hpp"
 
 namespace crosslane::workloads::bandwidth {
@@ -40,6 +41,7 @@ class ArrayProblem final : public Problem {
     }
     shape_ = files.empty() ? std::vector{static_cast<std::size_t>(parse_count(request.size))}
                            : files[0].shape;
+    if (files.empty()) require_host_memory(1.0 * shape_[0] * array_count() * sizeof(T));
     for (std::size_t k = 0; k < input_count(operation); ++k) {
       if (files.empty()) {
         inputs_[k] = HostArray<T>(shape_[0]);
@@ -53,8 +55,7 @@ class ArrayProblem final : public Problem {
 
   [[nodiscard]] Facts facts() const override {
     const double elements = inputs_[0].size();
-    const std::size_t arrays = input_count(operation_) + (operation_ == Operation::dot ? 0 : 1);
-    const double bytes = elements * arrays * sizeof(T);
+    const double bytes = elements * array_count() * sizeof(T);
     return {io::describe_shape(shape_), real_name<T>,
             Cost::by_bandwidth(bytes, elements * operations_per_element(operation_))};
   }
@@ -75,6 +76,9 @@ class ArrayProblem final : public Problem {
   }
 
  private:
+  [[nodiscard]] std::size_t array_count() const {
+    return input_count(operation_) + (operation_ == Operation::dot ? 0 : 1);
+  }
   Data<T> data() { return {operation_, inputs_[0], inputs_[1], constant_, out_}; }
 
   Operation operation_;

@@ -6,6 +6,7 @@
 
 #include "workloads/hash.hpp"
 #include "workloads/host_array.hpp"
+#include "workloads/host_memory.hpp"
 #include "workloads/io/input.hpp"
 #include "workloads/io/output_file.hpp"
 #include "workloads/io/text.hpp"
@@ -186,7 +187,9 @@ std::unique_ptr<Problem> load(const Request& request, io::Warnings& /*warnings*/
     const std::string& path = request.files[0];
     return std::make_unique<Base64>(decodes ? read_letters(path) : io::read_bytes(path), decodes);
   }
-  HostArray<char> input(parse_count(request.size));
+  const std::int64_t size = parse_count(request.size);
+  require_host_memory((decodes ? 2 + 3.0 / 4 : 2 + 4.0 / 3) * size);
+  HostArray<char> input(size);
   const Random random(request.seed, 0);
   for (std::size_t i = 0; i < input.size(); ++i) {
     input[i] = decodes ? alphabet[random.bits(i) % 64] : static_cast<char>(random.bits(i));

@@ -5,6 +5,7 @@
 #include "workloads/equalize/reference.hpp"
 #include "workloads/hash.hpp"
 #include "workloads/host_array.hpp"
+#include "workloads/host_memory.hpp"
 #include "workloads/pooling.hpp"
 #include "workloads/random.hpp"
 
@@ -31,6 +32,8 @@ class EqualizeProblem final : public Problem {
   EqualizeProblem(const Request& request, io::Samples source, io::Warnings& warnings)
       : source_(std::move(source)) {
     data_.level_count = static_cast<int>(request.options.integer("levels", 2, 65536));
+    if (request.files.empty())
+      require_host_memory(1.0 * source_.values.size() * (sizeof(T) + data_.level_bytes()));
     samples_ = request.files.empty() ? radiances<T>(source_.values.size(), request.seed)
                                      : HostArray<T>(source_.values.take<T>(warnings));
     levels_ = HostArray<std::uint8_t>(samples_.size() * data_.level_bytes());

@@ -6,6 +6,7 @@
 
 #include "workloads/fft/reference.hpp"
 #include "workloads/hash.hpp"
+#include "workloads/host_memory.hpp"
 #include "workloads/io/text.hpp"
 #include "workloads/signal/source.hpp"
 
@@ -73,8 +74,10 @@ class FftProblem final : public Problem {
   FftProblem(const Request& request, signal::Source source, Channels channels,
              io::Warnings& warnings)
       : source_(std::move(source)), channels_(channels), rate_(signal::rate_of(request, source_)) {
-    const HostArray<T> samples = source_.take<T>(warnings);
     const std::size_t length = source_.frames;
+    if (source_.seed)
+      require_host_memory(1.0 * length * (source_.columns + 4 * channels.count) * sizeof(T));
+    const HostArray<T> samples = source_.take<T>(warnings);
     in_ = HostArray<std::complex<T>>(length * channels.count);
     for (std::size_t j = 0; j < length; ++j) {
       const T* const frame = &samples[j * source_.columns];

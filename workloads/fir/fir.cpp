@@ -7,6 +7,7 @@
 #include "workloads/fir/reference.hpp"
 #include "workloads/fir/taps.hpp"
 #include "workloads/hash.hpp"
+#include "workloads/host_memory.hpp"
 #include "workloads/signal/source.hpp"
 
 namespace crosslane::workloads::fir {
@@ -43,6 +44,8 @@ class FirProblem final : public Problem {
       }
       taps_.push_back(static_cast<T>(tap));
     }
+    const double copies = source_.columns > 1 ? 3 : 2;
+    if (source_.seed) require_host_memory(copies * source_.frames * source_.columns * sizeof(T));
     x_ = source_.take<T>(warnings);
     if (source_.columns > 1) x_ = HostArray<T>(signal::transposed<T>(x_, source_.columns));
     y_ = HostArray<T>(x_.size());

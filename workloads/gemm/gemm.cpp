@@ -6,6 +6,7 @@
 #include "workloads/gemm/reference.hpp"
 #include "workloads/hash.hpp"
 #include "workloads/host_array.hpp"
+#include "workloads/host_memory.hpp"
 #include "workloads/io/sparse.hpp"
 #include "workloads/random.hpp"
 
@@ -139,6 +140,10 @@ class ProductProblem final : public Problem {
       throw UsageError("--beta scales a third matrix, C, and none is given");
     }
     const std::array counts{rows * terms, terms * columns, rows * columns};
+    if (generated_) {
+      require_host_memory((counts[0] + counts[1] + (data_.beta != 0 ? 2.0 : 1.0) * counts[2]) *
+                          sizeof(T));
+    }
     for (std::size_t k = 0; k < (data_.beta != 0 ? 3U : 2U); ++k) {
       inputs_[k] = generated_ ? HostArray<T>(counts[k]) : HostArray<T>(files[k].take<T>(warnings));
       if (generated_) Random(seed_, k).fill<T>(inputs_[k], -1, 1);

@@ -58,6 +58,8 @@ class GrayRun final : public Run {
 template <class Sample>
 class GrayProblem final : public images::RowProblem<Sample> {
  public:
+  static constexpr bool makes_gray = true;
+
   GrayProblem(const Request& request, images::Picture<Sample> picture)
       : images::RowProblem<Sample>(request, std::move(picture), gray_layout),
         data_{this->given_, this->given_.samples, this->made_.samples} {}

@@ -2,6 +2,7 @@
 
 #include <crosslane/error.hpp>
 
+#include "workloads/host_memory.hpp"
 #include "workloads/io/image.hpp"
 #include "workloads/random.hpp"
 
@@ -30,20 +31,21 @@ Picture<Sample> noisy_ramps(const Area& area, int channels, std::uint64_t seed) 
   return picture;
 }
 
-AnyPicture generated_picture(const Request& request) {
+AnyPicture generated_picture(const Request& request, bool makes_gray) {
   const Area area = parse_area(request.size);
   if (area.width == 0 || area.height == 0) throw UsageError("--size: an image needs a pixel");
   const auto channels = static_cast<int>(request.options.integer("channels", 1, 4));
-  if (request.options.text("sample-bits") == "8") {
-    return noisy_ramps<std::uint8_t>(area, channels, request.seed);
-  }
+  const int sample_bytes = request.options.text("sample-bits") == "8" ? 1 : 2;
+  const int made_channels = makes_gray ? 2 - channels % 2 : channels;
+  require_host_memory(1.0 * area.width * area.height * (channels + made_channels) * sample_bytes);
+  if (sample_bytes == 1) return noisy_ramps<std::uint8_t>(area, channels, request.seed);
   return noisy_ramps<std::uint16_t>(area, channels, request.seed);
 }
 
 }  // namespace
 
-AnyPicture load_picture(const Request& request, io::Warnings& warnings) {
-  if (request.files.empty()) return generated_picture(request);
+AnyPicture load_picture(const Request& request, bool makes_gray, io::Warnings& warnings) {
+  if (request.files.empty()) return generated_picture(request, makes_gray);
   for (const std::string option : {"channels", "sample-bits"}) {
     if (request.options.has(option)) {
       throw UsageError("--" + option + " shapes a generated image, not one from a file");

@@ -24,8 +24,9 @@ struct Picture : Layout {
 
 using AnyPicture = std::variant<Picture<std::uint8_t>, Picture<std::uint16_t>>;
 
-/// The request's file, or a seeded image. Throws `UsageError`.
-[[nodiscard]] AnyPicture load_picture(const Request& request, io::Warnings& warnings);
+/// The request's file, or a seeded image if memory holds that and the result. Throws `UsageError`.
+[[nodiscard]] AnyPicture load_picture(const Request& request, bool makes_gray,
+                                      io::Warnings& warnings);
 
 /// Makes a `Typed<Sample>` from the request, its picture and `arguments`.
 template <template <class> class Typed, class... Arguments>
@@ -35,7 +36,7 @@ std::unique_ptr<Problem> load_problem(const Request& request, io::Warnings& warn
       [&]<class Sample>(Picture<Sample>&& picture) -> std::unique_ptr<Problem> {
         return std::make_unique<Typed<Sample>>(request, std::move(picture), arguments...);
       },
-      load_picture(request, warnings));
+      load_picture(request, Typed<std::uint8_t>::makes_gray, warnings));
 }
 
 /// A workload from one image to another. The options of a generated image are added to `options`.

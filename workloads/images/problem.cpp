@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "workloads/host_memory.hpp"
 #include "workloads/io/image.hpp"
 #include "workloads/random.hpp"
 
@@ -9,6 +10,7 @@ namespace crosslane::workloads::images {
 
 template <class Sample>
 void ImageProblem<Sample>::write(const std::string& path, io::Warnings& warnings) const {
+  require_host_memory(1.0 * made_.samples.size() * sizeof(Sample));
   const io::Image image{
       static_cast<std::size_t>(made_.width), static_cast<std::size_t>(made_.height),
       static_cast<std::size_t>(made_.channels), static_cast<std::uint32_t>(made_.max_value),

@@ -9,6 +9,8 @@ namespace crosslane::workloads::images {
 template <class Sample>
 class ImageProblem : public Problem {
  public:
+  static constexpr bool makes_gray = false;
+
   std::span<std::byte> step_output() override { return made_.samples.bytes(); }
   void write(const std::string& path, io::Warnings& warnings) const override;
 

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "workloads/hash.hpp"
+#include "workloads/host_memory.hpp"
 #include "workloads/io/array.hpp"
 #include "workloads/nbody/reference.hpp"
 #include "workloads/nbody/simulation.hpp"
@@ -141,6 +142,8 @@ std::unique_ptr<Problem> load_bodies(const Request& request, const Ranks& ranks,
       throw UsageError("--columns is for a file, and none is given");
     const std::int64_t count = parse_count(request.size);
     require_countable(count);
+    // The particles, and the system's copy of them in f32 at least.
+    require_host_memory(ranks, 1.5 * count * sizeof(Particle));
     return make_problem<GravityProblem>(request.precision_for(false),
                                         plummer_sphere(count, request.seed), settings, request.seed,
                                         ranks);

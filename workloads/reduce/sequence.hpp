@@ -3,6 +3,7 @@
 // The input that reduce, scan and sort have in common: one sequence of numbers.
 
 #include "workloads/elements.hpp"
+#include "workloads/host_memory.hpp"
 #include "workloads/random.hpp"
 
 namespace crosslane::workloads::reduce {
@@ -12,12 +13,15 @@ namespace crosslane::workloads::reduce {
 [[nodiscard]] io::Array read_sequence(const Request& request, bool takes_matrices,
                                       io::Warnings& warnings);
 
-/// The numbers of that array row after row, or seeded ones from -1 up to 1.
+/// The numbers of that array row after row, or seeded ones from -1 up to 1. The result is to take
+/// `result_bytes` for each.
 template <class T>
 HostArray<T> take_sequence(const Elements<T>& elements, const Request& request, io::Array& file,
-                           io::Warnings& warnings) {
+                           io::Warnings& warnings, std::size_t result_bytes = 0) {
   if (!request.files.empty()) return elements.take(file, warnings);
-  HostArray<T> numbers(static_cast<std::size_t>(parse_count(request.size)));
+  const auto count = static_cast<std::size_t>(parse_count(request.size));
+  require_host_memory(1.0 * count * (sizeof(T) + result_bytes));
+  HostArray<T> numbers(count);
   if constexpr (std::is_floating_point_v<T>) Random(request.seed, 0).fill<T>(numbers, -1, 1);
   return numbers;
 }

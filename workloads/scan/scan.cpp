@@ -45,7 +45,7 @@ class ScanProblem final : public Problem {
  public:
   ScanProblem(Elements<T> elements, const Request& request, io::Array& file, io::Warnings& warnings)
       : elements_(elements),
-        x_(reduce::take_sequence(elements, request, file, warnings)),
+        x_(reduce::take_sequence(elements, request, file, warnings, sizeof(T))),
         sums_(x_.size()),
         data_{request.options.has("exclusive"), x_, sums_} {
     if constexpr (std::is_integral_v<T>) {

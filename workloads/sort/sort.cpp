@@ -57,7 +57,8 @@ class SortProblem final : public Problem {
   SortProblem(Elements<T> elements, const Request& request, io::Array& file, io::Warnings& warnings)
       : elements_(elements.ordered()),
         wants_indices_(request.options.has("indices")),
-        x_(reduce::take_sequence(elements_, request, file, warnings)),
+        x_(reduce::take_sequence(elements_, request, file, warnings,
+                                 wants_indices_ ? sizeof(std::uint64_t) : sizeof(T))),
         sorted_(wants_indices_ ? 0 : x_.size()),
         indices_(wants_indices_ ? x_.size() : 0) {}
 
