@@ -53,6 +53,10 @@ class FactorRun final : public Run {
     } else if (!std::ranges::all_of(data_.x, is_finite)) {
       status = "diverged";
       result.failure = "the solution overflows " + std::string(real_name<T>);
+    } else if (outcome.misses_equations) {
+      status = "diverged";
+      result.failure = "no x was found that meets the equations in " + std::string(real_name<T>) +
+                       ": the entries grow too much in elimination, or the solution underflows";
     } else {
       residual = outcome.residual;
     }

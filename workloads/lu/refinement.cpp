@@ -47,6 +47,13 @@ std::vector<T> factor_with_even_columns(const Device& device, Lu<T>& lu, const V
   return scales;
 }
 
+template <class T>
+Outcome outcome_of(const Data<T>& data, const Residual<T>& residual) {
+  const bool holds =
+      residual.against_terms.passed() || check_solution(data).error <= std::sqrt(unit_roundoff<T>);
+  return {.residual = residual.against_b, .misses_equations = !holds};
+}
+
 }  // namespace
 
 template <class T>
@@ -54,7 +61,7 @@ Outcome settle(const Device& device, Lu<T>& lu, const View<T, 2>& factors, const
   Outcome first{lu.singular_column()};
   if (!first.singular_column) {
     const Residual<T> residual = refine(device, lu, std::vector<T>(data.x.size(), 1), data);
-    first.residual = residual.against_b;
+    first = outcome_of(data, residual);
     if (residual.against_terms.passed()) return first;
   }
   const std::vector<T> scales = factor_with_even_columns(device, lu, factors, data);
@@ -63,7 +70,7 @@ Outcome settle(const Device& device, Lu<T>& lu, const View<T, 2>& factors, const
   const Residual<T> residual = refine(device, lu, scales, {data.a, data.b, x});
   if (!first.singular_column && !residual.against_terms.passed()) return first;
   std::ranges::copy(x, data.x.begin());
-  return {.residual = residual.against_b};
+  return outcome_of(data, residual);
 }
 
 template Outcome settle(const Device&, Lu<float>&, const View<float, 2>&, const Data<float>&);

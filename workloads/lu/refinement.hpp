@@ -15,6 +15,8 @@ struct Outcome {
   std::optional<std::int64_t> singular_column;
   /// Relative to b.
   double residual = 0;
+  /// Whether half the digits of an equation are lost.
+  bool misses_equations = false;
 };
 
 /// Judges the x that `lu` has found, and improves it where an equation does not hold within the

@@ -98,6 +98,26 @@ TEST_CASE_FIXTURE(ScaleBench, "an iteration's verdict depends on no equation's s
   }
 }
 
+TEST_CASE_FIXTURE(ScaleBench, "lu mends an x that growth has spoiled, or gives none") {
+  for (const std::size_t order : {60, 300}) {
+    // Each step of the elimination doubles the last column.
+    System system{order};
+    for (std::size_t i = 0; i < order; ++i) {
+      system.x[i] = 1 + std::sin(i) / 2;
+      for (std::size_t j = 0; j < i; ++j) system.at(i, j) = -1;
+      system.at(i, i) = system.at(i, order - 1) = 1;
+    }
+    for (std::size_t i = 0; i < order; ++i) {
+      for (std::size_t j = 0; j < order; ++j) system.at(i, order) += system.at(i, j) * system.x[j];
+    }
+    io::write_array<double>(path("a.npy"), system.entries, {order, order + 1});
+    const Result result = solve({"lu", {path("a.npy")}}, device);
+    CHECK(result.has_output == (order == 60));
+    CHECK(field<std::string>(result, "status") == (order == 60 ? "solved" : "diverged"));
+    if (result.has_output) CHECK(distance(numbers(), system.x) < 1e-11);
+  }
+}
+
 TEST_CASE_FIXTURE(ScaleBench, "a large equation that holds does not hide the others") {
   const std::string slow = file("1e20 0 0 1e20\n0 1 -0.9999 1e-4\n0 -0.9999 1 1e-4\n");
   const Result result =
