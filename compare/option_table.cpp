@@ -133,7 +133,7 @@ std::vector<Option> options_of(Command command) {
        {"precision",
         "P",
         "",
-        "Default: f32 for generated input and f32 files, else f64",
+        "Default: f32 for generated input and f32 files, else f64 or exact integers",
         {"f32", "f64"}},
        {"math",
         "M",
