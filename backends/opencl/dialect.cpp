@@ -94,11 +94,24 @@ void use_natives(emit::ThreadDialect& dialect) {
                     });
 }
 
+/// One step of Newton's doubles the bits, and is left out where the root is 0 or infinite.
+void refine_native_rsqrt(emit::ThreadDialect& dialect) {
+  dialect.preamble.append(R"(static inline float refined_rsqrt(float x) {
+  const float y = native_rsqrt(x), error = 1 - x * y * y;
+  return fabs(error) < 1 ? y + 0.5f * y * error : y;
+}
+)");
+  auto& operations = dialect.expressions.operations;
+  operations.insert(operations.begin(), {{Op::fast_rsqrt, float_types, "refined_rsqrt({0})"},
+                                         {Op::rsqrt_estimate, float_types, "native_rsqrt({0})"}});
+}
+
 }  // namespace
 
 emit::ThreadDialect dialect(const Quirks& quirks, Math math) {
   emit::ThreadDialect language = opencl_c();
-  if (quirks.has_accurate_natives) use_natives(language);
+  if (quirks.natives == Natives::accurate) use_natives(language);
+  if (quirks.natives == Natives::rsqrt_is_an_estimate) refine_native_rsqrt(language);
   if (quirks.takes_ptx) language = ptx::with_helpers(std::move(language), "static inline");
   if (quirks.device_fence != DeviceFence::of_group) {
     language.fences[static_cast<std::size_t>(Scope::device)] =

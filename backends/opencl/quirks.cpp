@@ -35,16 +35,18 @@ std::string Quirks::options(bool has_device_fence) const {
 Quirks quirks_of(cl_device_id device) {
   // NVIDIA's driver and PoCL's for CUDA. Mesa's give the same vendor, and know no PTX.
   if (mentions(device, CL_DEVICE_VERSION, "CUDA"))
-    return {.takes_ptx = true, .has_accurate_natives = true, .device_fence = DeviceFence::of_ptx};
+    return {.takes_ptx = true, .natives = Natives::accurate, .device_fence = DeviceFence::of_ptx};
   const std::string platform = platform_name(device);
   // Its optimiser makes integers of odd widths, such as 3 bits, which its interpreter lets
   // overflow. That interpreter does each access when it gets to it.
   if (platform == "Oclgrind") return {.may_optimize = false, .device_fence = DeviceFence::of_group};
   Quirks quirks = platform == "AMD Accelerated Parallel Processing" ? amd_quirks : Quirks{};
+  if (platform.starts_with("Intel(R) OpenCL")) quirks.natives = Natives::rsqrt_is_an_estimate;
   quirks.device_fence = standard_fence_of(device);
   const int pocl = pocl_version(property<cl_platform_id>(device, CL_DEVICE_PLATFORM));
   if (pocl > 0 && (property<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0) {
-    quirks.has_accurate_natives = quirks.lasts_to_the_end = true;
+    quirks.natives = Natives::accurate;
+    quirks.lasts_to_the_end = true;
     quirks.needs_rejoin_marker = pocl < first_pocl_with_cbs;
   }
   return quirks;

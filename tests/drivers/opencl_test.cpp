@@ -95,7 +95,7 @@ TEST_CASE("PTX, native functions and the optimiser are used only where they are 
         driver, [](const InOut<float>& x) { x[0] = fast::exp(fast::sqrt(Value<float>(x[1]))); });
     INFO(build);
     CHECK_EQ(has(build, "sqrt.approx"), driver == Driver::nvidia);
-    CHECK_EQ(has(build, "native_"),
+    CHECK_EQ(has(build, "native_exp"),
              driver == Driver::amd || driver == Driver::nvidia || driver == Driver::pocl_5);
     CHECK_EQ(has(build, "-cl-opt-disable"), driver == Driver::oclgrind);
   }
