@@ -218,8 +218,8 @@ Adapter adapter_of(VkPhysicalDevice device) {
 /// The best come first, whatever the order in which the loader lists them.
 std::ptrdiff_t rank_of(VkPhysicalDevice device) {
   constexpr std::array order{VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU,
-                             VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU,
-                             VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU, VK_PHYSICAL_DEVICE_TYPE_OTHER};
+                             VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU, VK_PHYSICAL_DEVICE_TYPE_OTHER,
+                             VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU};
   VkPhysicalDeviceProperties properties{};
   vk().GetPhysicalDeviceProperties(device, &properties);
   return std::ranges::find(order, properties.deviceType) - order.begin();
