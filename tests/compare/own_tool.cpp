@@ -20,11 +20,11 @@ struct Item {
 };
 CROSSLANE_STRUCT(Item, weight, count);
 
-struct Event {
+struct Reading {
   std::int64_t time;
   float level;
 };
-CROSSLANE_STRUCT(Event, time, level);
+CROSSLANE_STRUCT(Reading, time, level);
 
 namespace {
 
@@ -110,21 +110,22 @@ void set_up_invert(Setup& setup) {
 }
 
 void set_up_delay(Setup& setup) {
-  static const xl::Kernel delay{"delay", [](xl::InOut<Event> events, xl::Out<std::int64_t> times,
-                                            xl::Value<std::int64_t> by) {
-                                  const auto i = xl::item();
-                                  const xl::Value<std::int64_t> time = events[i].time + by;
-                                  events[i].time = time;
-                                  times[i] = time;
-                                }};
-  const auto events = setup.in_place<Event>("events");
+  static const xl::Kernel delay{
+      "delay",
+      [](xl::InOut<Reading> readings, xl::Out<std::int64_t> times, xl::Value<std::int64_t> by) {
+        const auto i = xl::item();
+        const xl::Value<std::int64_t> time = readings[i].time + by;
+        readings[i].time = time;
+        times[i] = time;
+      }};
+  const auto readings = setup.in_place<Reading>("readings");
   const auto times = setup.output<std::int64_t>("times");
   const std::int64_t by = setup.integer("by", INT64_MIN, INT64_MAX);
   setup.step([=](const Buffers& on) {
-    on.device().launch(delay, events.size(), on[events], on[times], by);
+    on.device().launch(delay, readings.size(), on[readings], on[times], by);
   });
   setup.reference([=] {
-    for (std::int64_t i = 0; i < events.size(); ++i) times[i] = events[i].time += by;
+    for (std::int64_t i = 0; i < readings.size(); ++i) times[i] = readings[i].time += by;
   });
 }
 
@@ -159,7 +160,7 @@ int main(int argc, char** argv) {
   const xl::compare::Workload delay{.name = "delay",
                                     .setup = set_up_delay,
                                     .size = "3",
-                                    .files = {"events"},
+                                    .files = {"readings"},
                                     .options = {{"by", "T", "1"}}};
   // It has the name of a shipped workload, and nothing else in common with that.
   xl::compare::Workload careless{
