@@ -8,23 +8,24 @@
 
 #include "workloads/io/input.hpp"
 #include "workloads/io/number.hpp"
-#include "workloads/io/text.hpp"
 
 namespace crosslane::io {
 
 std::optional<ExactNumber> parse_exactly(std::string_view text, char decimal_mark) {
+  const bool is_negative = text.starts_with('-');
+  std::string_view digits = text.substr(is_negative || text.starts_with('+') ? 1 : 0);
+  std::uint64_t magnitude = 0;
+  const char* const end = digits.data() + digits.size();
+  const auto [stop, error] = std::from_chars(digits.data(), end, magnitude);
+  // No integer holds the sign of -0.
+  if (stop == end && error == std::errc{} && (magnitude > 0 || !is_negative)) {
+    return ExactNumber{is_negative ? -static_cast<Exact>(magnitude) : magnitude, true};
+  }
   const auto value = parse_number(text, decimal_mark);
   if (!value) return std::nullopt;
-  text.remove_prefix(std::min(text.find_first_not_of("+-0"), text.size()));
-  // No integer holds the sign of -0.
-  if (!std::ranges::all_of(text, is_digit) || (*value == 0 && std::signbit(*value)))
-    return ExactNumber{*value};
-  std::uint64_t magnitude = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), magnitude).ec ==
-      std::errc::result_out_of_range) {
-    return ExactNumber{*value, false, text != fmt::format("{:.0f}", std::abs(*value))};
-  }
-  return ExactNumber{std::copysign(static_cast<Exact>(magnitude), *value), true};
+  if (stop != end || error == std::errc{}) return ExactNumber{*value};
+  digits.remove_prefix(digits.find_first_not_of('0'));
+  return ExactNumber{*value, false, digits != fmt::format("{:.0f}", std::abs(*value))};
 }
 
 Numbers to_numbers(std::size_t count, const std::function<Exact(std::size_t)>& at,

@@ -14,6 +14,7 @@
 #include <crosslane/error.hpp>
 
 #include "core/runtime/memory_limits.hpp"
+#include "workloads/io/cell.hpp"
 #include "workloads/io/matrix_market.hpp"
 #include "workloads/io/number.hpp"
 #include "workloads/io/output_file.hpp"
@@ -179,6 +180,7 @@ Input load_input(const std::string& path) {
     // Without its banner, such a file's entries would pass for a table.
     if (!matrix_market_banner(input.bytes).empty() || extension_of(path) == ".mtx") {
       input.format = Format::matrix_market;
+      if (!is_ascii(input.bytes)) input.bytes = with_plain_numerals(input.bytes);
     }
   }
   return input;

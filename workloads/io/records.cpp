@@ -30,12 +30,12 @@ std::size_t Record::width() const {
 
 bool RecordReader::next(Record& record, bool with_comments) {
   while (at_ < text_.size()) {
-    const std::size_t start = skip(" \t", at_);
+    const std::size_t start = skip_blanks(at_);
     const bool is_comment = starts_comment(start);
     record.line = line_++;
     record.fields.clear();
     for (; !is_comment; ++at_) {
-      at_ = skip(padding(), at_);
+      at_ = skip_blanks(at_, separator_ != '\t');
       if (separator_ == blanks && ends_row(at_)) break;
       record.fields.push_back(trim(take_field()));
       if (ends_row(at_)) break;
@@ -61,7 +61,7 @@ bool RecordReader::starts_comment(std::size_t at) const {
 /// A row may end in a semicolon, as in MATLAB, or in a comment after a number.
 bool RecordReader::ends_row(std::size_t at) const {
   if (at < text_.size() && text_[at] == ';' && separator_ != ';') {
-    at = skip(" \t", at + 1);
+    at = skip_blanks(at + 1);
   } else if (at > 0 && at < text_.size() && text_[at] == '#' && is_blank(text_[at - 1])) {
     // Between tabs, `#ff0000` is a cell.
     if (text_[at - 1] == '\t' && separator_ == '\t' && !marked_word(text_.substr(at)).empty())
@@ -78,8 +78,9 @@ bool RecordReader::ends_field(std::size_t at) const {
          ((c == '#' || c == ';') && ends_row(at));
 }
 
-std::size_t RecordReader::skip(std::string_view characters, std::size_t at) const {
-  return std::min(text_.find_first_not_of(characters, at), text_.size());
+std::size_t RecordReader::skip_blanks(std::size_t at, bool tabs_too) const {
+  while (at < text_.size() && (text_[at] == ' ' || (tabs_too && text_[at] == '\t'))) ++at;
+  return at;
 }
 
 /// A quote that is not closed at the end of a field is ordinary text.
@@ -89,7 +90,8 @@ std::string_view RecordReader::take_field() {
   while (close < rest.size() && rest.substr(close).starts_with("\"\""))
     close = rest.find('"', close + 2);
   if (close < rest.size()) {
-    const std::size_t end = skip(separator_ == blanks ? "" : padding(), at_ + close + 1);
+    const std::size_t end =
+        separator_ == blanks ? at_ + close + 1 : skip_blanks(at_ + close + 1, separator_ != '\t');
     if (ends_field(end)) {
       line_ += static_cast<std::size_t>(std::ranges::count(rest.substr(0, close), '\n'));
       at_ = end;

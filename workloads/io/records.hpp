@@ -34,8 +34,7 @@ class RecordReader {
   [[nodiscard]] bool starts_comment(std::size_t at) const;
   [[nodiscard]] bool ends_row(std::size_t at) const;
   [[nodiscard]] bool ends_field(std::size_t at) const;
-  [[nodiscard]] std::size_t skip(std::string_view characters, std::size_t at) const;
-  [[nodiscard]] std::string_view padding() const { return separator_ == '\t' ? " " : " \t"; }
+  [[nodiscard]] std::size_t skip_blanks(std::size_t at, bool tabs_too = true) const;
   std::string_view take_field();
 
   std::string_view text_;

@@ -278,6 +278,7 @@ class TableReader {
 
   Numbers gather(const std::vector<std::size_t>& columns) {
     const auto value = [&](std::size_t i) {
+      if (columns.size() == facts_.size()) return values_[i];
       return at(i / columns.size(), columns[i % columns.size()]);
     };
     const bool real = std::ranges::any_of(columns, [&](std::size_t k) { return facts_[k].real; });

@@ -41,6 +41,7 @@ TEST_CASE_FIXTURE(MatrixFiles, "every Matrix Market kind expands to its matrix")
   CHECK(dense("array real general\n2 3\n1\n2\n3\n4\n5\n6") == Values{1, 3, 5, 2, 4, 6});
   CHECK(dense("array real symmetric\n2 2\n1\n2\n3D0") == Values{1, 2, 2, 3});
   CHECK(dense("array real skew-symmetric\n3 3\n1\n2\n3") == Values{0, -1, -2, 1, 0, -3, 2, 3, 0});
+  CHECK(dense("array\u00A0real general\n1 1\n\u22122") == Values{-2});
   CHECK(dense("array real general\n0 0\n").empty());
   CHECK(take_warnings() == "");
   CHECK(dense("coordinate real symmetric\n2 2 2\n1 2 1\n2 1 1") == Values{0, 2, 2, 0});
