@@ -5,6 +5,8 @@
 
 #include "core/spread/messenger.hpp"
 
+#include <crosslane/error.hpp>
+
 #include <fmt/core.h>
 #include <mpi.h>
 
@@ -59,7 +61,7 @@ class MpiMessenger final : public detail::Messenger {
 
   void start(std::span<const Message> incoming, std::span<const Message> outgoing) override {
     if (incoming.empty() && outgoing.empty()) return;
-    const Lock lock(mutex_);
+    const Lock lock = lock_for_messages();
     for (const Message& message : incoming) post(message, MPI_Irecv);
     for (const Message& message : outgoing) post(message, MPI_Isend);
     pause_ = shortest_pause;
@@ -75,7 +77,7 @@ class MpiMessenger final : public detail::Messenger {
               std::size_t element_bytes) override {
     std::vector<int> starts(counts.size());
     std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), 0);
-    Lock lock(mutex_);
+    Lock lock = lock_for_messages();
     MPI_Datatype element = MPI_DATATYPE_NULL;
     MPI_Type_contiguous(static_cast<int>(element_bytes), MPI_BYTE, &element);
     MPI_Type_commit(&element);
@@ -86,7 +88,7 @@ class MpiMessenger final : public detail::Messenger {
   }
 
   void sum(std::span<double> values) override {
-    Lock lock(mutex_);
+    Lock lock = lock_for_messages();
     for (std::size_t at = 0; at < values.size(); at += longest_message) {
       const auto count = static_cast<int>(std::min(longest_message, values.size() - at));
       MPI_Iallreduce(MPI_IN_PLACE, &values[at], count, MPI_DOUBLE, MPI_SUM, data_,
@@ -104,6 +106,13 @@ class MpiMessenger final : public detail::Messenger {
   static constexpr Clock::duration shortest_pause = 100us;
   static constexpr Clock::duration longest_pause = 2ms;
   static constexpr Clock::duration idle_pause = 50ms;
+
+  Lock lock_for_messages() {
+    Lock lock(mutex_);
+    if (!is_leaving_) return lock;
+    throw UnavailableError(
+        "the program is ending, and MPI has shut down; do this before main returns");
+  }
 
   MPI_Request* new_request(int rank) {
     partners_.push_back(rank);
@@ -222,6 +231,8 @@ class MpiMessenger final : public detail::Messenger {
       read_notices();
       std::this_thread::sleep_for(longest_pause);
     }
+    // The destructor of a global may still wait for them.
+    requests_.clear();
     lock.unlock();
     if (watcher_.joinable()) watcher_.join();
     MPI_Finalize();

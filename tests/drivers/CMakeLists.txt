@@ -45,3 +45,8 @@ foreach(backend cuda hip opencl kokkos)
     SKIP_RETURN_CODE 77
     ENVIRONMENT "CROSSLANE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache")
 endforeach()
+if(CROSSLANE_MPIRUN)
+  add_test(NAME ranks_at_the_end COMMAND ${CROSSLANE_MPIRUN} -n 2 $<TARGET_FILE:at_the_end> check)
+  set_tests_properties(ranks_at_the_end PROPERTIES
+    TIMEOUT 300 PASS_REGULAR_EXPRESSION "MPI has shut down")
+endif()

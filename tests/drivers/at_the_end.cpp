@@ -2,6 +2,7 @@
 // the driver's own static objects are gone. That must give the right result, or say why not.
 
 #include <crosslane/crosslane.hpp>
+#include <crosslane/ranks.hpp>
 
 #include <chrono>
 #include <cstdlib>
@@ -26,6 +27,11 @@ struct Late {
     const bool ran_again = attempt([&] { device->launch(kernel, 1, numbers); });
     if (!ran_again && device->info().driver.starts_with("Portable Computing")) std::_Exit(1);
     attempt([&] { device->launch(kernel, numbers.size(), numbers); });
+    attempt([&] {
+      double one = 1;
+      xl::Ranks::world().sum({&one, 1});
+      device->launch(kernel, 1, numbers);
+    });
     attempt([&] { device->launch(fresh_kernel(), 1, numbers); });
     attempt([&] {
       static_cast<void>(xl::Device::open(name).buffer<int>(1));
@@ -66,6 +72,7 @@ int main(int /*argc*/, char** argv) {
     std::cout << "skipped: " << error.what() << '\n';
     return 77;
   }
-  late.numbers = late.device->buffer(std::vector<std::int64_t>(1 << 20));
+  static_cast<void>(xl::Ranks::world());
+  late.numbers = late.device->buffer(std::vector<std::int64_t>(1 << 19));
   late.device->launch(late.kernel, 1, late.numbers);
 }
