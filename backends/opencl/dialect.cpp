@@ -112,7 +112,11 @@ emit::ThreadDialect dialect(const Quirks& quirks, Math math) {
   emit::ThreadDialect language = opencl_c();
   if (quirks.natives == Natives::accurate) use_natives(language);
   if (quirks.natives == Natives::rsqrt_is_an_estimate) refine_native_rsqrt(language);
-  if (quirks.takes_ptx) language = ptx::with_helpers(std::move(language), "static inline");
+  if (quirks.takes_ptx) {
+    // In OpenCL, the Clang that PoCL uses knows only the longer word.
+    language.preamble.append("#ifndef asm\n#define asm __asm__\n#endif\n");
+    language = ptx::with_helpers(std::move(language), "static inline");
+  }
   if (quirks.device_fence != DeviceFence::of_group) {
     language.fences[static_cast<std::size_t>(Scope::device)] =
         quirks.device_fence == DeviceFence::of_ptx ? R"(asm volatile("membar.gl;" ::: "memory"))"
