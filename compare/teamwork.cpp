@@ -8,7 +8,6 @@
 #include "compare/exit_code.hpp"
 #include "compare/program.hpp"
 #include "compare/terminal.hpp"
-#include "core/runtime/printable.hpp"
 #include "core/spread/launcher.hpp"
 #include "workloads/io/output_file.hpp"
 
@@ -104,9 +103,7 @@ int fail_with(const std::exception& error) {
   try {
     if (const Ranks ranks = Ranks::world(); ranks.count() > 1) {
       const std::string place = ranks.index() == 0 ? "" : fmt::format("rank {}: ", ranks.index());
-      ranks.abort(
-          fmt::format("{}: {}{}", program().name, place, runtime::printable(describe(error))),
-          code);
+      ranks.abort(fmt::format("{}: {}{}", program().name, place, describe(error)), code);
     }
   } catch (const UnavailableError&) {
     // Without MPI, it is the launcher that ends the others once the first rank has spoken.

@@ -132,7 +132,8 @@ class Campaign {
     add_rows(host_device, {serial_peer});
     for (const DeviceInfo& info : comparison_.machine.devices.devices) {
       if (was_interrupted()) break;
-      measure_ceilings_once(info);
+      // An input that memory cannot hold is refused without waiting for these.
+      if (!rows.at(0).out_of_memory) measure_ceilings_once(info);
       std::vector<std::string> peers = our_versions(blank.workload);
       if (settings_.peers) {
         std::ranges::move(is_survey() ? survey_peers(blank.workload, info.backend)

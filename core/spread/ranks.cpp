@@ -1,5 +1,6 @@
 #include <crosslane/ranks.hpp>
 
+#include "core/runtime/printable.hpp"
 #include "core/runtime/shared_library.hpp"
 #include "core/spread/launcher.hpp"
 #include "core/spread/messenger.hpp"
@@ -80,8 +81,9 @@ void Ranks::sum(std::span<double> values) const {
 
 void Ranks::abort(std::string_view message, int exit_code) const {
   std::fflush(nullptr);
-  if (messenger_) messenger_->abort(message, exit_code);
-  fmt::print(stderr, "{}\n", message);
+  const std::string shown = runtime::printable(message);
+  if (messenger_) messenger_->abort(shown, exit_code);
+  fmt::print(stderr, "{}\n", shown);
   std::_Exit(exit_code);
 }
 
