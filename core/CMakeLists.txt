@@ -28,17 +28,22 @@ add_library(crosslane SHARED
   passes/narrow_indices.cpp
   passes/pipeline.cpp
   passes/remove_dead_code.cpp
+  passes/reuse_shared_arrays.cpp
   passes/rewriter.cpp
   passes/widening_factor.cpp
+  runtime/bounds_probes.cpp
   runtime/device.cpp
   runtime/disk_cache.cpp
+  runtime/fork_mark.cpp
   runtime/host_device.cpp
   runtime/kernel_store.cpp
   runtime/launch.cpp
+  runtime/launch_bounds.cpp
   runtime/library.cpp
   runtime/memory_limits.cpp
   runtime/modules.cpp
   runtime/native.cpp
+  runtime/overlap.cpp
   runtime/printable.cpp
   runtime/process.cpp
   runtime/queue.cpp
@@ -49,10 +54,12 @@ add_library(crosslane SHARED
   runtime/view.cpp
   trace/control.cpp
   trace/groups.cpp
+  trace/host_state.cpp
   trace/memory.cpp
   trace/messages.cpp
   trace/recorder.cpp
   trace/trace.cpp
+  trace/transcript.cpp
   trace/values.cpp)
 target_sources(crosslane PRIVATE
   algorithms/scan.cpp

@@ -149,6 +149,7 @@ class CheckDevice final : public runtime::HostDevice {
 class CheckBackend final : public backend::Backend {
  public:
   [[nodiscard]] int rank() const override { return 100; }
+  [[nodiscard]] bool has_driver() const override { return false; }
 
   std::vector<DeviceInfo> devices() override { return {describe(default_width)}; }
 

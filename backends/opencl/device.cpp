@@ -229,7 +229,13 @@ class ClQueue final : public backend::Queue {
     // NVIDIA's driver wants a whole pitch for each row of a rectangle, which the last may lack.
     backend::Transfer rectangle = transfer;
     rectangle.rows = row_by_row ? 0 : transfer.rows - 1;
-    if (rectangle.rows > 0) require(enqueue_rectangle(handle(), rectangle), "a copy");
+    const cl_int status = rectangle.rows > 0 ? enqueue_rectangle(handle(), rectangle) : CL_SUCCESS;
+    // The drivers' test takes some rectangles that only interleave for overlapping ones.
+    if (status == CL_MEM_COPY_OVERLAP) {
+      rectangle.rows = 0;
+    } else {
+      require(status, "a copy");
+    }
     for (std::int64_t y = rectangle.rows; y < transfer.rows; ++y) {
       const backend::Transfer row{row_of(transfer.to, y), row_of(transfer.from, y),
                                   transfer.row_bytes, 1};

@@ -5,5 +5,5 @@ if(NOT OpenMP_CXX_FOUND)
   return()
 endif()
 
-crosslane_add_backend(openmp backend.cpp)
+crosslane_add_backend(openmp backend.cpp team.cpp)
 target_link_libraries(crosslane_backends_openmp PRIVATE crosslane_simd OpenMP::OpenMP_CXX)

@@ -1,5 +1,6 @@
 // OpenMP's threads over the units of SIMD kernels.
 
+#include "backends/openmp/team.hpp"
 #include "backends/simd/target.hpp"
 #include "backends/simd/threaded_program.hpp"
 
@@ -8,11 +9,6 @@
 
 namespace crosslane::openmp {
 namespace {
-
-void run_team(int threads, const std::function<void()>& work) {
-#pragma omp parallel num_threads(threads)
-  work();
-}
 
 class ThreadedDevice final : public runtime::HostDevice {
  public:
@@ -36,6 +32,7 @@ backend::Target with_threads(backend::Target target, int threads) {
 class OpenMpBackend final : public backend::Backend {
  public:
   [[nodiscard]] int rank() const override { return 20; }
+  [[nodiscard]] bool has_driver() const override { return false; }
   [[nodiscard]] std::string_view alias() const override { return "cpu"; }
 
   std::vector<DeviceInfo> devices() override {
@@ -44,6 +41,7 @@ class OpenMpBackend final : public backend::Backend {
 
   std::unique_ptr<backend::Device> open(const DeviceInfo& /*info*/,
                                         const DeviceOptions& options) override {
+    require_threads(options.threads);
     return std::make_unique<ThreadedDevice>(with_threads(simd::host_target(), options.threads));
   }
 

@@ -9,6 +9,7 @@
 
 #include <atomic>
 #include <system_error>
+#include <utility>
 
 namespace crosslane::simd {
 namespace {
@@ -42,6 +43,29 @@ void* load_library(const std::string& binary) {
                                 written ? dlerror() : std::generic_category().message(cause)));
 }
 
+// Plain variables, since a global's destructor may launch after this thread's objects have gone.
+thread_local std::shared_ptr<void>* scratch = nullptr;
+thread_local std::int64_t scratch_bytes = 0;
+
+struct ScratchOwner {
+  ScratchOwner() = default;
+  ScratchOwner(const ScratchOwner&) = delete;
+  ScratchOwner& operator=(const ScratchOwner&) = delete;
+  ~ScratchOwner() { release(); }
+
+  static void release() {
+    delete std::exchange(scratch, nullptr);
+    scratch_bytes = 0;
+  }
+};
+
+void grow_scratch(std::int64_t bytes) {
+  thread_local const ScratchOwner owner;
+  ScratchOwner::release();
+  scratch = new std::shared_ptr<void>(runtime::allocate_host(bytes));
+  scratch_bytes = bytes;
+}
+
 }  // namespace
 
 LoadedKernel::LoadedKernel(const std::string& binary)
@@ -62,17 +86,13 @@ LoadedKernel::Work::Work(const LoadedKernel& kernel, const backend::Dispatch& di
 }
 
 bool LoadedKernel::Work::run(std::int64_t first, std::int64_t last) const noexcept {
-  thread_local std::shared_ptr<void> scratch;
-  thread_local std::int64_t scratch_bytes = 0;
-  if (scratch_bytes < kernel_.layout_.scratch_bytes) {
-    try {
-      scratch = runtime::allocate_host(kernel_.layout_.scratch_bytes);
-    } catch (const std::exception&) {
-      return false;
-    }
-    scratch_bytes = kernel_.layout_.scratch_bytes;
+  try {
+    if (scratch == nullptr || scratch_bytes < kernel_.layout_.scratch_bytes)
+      grow_scratch(kernel_.layout_.scratch_bytes);
+  } catch (const std::exception&) {
+    return false;
   }
-  kernel_.run_(buffers_.data(), scalars_, units_.data(), first, last, scratch.get());
+  kernel_.run_(buffers_.data(), scalars_, units_.data(), first, last, scratch->get());
   return true;
 }
 

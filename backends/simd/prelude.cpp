@@ -1,5 +1,7 @@
 #include "backends/simd/prelude.hpp"
 
+#include <crosslane/detail/lifetime.hpp>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -293,7 +295,7 @@ const emit::ExpressionDialect& scalar_dialect() {
   using ir::AtomicOp;
   using ir::Op;
   using ir::Type;
-  static const emit::ExpressionDialect table{
+  static const auto& table = detail::lasting(emit::ExpressionDialect{
       .type_names = {"bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"},
       .long_suffix = "ll",
       .math_function = "__builtin_{0}{f}",
@@ -323,7 +325,7 @@ const emit::ExpressionDialect& scalar_dialect() {
           },
       .local_id = "local_id",
       .group_id = "group_{1}",
-  };
+  });
   return table;
 }
 

@@ -114,7 +114,8 @@ Words TileBoard::wait_for(const Value<int>& level, const Value<int>& node) const
 }
 
 void clear_cells(const Queue& queue, const View<std::uint64_t>& cells) {
-  static const Kernel clear{"clear_cells", [](const Out<std::uint64_t>& out) { out[item()] = 0; }};
+  static const auto& clear =
+      lasting_kernel("clear_cells", [](const Out<std::uint64_t>& out) { out[item()] = 0; });
   queue.launch(clear, cells.size(), cells);
 }
 

@@ -4,6 +4,8 @@
 
 #include <crosslane/error.hpp>
 
+#include <crosslane/detail/lifetime.hpp>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -19,18 +21,18 @@ using ir::Type;
 /// Signed overflow is undefined in C, and small types are promoted to int.
 const std::vector<Spelling<Op>>& wrapping_operators() {
   constexpr Types promoted = types(Type::i8, Type::u8, Type::i16, Type::u16, Type::i32, Type::i64);
-  static const std::vector<Spelling<Op>> table{
+  static const auto& table = detail::lasting(std::vector<Spelling<Op>>{
       {Op::add, promoted, "({T})(({U}){0} + ({U}){1})"},
       {Op::subtract, promoted, "({T})(({U}){0} - ({U}){1})"},
       {Op::multiply, promoted, "({T})(({U}){0} * ({U}){1})"},
       {Op::negate, promoted, "({T})-({U}){0}"},
       {Op::shift_left, promoted, "({T})(({U}){0} << {1})"},
-  };
+  });
   return table;
 }
 
 const std::vector<Spelling<Op>>& c_operators() {
-  static const std::vector<Spelling<Op>> table{
+  static const auto& table = detail::lasting(std::vector<Spelling<Op>>{
       {Op::add, all_types, "{0} + {1}"},
       {Op::subtract, all_types, "{0} - {1}"},
       {Op::multiply, all_types, "{0} * {1}"},
@@ -53,12 +55,12 @@ const std::vector<Spelling<Op>>& c_operators() {
       {Op::less_equal, all_types, "{0} <= {1}"},
       {Op::select, all_types, "{0} ? {1} : {2}"},
       {Op::convert, all_types, "({T}){0}"},
-  };
+  });
   return table;
 }
 
 const std::vector<Spelling<Op>>& c_functions() {
-  static const std::vector<Spelling<Op>> table{
+  static const auto& table = detail::lasting(std::vector<Spelling<Op>>{
       {Op::remainder, float_types, "fmod"}, {Op::abs, float_types, "fabs"},
       {Op::fma, float_types, "fma"},        {Op::sqrt, float_types, "sqrt"},
       {Op::floor, float_types, "floor"},    {Op::ceil, float_types, "ceil"},
@@ -72,7 +74,7 @@ const std::vector<Spelling<Op>>& c_functions() {
       {Op::pow, float_types, "pow"},        {Op::fast_sqrt, float_types, "sqrt"},
       {Op::fast_exp, float_types, "exp"},   {Op::fast_log, float_types, "log"},
       {Op::fast_sin, float_types, "sin"},   {Op::fast_cos, float_types, "cos"},
-  };
+  });
   return table;
 }
 

@@ -113,7 +113,14 @@ Id Builder::binary(Op op, Id a, Id b) {
   return compute(op, is_comparison(op) ? Type::boolean : type(a), {a, b});
 }
 
+int Builder::open_loops() const {
+  return static_cast<int>(
+      std::count_if(open_.begin(), open_.end() - 1,
+                    [](const OpenRegion& outer) { return outer.statements.back().is_loop(); }));
+}
+
 std::uint32_t Builder::add_memory(Memory memory) {
+  memory.loops_around = open_loops();
   function_.memories.push_back(std::move(memory));
   return static_cast<std::uint32_t>(function_.memories.size() - 1);
 }
@@ -152,6 +159,7 @@ Id Builder::append(Statement statement, Type result, std::size_t count) {
 
 void Builder::append(Statement statement) {
   statement.where = where_;
+  ++statements_;
   open_.back().statements.push_back(std::move(statement));
 }
 

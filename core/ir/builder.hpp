@@ -66,6 +66,10 @@ class Builder {
   void open_else();
   void close();
 
+  /// How many have been appended, to all regions together.
+  [[nodiscard]] std::size_t statements() const { return statements_; }
+  [[nodiscard]] int open_loops() const;
+
   /// Statements so far in the region being built.
   [[nodiscard]] const Region& region() const { return open_.back().statements; }
 
@@ -95,6 +99,7 @@ class Builder {
   Function function_;
   Mode mode_;
   Location where_;
+  std::size_t statements_ = 0;
   std::vector<OpenRegion> open_;
   std::map<std::tuple<Origin, Type, std::uint64_t>, Id> leaves_;
 };

@@ -100,6 +100,9 @@ struct Memory {
   std::string contents;
   /// Whether it is known to start at a multiple of `widest_access` bytes.
   bool aligned = false;
+  /// The loops in which it is declared. Its contents do not last from one of their turns to the
+  /// next.
+  int loops_around = 0;
 };
 
 /// The most bytes that one access moves. Allocations are padded to a multiple of it.

@@ -16,7 +16,7 @@ Workspace::Workspace(Device device)
 std::shared_ptr<Workspace> Workspace::of(const Device& device) {
   static std::mutex mutex;
   // Copies of a device have one description, which lives as long as its workspace.
-  static std::map<const DeviceInfo*, std::weak_ptr<Workspace>> known;
+  static auto& known = lasting(std::map<const DeviceInfo*, std::weak_ptr<Workspace>>{});
   const std::scoped_lock lock(mutex);
   std::erase_if(known, [](const auto& entry) { return entry.second.expired(); });
   std::shared_ptr<Workspace> workspace = known[&device.info()].lock();

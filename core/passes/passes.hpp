@@ -11,6 +11,10 @@ namespace crosslane::passes {
 /// bits show. It runs right after tracing, so that every backend gets its result.
 ir::Function make_exact(const ir::Function& function);
 
+/// Lets a shared array take the place of one whose accesses a barrier has ended. Arrays of
+/// different types share only if the kernel would otherwise need more than `most_bytes`.
+ir::Function reuse_shared_arrays(const ir::Function& function, std::int64_t most_bytes);
+
 /// Builds the launch's promises into the facts of the arguments.
 ir::Function assume_variant(const ir::Function& function, const Variant& variant);
 

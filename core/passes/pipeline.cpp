@@ -8,7 +8,8 @@ namespace {
 
 ir::Function begin_lowering(const ir::Function& traced, const Request& request,
                             bool native_float_atomics) {
-  ir::Function function = assume_variant(traced, request.variant);
+  ir::Function function = reuse_shared_arrays(traced, request.traits.max_shared_bytes);
+  function = assume_variant(function, request.variant);
   function = remove_dead_code(forward_variables(function));
   if (!request.traits.native_subgroups) {
     function = emulate_subgroups(function, request.traits.subgroup_width);

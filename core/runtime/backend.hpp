@@ -211,6 +211,8 @@ class Backend : public Interface {
  public:
   /// Among devices of one kind, "auto" takes the backend with the lowest rank.
   [[nodiscard]] virtual int rank() const = 0;
+  /// False if its devices still work in the child of a `fork`.
+  [[nodiscard]] virtual bool has_driver() const { return true; }
   /// Another name for the backend, if any.
   [[nodiscard]] virtual std::string_view alias() const { return {}; }
   /// At least one, or `UnavailableError` with the reason and the cure.

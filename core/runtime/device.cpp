@@ -33,7 +33,8 @@ detail::RawView detail::allocate_view(const std::shared_ptr<DeviceState>& device
                                       std::int64_t count, std::size_t element_bytes) {
   const std::int64_t bytes =
       checked_bytes(count, element_bytes, device->info().max_buffer_bytes, device->info());
-  auto storage = std::make_shared<Storage>(Storage{device});
+  device->require_own();
+  auto storage = share_state(Storage{device});
   if (bytes > 0) {
     storage->memory = device->device->allocate(ir::padded_bytes(bytes));
     storage->place = storage->memory->native().place;
@@ -41,7 +42,17 @@ detail::RawView detail::allocate_view(const std::shared_ptr<DeviceState>& device
   return {.storage = std::move(storage), .element_bytes = element_bytes, .extents = {count, 1, 1}};
 }
 
-const std::shared_ptr<detail::DeviceState>& detail::state_of(const Device& device) {
+std::shared_ptr<detail::DeviceState> detail::DeviceState::open(
+    std::unique_ptr<backend::Device> opened, const DeviceOptions& given,
+    runtime::KernelStore::Goal goal, std::unique_ptr<backend::Queue> main) {
+  return {new DeviceState(std::move(opened), given, goal, std::move(main)),
+          [](DeviceState* dropped) {
+            if (!dropped->is_parents()) delete dropped;
+          }};
+}
+
+const detail::Held<detail::DeviceState>& detail::state_of(const Device& device) {
+  if (!device.state_) refuse_moved_from();
   return device.state_;
 }
 
@@ -51,6 +62,7 @@ WorkCounts work_counts(const Device& device) {
 }
 
 void detail::DeviceState::finish_all() {
+  require_own();
   std::unique_lock lock(queues_mutex);
   const auto all = queues;
   lock.unlock();
@@ -72,16 +84,16 @@ Device::Device(std::shared_ptr<detail::DeviceState> state)
     : state_(std::move(state)), queue_(make_queue(state_, state_->main_queue)) {}
 
 Device Device::open(std::string_view name, const DeviceOptions& options) {
-  return Device(std::make_shared<detail::DeviceState>(runtime::open_named(name, options), options,
-                                                      runtime::KernelStore::Goal::run));
+  return Device(detail::DeviceState::open(runtime::open_named(name, options), options,
+                                          runtime::KernelStore::Goal::run));
 }
 
 Device Device::for_target(std::string_view backend, std::string_view architecture,
                           const DeviceOptions& options) {
   using Goal = runtime::KernelStore::Goal;
   auto idle =
-      runtime::make_idle_device(runtime::find_module(backend).loaded().target(architecture));
-  return Device(std::make_shared<detail::DeviceState>(
+      runtime::make_idle_device(runtime::find_module(backend).present().target(architecture));
+  return Device(detail::DeviceState::open(
       std::move(idle), options, architecture.empty() ? Goal::keep_source : Goal::keep_binary));
 }
 
@@ -90,6 +102,7 @@ const DeviceInfo& Device::info() const { return state_->info(); }
 const DeviceOptions& Device::options() const { return state_->options; }
 
 Queue Device::new_queue() const {
+  state_->require_own();
   return make_queue(state_, state_->add_queue(state_->device->new_queue()));
 }
 
@@ -102,7 +115,7 @@ double Device::compile_seconds() const { return state_->kernels.seconds(); }
 std::vector<LineCounts> Device::line_counts() const { return state_->device->line_counts(); }
 
 detail::RawView Device::allocate(std::int64_t count, std::size_t element_bytes) const {
-  return detail::allocate_view(state_, count, element_bytes);
+  return detail::allocate_view(detail::state_of(*this), count, element_bytes);
 }
 
 detail::RawView Device::borrow(const void* host, std::int64_t count, std::size_t element_bytes,
@@ -112,23 +125,26 @@ detail::RawView Device::borrow(const void* host, std::int64_t count, std::size_t
         fmt::format("{} cannot wrap host memory; copy it with Device::buffer", info().id));
   }
   const std::int64_t bytes = checked_bytes(count, element_bytes, info().max_buffer_bytes, info());
-  auto storage = std::make_shared<detail::Storage>(detail::Storage{
+  state_->require_own();
+  auto storage = detail::share_state(detail::Storage{
       state_, nullptr, {nullptr, reinterpret_cast<std::uintptr_t>(host)}, read_only});
   if (bytes > 0) storage->memory = state_->device->wrap(const_cast<void*>(host), bytes);
   return {.storage = std::move(storage), .element_bytes = element_bytes, .extents = {count, 1, 1}};
 }
 
 std::shared_ptr<void> Device::allocate_pinned(std::int64_t count, std::size_t element_bytes) const {
-  static const DeviceInfo host = [] {
+  static const DeviceInfo& host = detail::lasting([] {
     DeviceInfo described{.id = "the host"};
     runtime::describe_host_memory(described);
     return described;
-  }();
+  }());
+  state_->require_own();
   const std::int64_t bytes = checked_bytes(count, element_bytes, host.memory_bytes, host);
   if (bytes == 0) return nullptr;
   std::shared_ptr<void> memory = state_->device->allocate_pinned(bytes);
   // Copies may still be under way when the program drops it.
   return {memory.get(), [memory, device = state_](void*) mutable {
+            if (device->is_parents()) return void(detail::lasting(memory));
             try {
               device->finish_all();
             } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch)

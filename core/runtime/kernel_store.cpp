@@ -1,12 +1,14 @@
 #include "core/runtime/kernel_store.hpp"
 
 #include "core/runtime/disk_cache.hpp"
+#include "core/trace/host_state.hpp"
 
 #include <crosslane/library.hpp>
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <chrono>
 #include <cstring>
 
@@ -53,7 +55,22 @@ backend::InspectedBinary unpacked(const std::string& entry) {
 
 }  // namespace
 
+Specialization& KernelStore::specialize_for_launch(const KernelPointer& kernel,
+                                                   const std::string& fixed) {
+  const std::scoped_lock lock(mutex_);
+  Specialization& usual = find_or_trace(kernel, fixed, fixed, {});
+  const DeviceInfo& info = device_.description().info;
+  if (usual.launches > 0 && (std::has_single_bit(usual.launches + 1) || info.simulated) &&
+      !kernel->options.trace_once) {
+    trace::require_unchanged(*kernel, fixed, {info.traits, usual.math, options_.tunables},
+                             usual.traced.transcript);
+  }
+  ++usual.launches;
+  return usual;
+}
+
 Specialization& KernelStore::specialize(const KernelPointer& kernel, const std::string& fixed) {
+  const std::scoped_lock lock(mutex_);
   return find_or_trace(kernel, fixed, fixed, {});
 }
 
@@ -61,6 +78,7 @@ Specialization& KernelStore::specialize(const KernelPointer& kernel, const std::
                                         std::span<const Tunable> tuned) {
   std::string key = fixed;
   for (const Tunable& tunable : tuned) key += fmt::format("\n{}={}", tunable.name, tunable.value);
+  const std::scoped_lock lock(mutex_);
   return find_or_trace(kernel, key, fixed, tuned);
 }
 
@@ -73,7 +91,6 @@ void KernelStore::drop_trials() {
 
 Specialization& KernelStore::find_or_trace(const KernelPointer& kernel, const std::string& key,
                                            std::string_view fixed, std::span<const Tunable> tuned) {
-  const std::scoped_lock lock(mutex_);
   if (const auto known = kernels_.find(kernel); known != kernels_.end()) {
     if (const auto found = known->second.find(key); found != known->second.end())
       return found->second;
@@ -84,8 +101,14 @@ Specialization& KernelStore::find_or_trace(const KernelPointer& kernel, const st
   const auto start = Clock::now();
   Specialization fresh{.math = kernel->options.math.value_or(options_.math),
                        .on_trial = !tuned.empty()};
-  fresh.traced = trace::trace_kernel(
-      *kernel, fixed, {device_.description().info.traits, fresh.math, options_.tunables, tuned});
+  const DeviceInfo& info = device_.description().info;
+  const bool is_watched = tuned.empty() && !kernel->options.trace_once;
+  fresh.traced =
+      trace::trace_kernel(*kernel, fixed, {info.traits, fresh.math, options_.tunables, tuned},
+                          is_watched ? trace::HostState::watched : trace::HostState::trusted);
+  if (goal_ == Goal::run && !info.simulated)
+    fresh.bounds =
+        std::make_unique<LaunchBounds>(fresh.traced.function, fresh.traced.buffers.size());
   fresh.second = trace_second(*kernel, fixed, tuned, fresh);
   fresh.smallest_access = smallest_accesses(fresh.traced);
   fresh.trace_seconds = seconds_since(start);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/runtime/backend.hpp"
+#include "core/runtime/launch_bounds.hpp"
 #include "core/runtime/timeline.hpp"
 #include "core/trace/trace.hpp"
 
@@ -36,7 +37,11 @@ struct Specialization {
   Math math = Math::standard;
   /// For each buffer, the bytes of the smallest scalar that the kernel touches in it.
   std::vector<int> smallest_access;
+  /// Null where launches run nothing, or are checked as they run.
+  std::unique_ptr<LaunchBounds> bounds;
   std::map<passes::Variant, LoadedVariant> variants;
+  /// Those that found the host's state as the trace did.
+  std::uint64_t launches = 0;
   double trace_seconds = 0;
   /// It has tuned values that only a search has used.
   bool on_trial = false;
@@ -52,6 +57,9 @@ class KernelStore {
               const Timeline* timeline)
       : device_(device), options_(options), goal_(goal), timeline_(timeline) {}
 
+  /// As `specialize`. At launches 2, 4, 8 and so on, and on an interpreter at all, it throws if the
+  /// kernel's function no longer records what it did at the first.
+  Specialization& specialize_for_launch(const KernelPointer& kernel, const std::string& fixed);
   Specialization& specialize(const KernelPointer& kernel, const std::string& fixed);
   Specialization& specialize(const KernelPointer& kernel, const std::string& fixed,
                              std::span<const Tunable> tuned);
@@ -67,6 +75,7 @@ class KernelStore {
  private:
   using ByFixedArguments = std::map<std::string, Specialization>;
 
+  /// The caller holds the lock.
   Specialization& find_or_trace(const KernelPointer& kernel, const std::string& key,
                                 std::string_view fixed, std::span<const Tunable> tuned);
   [[nodiscard]] std::optional<ir::Function> trace_second(const detail::KernelDefinition& kernel,

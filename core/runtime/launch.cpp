@@ -54,9 +54,11 @@ class Launch {
     const Triple extent = checked_extent();
     check_buffers();
     if (std::ranges::min(extent) == 0) return;
-    const runtime::LoadedVariant& loaded = load_for(extent);
     bind_buffers();
     bind_scalars(extent);
+    if (kernel_.bounds)
+      kernel_.bounds->require_kept({scalars_, buffers_, arguments_.views, size_.where});
+    const runtime::LoadedVariant& loaded = load_for(extent);
     if (kernel_.traced.messages.empty()) return dispatch(loaded, extent);
 
     std::vector<std::uint32_t> words(trace::message_words(kernel_.traced.messages));
@@ -222,13 +224,24 @@ class Launch {
 
 }  // namespace
 
-void Queue::launch_raw(const runtime::KernelPointer& kernel, const LaunchSize& size,
-                       const detail::RawArguments& arguments) const {
+void Queue::launch_raw(const detail::Held<const detail::KernelDefinition>& kernel,
+                       const LaunchSize& size, const detail::RawArguments& arguments) const {
+  if (!kernel || !state_) {
+    throw ir::KernelError(size.where, fmt::format("the {} is used after it was moved from",
+                                                  kernel ? "device or queue" : "kernel"));
+  }
   const auto in_context = [&](const Error& error) {
     return fmt::format("kernel \"{}\" on {}: {}", kernel->name, state_->device->info().id,
                        error.what());
   };
   try {
+    state_->device->require_own();
+    if (const auto& misfit = arguments.misfit) {
+      throw ir::KernelError(
+          size.where,
+          fmt::format("the argument {:.20g} does not fit its parameter, an integer of type {}",
+                      misfit->given, ir::name_of(misfit->type)));
+    }
     const auto work = [&] { return size_for_tuning(size.extent, arguments); };
     Launch(*state_, state_->device->tuning.select(kernel, arguments.fixed, work), size, arguments)
         .run();

@@ -1,3 +1,5 @@
+#include <crosslane/detail/lifetime.hpp>
+#include <crosslane/error.hpp>
 #include <crosslane/library.hpp>
 
 #include "core/runtime/printable.hpp"
@@ -15,7 +17,7 @@ namespace {
 std::mutex warning_mutex;
 
 std::function<void(std::string_view)>& warning_handler() {
-  static std::function<void(std::string_view)> handler;
+  static auto& handler = detail::lasting(std::function<void(std::string_view)>{});
   return handler;
 }
 
@@ -44,6 +46,8 @@ void set_warning_handler(std::function<void(std::string_view)> handler) {
   const std::scoped_lock lock(warning_mutex);
   warning_handler() = std::move(handler);
 }
+
+void detail::refuse_moved_from() { throw UsageError("an object is used after it was moved from"); }
 
 void runtime::warn(std::string_view message) {
   const std::scoped_lock lock(warning_mutex);

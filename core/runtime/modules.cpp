@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <climits>
 #include <filesystem>
+#include <mutex>
 
 namespace crosslane::runtime {
 namespace {
@@ -51,15 +52,23 @@ std::vector<Module> load_modules() {
 
 }  // namespace
 
-backend::Backend& Module::loaded() const {
+backend::Backend& Module::present() const {
   if (backend == nullptr) throw UnavailableError(failure);
   return *backend;
 }
 
+backend::Backend& Module::loaded() const {
+  if (!present().has_driver()) return *backend;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  if (!started) started.emplace();
+  if (started->is_inherited()) refuse_after_fork(name);
+  return *backend;
+}
+
 const std::vector<Module>& backend_modules() {
-  // Never destroyed, since devices in static objects may outlive it.
-  static const auto* const modules = new std::vector<Module>(load_modules());
-  return *modules;
+  static const auto& modules = detail::lasting(load_modules());
+  return modules;
 }
 
 const Module& find_module(std::string_view name) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/runtime/backend.hpp"
+#include "core/runtime/fork_mark.hpp"
 
 namespace crosslane::runtime {
 
@@ -10,7 +11,12 @@ struct Module {
   backend::Backend* backend = nullptr;
   std::string failure;
 
-  /// Throws `UnavailableError` if the module did not load.
+  /// Set when its driver is first used.
+  mutable std::optional<ForkMark> started;
+
+  /// For work without the driver. Throws `UnavailableError` if the module did not load.
+  [[nodiscard]] backend::Backend& present() const;
+  /// For work with the driver. Throws also if this process can no longer use that.
   [[nodiscard]] backend::Backend& loaded() const;
 };
 

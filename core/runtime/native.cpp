@@ -52,18 +52,20 @@ Native Native::open(std::string_view backend, void* queue, const DeviceOptions& 
       throw UnavailableError(fmt::format("{} has no double precision", info.id));
     }
     std::unique_ptr<backend::Queue> main = opened->adopt_queue(queue);
-    return Native(backend, Device(std::make_shared<detail::DeviceState>(
-                               std::move(opened), options, runtime::KernelStore::Goal::run,
-                               std::move(main))));
+    return Native(backend, Device(detail::DeviceState::open(std::move(opened), options,
+                                                            runtime::KernelStore::Goal::run,
+                                                            std::move(main))));
   });
 }
 
 Queue Native::wrap_queue(void* queue) const {
   const std::shared_ptr<detail::DeviceState>& state = device_.state_;
+  device_.state_->require_own();
   auto guarded = state->add_queue(with_handle(state->info().id, "wrap this queue",
                                               [&] { return state->device->adopt_queue(queue); }));
   // The device must not touch it later, when the program may have destroyed it.
   return Queue({new detail::QueueState{state, std::move(guarded)}, [](detail::QueueState* dropped) {
+                  if (dropped->device->is_parents()) return;
                   dropped->queue->close();
                   delete dropped;
                 }});
@@ -72,14 +74,15 @@ Queue Native::wrap_queue(void* queue) const {
 void* Native::queue(const Queue& ours) const {
   return with_handle(device_.info().id, "give out this queue", [&] {
     if (ours.state_->device != device_.state_) throw UsageError("it belongs to another device");
-    return ours.state_->queue->use([](backend::Queue& queue) { return queue.native(); });
+    return ours.state_->usable().use([](backend::Queue& queue) { return queue.native(); });
   });
 }
 
 detail::RawView Native::adopt(void* memory, std::int64_t count, std::size_t element_bytes,
                               std::size_t alignment, bool read_only) const {
-  auto storage = std::make_shared<detail::Storage>(
-      detail::Storage{.device = device_.state_, .read_only = read_only});
+  device_.state_->require_own();
+  auto storage =
+      detail::share_state(detail::Storage{.device = device_.state_, .read_only = read_only});
   with_handle(device_.info().id, "wrap this memory", [&] {
     if (count < 0) throw UsageError(fmt::format("a buffer cannot have {} elements", count));
     if (count > 0) take_memory(*storage, memory, ir::Int128{count} * element_bytes, alignment);

@@ -54,7 +54,7 @@ void enqueue_copy(const detail::QueueState& state, const CopyEnd& to, const Copy
   detail::DeviceState& device = *state.device;
   auto& from_device = to.address.memory != nullptr ? device.copies : device.downloads;
   ++(from.address.memory != nullptr ? from_device : device.uploads);
-  state.queue->enqueue(describe, [&](backend::Queue& queue) {
+  state.usable().enqueue(describe, [&](backend::Queue& queue) {
     for (std::int64_t z = 0; z < planes; ++z)
       queue.copy({to.plane(z), from.plane(z), row_bytes, rows});
   });
@@ -62,7 +62,10 @@ void enqueue_copy(const detail::QueueState& state, const CopyEnd& to, const Copy
 
 }  // namespace
 
-void Event::wait() const { state_->event->wait(); }
+void Event::wait() const {
+  state_->device->require_own();
+  state_->event->wait();
+}
 
 double Event::seconds_since(const Event& earlier) const {
   if (earlier.state_->device != state_->device)
@@ -73,17 +76,16 @@ double Event::seconds_since(const Event& earlier) const {
 }
 
 Event Queue::record() const {
-  auto event = state_->queue->use([](backend::Queue& queue) { return queue.record(); });
-  return Event(
-      std::make_shared<detail::EventState>(detail::EventState{state_->device, std::move(event)}));
+  auto event = state_->usable().use([](backend::Queue& queue) { return queue.record(); });
+  return Event(detail::share_state(detail::EventState{state_->device, std::move(event)}));
 }
 
 void Queue::wait(const Event& event) const {
   if (event.state_->device != state_->device) return event.wait();
-  state_->queue->use([&](backend::Queue& queue) { queue.wait(*event.state_->event); });
+  state_->usable().use([&](backend::Queue& queue) { queue.wait(*event.state_->event); });
 }
 
-void Queue::finish() const { state_->queue->finish(); }
+void Queue::finish() const { state_->usable().finish(); }
 
 void Queue::write_raw(const detail::RawView& to, std::span<const std::byte> from) const {
   require_usable(to, *state_->device, true, "the copy's destination");

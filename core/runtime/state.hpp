@@ -3,6 +3,7 @@
 // What the public handles point to. Each state keeps its device alive.
 
 #include "core/runtime/kernel_store.hpp"
+#include "core/runtime/modules.hpp"
 #include "core/tuning/selector.hpp"
 
 namespace crosslane::detail {
@@ -55,10 +56,17 @@ class GuardedQueue {
 };
 
 struct DeviceState {
+  static std::shared_ptr<DeviceState> open(std::unique_ptr<backend::Device> opened,
+                                           const DeviceOptions& given,
+                                           runtime::KernelStore::Goal goal,
+                                           std::unique_ptr<backend::Queue> main = nullptr);
+
   DeviceState(std::unique_ptr<backend::Device> opened, DeviceOptions given,
-              runtime::KernelStore::Goal goal, std::unique_ptr<backend::Queue> main = nullptr)
+              runtime::KernelStore::Goal goal, std::unique_ptr<backend::Queue> main)
       : device(std::move(opened)),
         options(std::move(given)),
+        has_driver(goal == runtime::KernelStore::Goal::run &&
+                   runtime::find_module(info().backend).present().has_driver()),
         timeline(runtime::Timeline::of(*device)),
         kernels(*device, options, goal, timeline.get()),
         tuning(kernels, device->description(), options, goal),
@@ -67,11 +75,18 @@ struct DeviceState {
         main_queue(queues.front()) {}
 
   [[nodiscard]] const DeviceInfo& info() const { return device->description().info; }
+  /// In the child of a `fork`, what belongs to a driver can be neither used nor released.
+  [[nodiscard]] bool is_parents() const { return has_driver && process.is_inherited(); }
+  void require_own() const {
+    if (is_parents()) runtime::refuse_after_fork(info().id);
+  }
   void finish_all();
   std::shared_ptr<GuardedQueue> add_queue(std::unique_ptr<backend::Queue> queue);
 
   std::unique_ptr<backend::Device> device;
   DeviceOptions options;
+  bool has_driver;
+  runtime::ForkMark process;
   /// Null unless a trace is being written.
   std::unique_ptr<runtime::Timeline> timeline;
   runtime::KernelStore kernels;
@@ -87,7 +102,20 @@ struct DeviceState {
 struct QueueState {
   std::shared_ptr<DeviceState> device;
   std::shared_ptr<GuardedQueue> queue;
+
+  [[nodiscard]] GuardedQueue& usable() const {
+    device->require_own();
+    return *queue;
+  }
 };
+
+/// Shares a state that has a `device`, and leaves it undestroyed where that is the parent's.
+template <class State>
+std::shared_ptr<State> share_state(State state) {
+  return {new State(std::move(state)), [](State* dropped) {
+            if (!dropped->device->is_parents()) delete dropped;
+          }};
+}
 
 struct EventState {
   std::shared_ptr<DeviceState> device;
@@ -109,7 +137,7 @@ struct Storage {
 /// The bytes from a view's first element to the end of its last.
 std::int64_t span_bytes(const RawView& view);
 
-/// Whether two views may share a byte.
+/// Whether two views share a byte.
 bool overlap(const RawView& a, const RawView& b);
 
 /// Throws `UsageError`, which calls the view `what`, unless this device may use it so.

@@ -16,16 +16,9 @@ ir::Int128 span_elements(const RawView& view) {
   return x + ir::Int128{y - 1} * view.pitches[0] + ir::Int128{z - 1} * view.pitches[1];
 }
 
-/// Blocks of one image that lie side by side interleave in memory without touching.
-bool lie_side_by_side(const RawView& left, const RawView& right, std::int64_t distance) {
-  const auto bytes = static_cast<std::int64_t>(left.element_bytes);
-  const std::int64_t pitch = left.pitches[0] * bytes;
-  if (pitch == 0 || left.element_bytes != right.element_bytes || left.pitches != right.pitches ||
-      left.pitches[1] % left.pitches[0] != 0) {
-    return false;
-  }
-  const std::int64_t column = distance % pitch;
-  return column >= left.extents[0] * bytes && column + right.extents[0] * bytes <= pitch;
+void require_storage(const RawView& view, std::string_view what) {
+  if (!view.storage && view.size() > 0)
+    throw UsageError(fmt::format("{} is used after it was moved from", what));
 }
 
 Queue queue_after_all_work(const Storage& storage) {
@@ -40,21 +33,9 @@ std::int64_t span_bytes(const RawView& view) {
   return static_cast<std::int64_t>(span_elements(view) * view.element_bytes);
 }
 
-bool overlap(const RawView& a, const RawView& b) {
-  if (a.size() == 0 || b.size() == 0) return false;
-  if (a.storage->place.object != b.storage->place.object) return false;
-  const auto start = [](const RawView& view) {
-    return static_cast<std::int64_t>(view.storage->place.address +
-                                     view.offset * view.element_bytes);
-  };
-  const RawView& first = start(a) <= start(b) ? a : b;
-  const RawView& second = &first == &a ? b : a;
-  const std::int64_t distance = start(second) - start(first);
-  return distance < span_bytes(first) && !lie_side_by_side(first, second, distance);
-}
-
 void require_usable(const RawView& view, const DeviceState& device, bool written,
                     std::string_view what) {
+  require_storage(view, what);
   if (!view.storage) return;
   if (view.storage->device.get() != &device) {
     throw UsageError(fmt::format("{} belongs to another device, opened as {}", what,
@@ -106,6 +87,7 @@ RawView RawView::reshaped(Extent extent, std::int64_t row_pitch, std::int64_t pl
 }
 
 void RawView::read(std::span<std::byte> host) const {
+  require_storage(*this, "a view");
   if (!storage) return require_same_bytes(*this, host.size());
   const Queue queue = queue_after_all_work(*storage);
   queue.read_raw(host, *this);
@@ -113,6 +95,7 @@ void RawView::read(std::span<std::byte> host) const {
 }
 
 void RawView::write(std::span<const std::byte> host) const {
+  require_storage(*this, "a view");
   if (!storage) return require_same_bytes(*this, host.size());
   const Queue queue = queue_after_all_work(*storage);
   queue.write_raw(*this, host);

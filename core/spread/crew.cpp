@@ -78,9 +78,17 @@ class Crew::Hand {
 
 Crew::Crew(std::size_t devices, std::size_t lead) : lead_(lead), hands_(devices) {}
 
-Crew::~Crew() = default;
+Crew::~Crew() { forget_inherited_hands(); }
+
+void Crew::forget_inherited_hands() {
+  if (!process_.is_inherited()) return;
+  // NOLINTNEXTLINE(bugprone-unused-return-value): joining its thread would never end.
+  for (std::unique_ptr<Hand>& hand : hands_) (void)hand.release();
+  process_ = {};
+}
 
 void Crew::run(std::span<const std::size_t> devices, const std::function<void(std::size_t)>& task) {
+  forget_inherited_hands();
   for (const std::size_t device : devices) {
     if (device != lead_ && !hands_[device]) hands_[device] = std::make_unique<Hand>(device);
   }

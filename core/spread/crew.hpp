@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/runtime/fork_mark.hpp"
+
 #include <functional>
 #include <memory>
 #include <span>
@@ -20,7 +22,11 @@ class Crew {
  private:
   class Hand;
 
+  /// A child of `fork` has none of its parent's threads.
+  void forget_inherited_hands();
+
   std::size_t lead_;
+  runtime::ForkMark process_;
   /// Each starts with its first task.
   std::vector<std::unique_ptr<Hand>> hands_;
 };

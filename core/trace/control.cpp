@@ -9,7 +9,7 @@ namespace {
 
 void jump_in_loop(ir::Kind kind, std::string_view name, Location where) {
   trace::Recorder& recorder = trace::Recorder::at(where);
-  if (!recorder.in_loop()) {
+  if (recorder.builder().open_loops() == 0) {
     recorder.refuse(fmt::format(
         "xl::{} stands outside any traced loop; a host loop is unrolled and cannot be left", name));
   }
@@ -31,20 +31,21 @@ namespace detail {
 Handle begin_if(Handle condition, Location where) {
   trace::Recorder& recorder = trace::Recorder::at(where);
   recorder.builder().open({.kind = ir::Kind::branch, .operands = {recorder.resolve(condition)}});
-  return recorder.enter_region(false);
+  return recorder.enter_region({.where = recorder.builder().where()});
 }
 
 Handle begin_else(Handle then_region, Location where) {
   trace::Recorder& recorder = trace::Recorder::at(where);
   if (!recorder.has_just_left(then_region)) recorder.refuse("else_ must directly follow its if_");
+  const Location branch = recorder.builder().region().back().where;
   recorder.builder().open_else();
-  return recorder.enter_region(false);
+  return recorder.enter_region({.where = branch, .arm = 1});
 }
 
 Handle begin_loop(Location where) {
   trace::Recorder& recorder = trace::Recorder::at(where);
   recorder.builder().open({.kind = ir::Kind::loop});
-  return recorder.enter_region(true);
+  return recorder.enter_region({.where = recorder.builder().where(), .is_loop = true});
 }
 
 Handle begin_for(Handle begin, Handle end, Handle step, int unroll, Handle& counter,
@@ -57,10 +58,13 @@ Handle begin_for(Handle begin, Handle end, Handle step, int unroll, Handle& coun
   if (unroll < 0) recorder.refuse("a loop's unroll factor cannot be negative");
   const ir::Id id = recorder.builder().open(
       {.kind = ir::Kind::counted_loop, .operands = bounds, .unroll = unroll});
-  const Handle region = recorder.enter_region(true);
+  const Handle region =
+      recorder.enter_region({.where = recorder.builder().where(), .is_loop = true});
   counter = recorder.publish(id);
   return region;
 }
+
+bool runs_body(Handle region) { return trace::Recorder::at({}).runs_body(region); }
 
 void end_region(Handle region) { trace::Recorder::at({}).leave_region(region); }
 

@@ -13,6 +13,8 @@ namespace {
 thread_local Recorder* current_recorder = nullptr;
 std::atomic<std::uint32_t> traces_begun{0};
 
+constexpr std::size_t most_statements = 500'000;
+
 ir::Signature initial_signature(const detail::KernelDefinition& kernel) {
   const ir::ScalarArgument size{.role = ir::Role::size, .facts = ir::Facts::any(ir::Type::i64)};
   return {.name = kernel.name, .where = kernel.where, .scalars = {ir::slot::first_free, size}};
@@ -29,8 +31,10 @@ std::vector<int> item_group_sizes(const Traits& traits) {
 
 }  // namespace
 
-Recorder::Recorder(const detail::KernelDefinition& kernel, const Environment& environment)
+Recorder::Recorder(const detail::KernelDefinition& kernel, const Environment& environment,
+                   std::optional<Site> left_out)
     : environment_(environment),
+      left_out_(left_out),
       builder_(initial_signature(kernel), ir::Builder::Mode::literal),
       serial_(++traces_begun),
       outer_(std::exchange(current_recorder, this)) {}
@@ -45,8 +49,41 @@ Recorder& Recorder::at(Location where) {
     if (where.line() == 0) throw UsageError(std::string(reason));
     throw ir::KernelError(where, reason);
   }
-  if (where.line() != 0 && !current_recorder->charging_) current_recorder->builder_.at(where);
-  return *current_recorder;
+  Recorder& recorder = *current_recorder;
+  if (where.line() != 0 && !recorder.charging_) recorder.builder_.at(where);
+  recorder.require_room();
+  if (!recorder.sharers_.empty()) recorder.separate_variables();
+  return recorder;
+}
+
+void Recorder::require_room() const {
+  // A loop that only makes constants records no statement.
+  if (builder_.statements() <= most_statements && published_.size() <= 16 * most_statements) return;
+  refuse(fmt::format(
+      "the kernel has grown past the limit of {} statements; if a host loop unrolls this line, "
+      "write it with xl::range",
+      most_statements));
+}
+
+Handle Recorder::share_variable(Handle variable) {
+  if (variable.trace != serial_) return variable;
+  const auto second = static_cast<std::uint32_t>(published_.size());
+  published_.push_back(published_[variable.id]);
+  sharers_.insert({variable.id, second});
+  return {second, serial_};
+}
+
+void Recorder::drop_variable(Handle variable) {
+  if (variable.trace == serial_) sharers_.erase(variable.id);
+}
+
+void Recorder::separate_variables() {
+  std::set<std::uint32_t> owned;
+  for (const std::uint32_t sharer : std::exchange(sharers_, {})) {
+    Published& variable = published_[sharer];
+    if (owned.insert(variable.id).second || !regions_[variable.region].is_open) continue;
+    variable = {builder_.declare(builder_.read(variable.id)), open_regions_.back()};
+  }
 }
 
 void Recorder::refuse(std::string_view reason) const {
@@ -112,13 +149,10 @@ std::uint32_t Recorder::resolve(Handle handle, std::string_view what) const {
   return published.id;
 }
 
-bool Recorder::in_loop() const {
-  return std::ranges::any_of(open_regions_, [&](std::uint32_t id) { return regions_[id].is_loop; });
-}
-
-Handle Recorder::enter_region(bool is_loop) {
+Handle Recorder::enter_region(const Site& site) {
+  if (std::ranges::find(result_.sites, site) == result_.sites.end()) result_.sites.push_back(site);
   open_regions_.push_back(static_cast<std::uint32_t>(regions_.size()));
-  regions_.push_back({builder_.where(), is_loop});
+  regions_.push_back({builder_.where(), site.is_loop, site != left_out_});
   return region();
 }
 
@@ -130,6 +164,8 @@ void Recorder::leave_region(Handle region) {
   regions_[region.id].is_open = false;
   open_regions_.pop_back();
   builder_.close();
+  // So that the line of what follows does not depend on whether the body ran.
+  builder_.at(regions_[region.id].where);
   last_left_ = region.id;
   statements_when_left_ = builder_.region().size();
 }

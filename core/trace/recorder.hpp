@@ -3,6 +3,7 @@
 #include "core/ir/builder.hpp"
 #include "core/trace/trace.hpp"
 
+#include <set>
 #include <utility>
 
 namespace crosslane::trace {
@@ -13,7 +14,9 @@ using detail::Handle;
 /// back.
 class Recorder {
  public:
-  Recorder(const detail::KernelDefinition& kernel, const Environment& environment);
+  /// The bodies at `left_out` are not run.
+  Recorder(const detail::KernelDefinition& kernel, const Environment& environment,
+           std::optional<Site> left_out = {});
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
   ~Recorder();
@@ -42,11 +45,16 @@ class Recorder {
   /// What a handle stands for; `what` names it in the error if it is out of its region.
   [[nodiscard]] std::uint32_t resolve(Handle handle, std::string_view what = "value") const;
 
+  /// Another handle for a variable. If both still live when the next statement is recorded, the
+  /// younger one gets a variable of its own.
+  Handle share_variable(Handle variable);
+  void drop_variable(Handle variable);
+
   [[nodiscard]] Handle region() const { return {open_regions_.back(), serial_}; }
   [[nodiscard]] bool at_top_level() const { return open_regions_.size() == 1; }
-  [[nodiscard]] bool in_loop() const;
   /// Follows `Builder::open` and `Builder::open_else`.
-  Handle enter_region(bool is_loop);
+  Handle enter_region(const Site& site);
+  [[nodiscard]] bool runs_body(Handle region) const { return regions_[region.id].runs_body; }
   void leave_region(Handle region);
   void abandon(Handle region) noexcept;
   /// Whether nothing was recorded since `region` was left.
@@ -62,6 +70,7 @@ class Recorder {
   struct RegionRecord {
     Location where;
     bool is_loop = false;
+    bool runs_body = true;
     bool is_open = true;
   };
 
@@ -71,14 +80,19 @@ class Recorder {
   };
 
   void require_no_abandoned_loop() const;
+  void require_room() const;
+  void separate_variables();
 
   Environment environment_;
+  std::optional<Site> left_out_;
   ir::Builder builder_;
   TracedKernel result_;
   std::uint32_t serial_;
   Recorder* outer_;
   bool charging_ = false;
   std::vector<Published> published_;
+  /// The living handles that have been moved from or to since the last statement.
+  std::set<std::uint32_t> sharers_;
   std::vector<RegionRecord> regions_{1};
   std::vector<std::uint32_t> open_regions_{0};
   std::uint32_t last_left_ = 0;

@@ -5,7 +5,7 @@
 #include "core/passes/passes.hpp"
 #include "core/passes/rewriter.hpp"
 #include "core/runtime/warning.hpp"
-#include "core/trace/recorder.hpp"
+#include "core/trace/host_state.hpp"
 
 #include <fmt/core.h>
 
@@ -54,10 +54,12 @@ class GroupItemResolver : public passes::Rewriter {
 }  // namespace
 
 TracedKernel trace_kernel(const detail::KernelDefinition& kernel, std::string_view fixed,
-                          const Environment& environment) {
-  Recorder recorder(kernel, environment);
-  kernel.trace(fixed);
-  TracedKernel traced = recorder.finish();
+                          const Environment& environment, HostState host) {
+  TracedKernel traced = record(kernel, fixed, environment);
+  if (host == HostState::watched) {
+    traced.transcript = Transcript(traced);
+    require_no_host_assignment(kernel, fixed, environment, traced);
+  }
   warn_if_huge(traced.function);
   if (traced.function.group) traced.function = GroupItemResolver(traced.function).run();
   // Indexing an InOut records a load even where the element is only assigned to.
@@ -65,7 +67,9 @@ TracedKernel trace_kernel(const detail::KernelDefinition& kernel, std::string_vi
   if (environment.math == Math::exact) traced.function = passes::make_exact(traced.function);
   ir::verify_structure(traced.function);
   ir::verify_collectives(traced.function, environment.traits);
-  ir::verify_resources(traced.function, environment.traits);
+  ir::verify_resources(
+      passes::reuse_shared_arrays(traced.function, environment.traits.max_shared_bytes),
+      environment.traits);
   return traced;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/ir/function.hpp"
 #include "core/trace/messages.hpp"
+#include "core/trace/transcript.hpp"
 
 #include <crosslane/device.hpp>
 
@@ -40,10 +41,16 @@ struct TracedKernel {
   int item_group_size = 0;
   /// The bytes that the function of shared tunables made; empty for a kernel.
   std::string shared;
+  /// Of the branches and loops that were recorded, each once.
+  std::vector<Site> sites;
+  /// Empty unless the host's state is watched.
+  Transcript transcript;
 };
+
+enum class HostState : std::uint8_t { trusted, watched };
 
 /// Runs the kernel's function and verifies what it recorded.
 TracedKernel trace_kernel(const detail::KernelDefinition& kernel, std::string_view fixed,
-                          const Environment& environment);
+                          const Environment& environment, HostState host = HostState::trusted);
 
 }  // namespace crosslane::trace

@@ -66,20 +66,33 @@ Handle current_region() noexcept {
   return recorder != nullptr ? recorder->region() : Handle{};
 }
 
-void require_rebindable(Handle region, Location where) {
-  const Recorder& recorder = Recorder::at(where);
+void require_rebindable(Handle region, Binding binding) {
+  const Recorder& recorder = Recorder::at({});
   const Handle present = recorder.region();
   // Regions are numbered as they open, so a greater number is not one around this one.
   if (region.trace == present.trace && region.id < present.id) {
     recorder.refuse(
-        "a Value from outside is assigned to inside a traced branch or loop; declare it as an "
-        "xl::Var");
+        binding == Binding::value
+            ? "a Value from outside is assigned to inside a traced branch or loop; declare it as "
+              "an xl::Var"
+            : "a view or array from outside is assigned to, or swapped, inside a traced branch or "
+              "loop; keep an offset in an xl::Var instead");
   }
 }
 
 Handle declare_variable(Handle initial, Location where) {
   Recorder& recorder = Recorder::at(where);
   return recorder.publish(recorder.builder().declare(recorder.resolve(initial)));
+}
+
+// NOLINTNEXTLINE(bugprone-exception-escape): only a lack of memory could throw.
+Handle move_variable(Handle variable) noexcept {
+  Recorder* recorder = Recorder::current();
+  return recorder != nullptr ? recorder->share_variable(variable) : variable;
+}
+
+void drop_variable(Handle variable) noexcept {
+  if (Recorder* recorder = Recorder::current()) recorder->drop_variable(variable);
 }
 
 Handle read_variable(Handle variable, Location where) {

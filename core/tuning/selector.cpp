@@ -35,7 +35,9 @@ class SharedDefinition final : public detail::KernelDefinition {
  private:
   static KernelOptions options_for(const detail::SharedChoice::Kernels& kernels) {
     const auto is_exact = [](const auto& kernel) { return kernel->options.math == Math::exact; };
-    return std::ranges::any_of(kernels, is_exact) ? KernelOptions{Math::exact} : KernelOptions{};
+    const auto traces_once = [](const auto& kernel) { return kernel->options.trace_once; };
+    return {std::ranges::any_of(kernels, is_exact) ? std::optional(Math::exact) : std::nullopt,
+            std::ranges::all_of(kernels, traces_once)};
   }
 
   std::function<std::string()> choose_;
@@ -202,12 +204,13 @@ detail::SharedChoice::SharedChoice(std::string name, std::function<std::string()
 
 const std::string& detail::SharedChoice::bytes(const Device& device, std::int64_t size,
                                                const std::string& fixed) const {
+  const std::string& name = definition_->name;
   try {
     const auto as_real = [&] { return static_cast<double>(size); };
     return state_of(device)->tuning.select(definition_, fixed, as_real).traced.shared;
   } catch (const UsageError& error) {
-    throw UsageError(fmt::format("the tunables of \"{}\" on {}: {}", definition_->name,
-                                 device.info().id, error.what()));
+    throw UsageError(
+        fmt::format("the tunables of \"{}\" on {}: {}", name, device.info().id, error.what()));
   }
 }
 

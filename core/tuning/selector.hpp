@@ -35,7 +35,7 @@ class Selector {
   template <class Size>
   runtime::Specialization& select(const runtime::KernelPointer& kernel, const std::string& fixed,
                                   Size size) {
-    runtime::Specialization& usual = store_.specialize(kernel, fixed);
+    runtime::Specialization& usual = store_.specialize_for_launch(kernel, fixed);
     if (!active_.load(std::memory_order_relaxed)) return usual;
     return select_tuned({kernel, fixed, usual}, size());
   }

@@ -2,15 +2,18 @@
 crosslane_add_test(conformance
   SOURCES
     atomic_test.cpp
+    bounds_test.cpp
     control_test.cpp
     debug_test.cpp
     group_test.cpp
     image_test.cpp
     launch_test.cpp
     math_test.cpp
+    move_test.cpp
     operations_test.cpp
     queue_test.cpp
     random_test.cpp
+    shared_reuse_test.cpp
     struct_test.cpp
     view_test.cpp
     model/datum.cpp

@@ -127,7 +127,8 @@ TEST_CASE("launch: a new size or coefficient compiles nothing, and a new Fixed v
                           [&](xl::InOut<int> x, xl::Fixed<int> exponent, xl::Value<int> a) {
                             ++traces;
                             for (int k = 0; k < exponent; ++k) x[xl::item()] *= a;
-                          });
+                          },
+                          {.trace_once = true});
   for_each_device({}, [&](const xl::Device& device) {
     traces = 0;
     const auto power = [&](int count, int exponent, int a) {

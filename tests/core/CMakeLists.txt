@@ -1,5 +1,6 @@
 crosslane_add_test(core
-  SOURCES cache_test.cpp endurance_test.cpp kernel_error_test.cpp runtime_error_test.cpp source_test.cpp
+  SOURCES cache_test.cpp endurance_test.cpp host_state_test.cpp kernel_error_test.cpp
+    runtime_error_test.cpp source_test.cpp
     tuning/file_test.cpp tuning/search_test.cpp tuning/tuner_test.cpp
   LIBRARIES crosslane_test_support)
 target_sources(test_core PRIVATE host_test.cpp tuning/format_test.cpp)
@@ -17,5 +18,7 @@ if(CROSSLANE_LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE)
     VERBATIM)
   target_sources(test_core PRIVATE "${locales}/de_DE.UTF-8/LC_NUMERIC")
 endif()
+
+crosslane_add_test(process_life SOURCES process_life_test.cpp LIBRARIES crosslane_test_support)
 
 add_subdirectory(compilers)

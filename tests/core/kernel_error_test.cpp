@@ -311,5 +311,13 @@ TEST_CASE("kernel errors: a huge trace gets a warning that names the loop") {
   }
 }
 
+TEST_CASE("kernel errors: a runaway host loop is stopped, and named") {
+  check_refused("limit of 500000 statements", [](Cells x) {
+    xl::Value<int> sum = x[0];
+    blame_next();
+    for (int k = 0; k < 100'000'000; ++k) sum = sum * 3 + 1;
+  });
+}
+
 }  // namespace
 }  // namespace core_tests

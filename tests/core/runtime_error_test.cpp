@@ -1,5 +1,10 @@
 // Launches, views and device names that are refused.
 
+#include <crosslane/algorithms/fft.hpp>
+#include <crosslane/models/arrays.hpp>
+#include <crosslane/models/streams.hpp>
+#include <crosslane/team.hpp>
+
 #include "tests/core/common.hpp"
 
 namespace core_tests {
@@ -95,6 +100,53 @@ TEST_CASE_FIXTURE(Copying, "runtime errors: the two sides of a copy must match")
   check_mentions(usage_error([&] { device.queue().copy(x, device.buffer(host)); }), "sizes");
   check_mentions(usage_error([&] { device.queue().copy(x.slice(0, 4), x.slice(2, 4)); }),
                  "overlap");
+}
+
+TEST_CASE_FIXTURE(Copying, "runtime errors: an integer parameter takes only what it holds") {
+  const xl::Kernel store("store", [](xl::Out<int> to, xl::Value<int> a, xl::Fixed<std::uint8_t> b) {
+    to[0] = a + *b;
+  });
+  const auto error_with = [&](auto a, auto b) {
+    return usage_error([&] { device.launch(store, 1, x, a, b); });
+  };
+  check_mentions(error_with(2.5, 0), "2.5 does not fit");
+  check_mentions(error_with(4294967301, 0), "4294967301 does not fit");
+  check_mentions(error_with(1U << 31U, 0), "2147483648 does not fit");
+  check_mentions(error_with(2147483648.F, 0), "does not fit");
+  check_mentions(error_with(std::numeric_limits<double>::quiet_NaN(), 0), "does not fit");
+  check_mentions(error_with(UINT64_MAX, 0), "18446744073709551615 does not fit");
+  check_mentions(error_with(0, -1), "-1 does not fit");
+  check_mentions(error_with(0, 256), "256 does not fit");
+  enum Plain : std::uint8_t { three = 3 };
+  device.launch(store, 1, x, 2.0, std::size_t{7});
+  device.launch(store, 1, x.slice(1, 1), -2147483648.0, true);
+  device.launch(store, 1, x.slice(2, 1), three, {});
+  CHECK(x.slice(0, 3).read() == std::vector<int>{9, INT32_MIN + 1, 3});
+}
+
+template <class T, class Use>
+void check_refused_after_move(T object, Use use, const char* cause = "moved") {
+  const T taken = std::move(object);
+  // NOLINTNEXTLINE(bugprone-use-after-move): that is the mistake under test.
+  check_mentions(usage_error([&] { use(object); }), cause);
+}
+
+TEST_CASE_FIXTURE(Copying, "runtime errors: an object that has been moved from") {
+  const auto y = device.buffer<int>(8);
+  check_refused_after_move(x, [&](auto& gone) { device.launch(kernel, 8, y, gone); });
+  check_refused_after_move(x, [&](auto& gone) { device.queue().copy(y, gone); });
+  check_refused_after_move(x, [](auto& gone) { (void)gone.slice(0, 2).read(); });
+  check_refused_after_move(kernel, [&](auto& gone) { device.launch(gone, 8, y, x); });
+  check_refused_after_move(device, [&](auto& gone) { gone.launch(kernel, 8, y, x); });
+  check_refused_after_move(device, [](auto& gone) { (void)gone.template buffer<int>(1); });
+  check_refused_after_move(device, [](auto& gone) { (void)gone.info(); });
+  check_refused_after_move(device.queue(), [](auto& gone) { gone.finish(); });
+  check_refused_after_move(device.queue().record(), [](auto& gone) { gone.wait(); });
+  check_refused_after_move(xl::Team({device}, {}), [](auto& gone) { gone.finish(); });
+  check_refused_after_move(xl::Fft<float>(device, 4), [](auto& gone) { (void)gone.length(); });
+  check_refused_after_move(
+      xl::Stream<int>(device, 4), [](auto& gone) { gone.fill(1); }, "no device");
+  check_refused_after_move(xl::Array<int>(device, 4), [](auto& gone) { (void)(gone + 1).read(); });
 }
 
 TEST_CASE("runtime errors: names of devices") {

@@ -140,7 +140,7 @@ class Fft<T>::Plan {
   void run_passes(const Queue& queue, const Rows& out, const Rows& in,
                   const signals::PassFactors<T>& factors, const View<Complex>& input_weights = {},
                   const View<Complex>& output_weights = {}) {
-    static const Kernel kernel{"fft", &signals::fft_pass<T>};
+    static const auto& kernel = detail::lasting_kernel("fft", &signals::fft_pass<T>);
     const std::int64_t rows = in.height();
     const bool in_place = detail::overlap(out.raw(), in.raw());
     Rows from = in;

@@ -139,7 +139,7 @@ void filter_channels(Out<T, 2> y, In<T, 2> x, In<T, 2> history, In<T> taps) {
 template <Real T>
 void fir(const Queue& queue, const View<T, 2>& y, const View<T, 2>& x, const View<T>& taps,
          const View<T, 2>& history) {
-  static const Kernel kernel{"fir", &signals::filter_channels<T>};
+  static const auto& kernel = detail::lasting_kernel("fir", &signals::filter_channels<T>);
   if (y.width() != x.width() || y.height() != x.height()) {
     throw UsageError(fmt::format("fir: x has {}, but y has {}", signals::describe_rows(x),
                                  signals::describe_rows(y)));

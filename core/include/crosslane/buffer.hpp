@@ -135,9 +135,9 @@ class Pinned {
   Pinned() = default;
 
   [[nodiscard]] T* data() const { return static_cast<T*>(memory_.get()); }
-  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::size_t size() const { return memory_ ? size_ : 0; }
   [[nodiscard]] T* begin() const { return data(); }
-  [[nodiscard]] T* end() const { return data() + size_; }
+  [[nodiscard]] T* end() const { return data() + size(); }
   T& operator[](std::size_t index) const { return data()[index]; }
 
  private:

@@ -10,6 +10,12 @@ template <class Body>
 concept Block = std::invocable<Body&> && std::is_void_v<std::invoke_result_t<Body&>>;
 
 template <class Body>
+void fill_region(Handle region, Body& body) {
+  if (runs_body(region)) body();
+  end_region(region);
+}
+
+template <class Body>
 concept LazyCondition = std::invocable<Body&> && TracedBool<std::invoke_result_t<Body&>>;
 
 }  // namespace detail
@@ -21,9 +27,7 @@ class Branch {
 
   template <detail::Block Body>
   void else_(Body body, Location where = Location::current()) && {
-    const detail::Handle region = detail::begin_else(then_region_, where);
-    body();
-    detail::end_region(region);
+    detail::fill_region(detail::begin_else(then_region_, where), body);
   }
 
  private:
@@ -34,8 +38,7 @@ class Branch {
 template <detail::Block Body>
 Branch if_(detail::Operand<bool> condition, Body body) {
   const detail::Handle region = detail::begin_if(condition.handle, condition.where);
-  body();
-  detail::end_region(region);
+  detail::fill_region(region, body);
   return Branch(region);
 }
 
@@ -51,9 +54,7 @@ void return_(Location where = Location::current());
 /// Repeats `body` until it calls `break_`.
 template <detail::Block Body>
 void loop(Body body, Location where = Location::current()) {
-  const detail::Handle region = detail::begin_loop(where);
-  body();
-  detail::end_region(region);
+  detail::fill_region(detail::begin_loop(where), body);
 }
 
 /// Repeats `body` while `condition()` holds.
@@ -67,7 +68,7 @@ void while_(Condition condition, Body body, Location where = Location::current()
       where);
 }
 
-/// A counted loop on the device, for use in a range-for. The host runs the body once.
+/// A counted loop on the device, for use in a range-for. The host runs the body once a trace.
 template <Integer T>
 class Range {
  public:
@@ -99,6 +100,7 @@ class Range {
   Iterator begin() {
     region_ = detail::begin_for(begin_, end_, step_, unroll_, counter_, where_);
     open_ = true;
+    if (!detail::runs_body(region_)) close();
     return Iterator(*this);
   }
   [[nodiscard]] End end() const { return {}; }

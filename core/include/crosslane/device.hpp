@@ -81,7 +81,7 @@ namespace detail {
 
 struct DeviceState;
 
-const std::shared_ptr<DeviceState>& state_of(const Device& device);
+const Held<DeviceState>& state_of(const Device& device);
 
 template <class Host>
 using ElementOf = std::remove_pointer_t<decltype(std::data(std::declval<Host&>()))>;
@@ -166,7 +166,7 @@ class Device {
 
  private:
   friend class Native;
-  friend const std::shared_ptr<detail::DeviceState>& detail::state_of(const Device& device);
+  friend const detail::Held<detail::DeviceState>& detail::state_of(const Device& device);
 
   explicit Device(std::shared_ptr<detail::DeviceState> state);
 
@@ -176,7 +176,7 @@ class Device {
   [[nodiscard]] std::shared_ptr<void> allocate_pinned(std::int64_t count,
                                                       std::size_t element_bytes) const;
 
-  std::shared_ptr<detail::DeviceState> state_;
+  detail::Held<detail::DeviceState> state_;
   Queue queue_;
 };
 

@@ -113,4 +113,13 @@ class Slot<T> : public detail::Wrapped<T, crosslane::Slot> {
 
 // NOLINTEND(misc-unconventional-assign-operator)
 
+/// `swap(x[i], x[j])` exchanges two elements of memory.
+template <class T>
+// NOLINTNEXTLINE(bugprone-exception-escape, performance-noexcept-swap): recording can be refused.
+void swap(Element<T>&& a, Element<T>&& b) {
+  const Value<T> first(a, Location{});
+  std::move(a) = b;
+  std::move(b) = first;
+}
+
 }  // namespace crosslane

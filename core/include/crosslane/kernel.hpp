@@ -1,5 +1,6 @@
 #pragma once
 
+#include <crosslane/detail/lifetime.hpp>
 #include <crosslane/memory.hpp>
 #include <crosslane/traits.hpp>
 
@@ -51,6 +52,9 @@ class Fixed {
 struct KernelOptions {
   /// Overrides the device's math mode.
   std::optional<Math> math;
+  /// The function runs only at the first launch, so nothing notices when what it read has changed,
+  /// or when a traced branch or loop assigns to a variable of the host.
+  bool trace_once = false;
 };
 
 namespace detail {
@@ -138,9 +142,9 @@ struct SignatureOf<void (*)(P...)> {
 template <class Signature>
 class Kernel;
 
-/// A function over traced values. It runs on the host once for each device and set of `Fixed`
-/// arguments, at the first launch, and what it captures must not change after that.
-/// Copies share their compiled code.
+/// A function over traced values. It runs on the host at the first launch for each device and set
+/// of `Fixed` arguments. It runs again at later ones, to see that nothing that it reads on the host
+/// has changed, so what it refers to must outlive it. Copies share their compiled code.
 template <class... P>
 class Kernel<void(P...)> {
   // Checks the parameters here, where the compiler still names the user's line.
@@ -158,11 +162,25 @@ class Kernel<void(P...)> {
 
  private:
   friend class Queue;
-  std::shared_ptr<const detail::KernelDefinition> definition_;
+  detail::Held<const detail::KernelDefinition> definition_;
 };
 
 template <class Function>
 Kernel(std::string, Function, KernelOptions = {})
     -> Kernel<typename detail::SignatureOf<Function>::Is>;
+
+namespace detail {
+
+/// For kernels that run none of the program's code.
+inline constexpr KernelOptions closed_kernel{.math = {}, .trace_once = true};
+
+/// Such a kernel, for a static variable.
+template <class Function, class Is = Kernel<typename SignatureOf<Function>::Is>>
+const Is& lasting_kernel(std::string name, Function function,
+                         Location where = Location::current()) {
+  return lasting(Is(std::move(name), std::move(function), closed_kernel, where));
+}
+
+}  // namespace detail
 
 }  // namespace crosslane

@@ -64,6 +64,7 @@ class Span {
   }
 
  private:
+  detail::Home<detail::Binding::memory> home_;
   detail::Handle memory_, first_, size_;
 };
 
@@ -104,6 +105,7 @@ class Argument {
   }
 
  private:
+  detail::Home<detail::Binding::memory> home_;
   detail::BufferHandles handles_;
 };
 

@@ -30,11 +30,58 @@ namespace detail {
 struct QueueState;
 struct EventState;
 
+/// A number that was given for an integer type which does not hold it.
+struct Misfit {
+  long double given;
+  Type type;
+};
+
 /// The arguments of one launch, in the order of the kernel's parameters.
 struct RawArguments {
   std::vector<const RawView*> views;
   std::vector<std::uint64_t> scalars;
   std::string fixed;
+  std::optional<Misfit> misfit;
+};
+
+/// The argument for an integer parameter. It remembers if the conversion changed the number.
+template <Integer T>
+class WholeNumber {
+ public:
+  WholeNumber() = default;
+
+  template <std::convertible_to<T> X>
+  WholeNumber(const X& given) {
+    if constexpr (std::is_arithmetic_v<X> || std::is_enum_v<X>) {
+      if (!holds(+given)) {
+        misfit_ = {static_cast<long double>(given), type_of<T>};
+        return;
+      }
+    }
+    value_ = static_cast<T>(given);
+  }
+
+  T taken_for(RawArguments& arguments) const {
+    if (misfit_) arguments.misfit = misfit_;
+    return value_;
+  }
+
+ private:
+  template <class X>
+  static bool holds(X given) {
+    using Limits = std::numeric_limits<T>;
+    if constexpr (std::is_floating_point_v<X>) {
+      const X beyond = static_cast<X>((Limits::max() >> 1U) + 1) * 2;
+      return given >= static_cast<X>(Limits::min()) && given < beyond &&
+             static_cast<X>(static_cast<T>(given)) == given;
+    } else {
+      const auto converted = static_cast<T>(given);
+      return static_cast<X>(converted) == given && (converted > 0) == (given > 0);
+    }
+  }
+
+  T value_ = 0;
+  std::optional<Misfit> misfit_;
 };
 
 template <class P>
@@ -58,10 +105,28 @@ struct HostArgument<Value<T>> {
   }
 };
 
+template <Integer T>
+struct HostArgument<Value<T>> {
+  using Is = WholeNumber<T>;
+  static void add(RawArguments& arguments, const Is& number) {
+    const T value = number.taken_for(arguments);
+    std::memcpy(&arguments.scalars.emplace_back(), &value, sizeof(value));
+  }
+};
+
 template <class T>
 struct HostArgument<Fixed<T>> {
   using Is = T;
   static void add(RawArguments& arguments, const T& value) {
+    arguments.fixed.append(reinterpret_cast<const char*>(&value), sizeof(T));
+  }
+};
+
+template <Integer T>
+struct HostArgument<Fixed<T>> {
+  using Is = WholeNumber<T>;
+  static void add(RawArguments& arguments, const Is& number) {
+    const T value = number.taken_for(arguments);
     arguments.fixed.append(reinterpret_cast<const char*>(&value), sizeof(T));
   }
 };
@@ -83,7 +148,7 @@ class Event {
  private:
   friend class Queue;
   explicit Event(std::shared_ptr<detail::EventState> state) : state_(std::move(state)) {}
-  std::shared_ptr<detail::EventState> state_;
+  detail::Held<detail::EventState> state_;
 };
 
 /// Work for a device, done in the order given, possibly after the calls return. Copies refer to
@@ -93,7 +158,8 @@ class Queue {
   explicit Queue(std::shared_ptr<detail::QueueState> state) : state_(std::move(state)) {}
 
   /// Runs `kernel` over `size`, compiling it first if need be. An `In`, `Out` or `InOut` parameter
-  /// takes a `View`; a `Value<T>` or `Fixed<T>` takes a T.
+  /// takes a `View`; a `Value<T>` or `Fixed<T>` takes a T, or for an integer T any number that it
+  /// holds exactly.
   template <class... P>
   void launch(const Kernel<void(P...)>& kernel, const LaunchSize& size,
               const detail::HostType<P>&... arguments) const {
@@ -139,13 +205,13 @@ class Queue {
   friend class Native;
   friend struct detail::RawView;
 
-  void launch_raw(const std::shared_ptr<const detail::KernelDefinition>& kernel,
+  void launch_raw(const detail::Held<const detail::KernelDefinition>& kernel,
                   const LaunchSize& size, const detail::RawArguments& arguments) const;
   void write_raw(const detail::RawView& to, std::span<const std::byte> from) const;
   void read_raw(std::span<std::byte> to, const detail::RawView& from) const;
   void copy_raw(const detail::RawView& to, const detail::RawView& from) const;
 
-  std::shared_ptr<detail::QueueState> state_;
+  detail::Held<detail::QueueState> state_;
 };
 
 }  // namespace crosslane

@@ -11,7 +11,7 @@ namespace detail {
 /// `SharedTunables` without its type.
 class SharedChoice {
  public:
-  using Kernels = std::vector<std::shared_ptr<const KernelDefinition>>;
+  using Kernels = std::vector<Held<const KernelDefinition>>;
 
   /// `choose` gives the bytes of the first `Fixed` argument of each of the kernels.
   SharedChoice(std::string name, std::function<std::string()> choose, Kernels kernels,
@@ -30,7 +30,7 @@ class SharedChoice {
   [[nodiscard]] const std::string& bytes(const Device& device, std::int64_t size,
                                          const std::string& fixed) const;
 
-  std::shared_ptr<const KernelDefinition> definition_;
+  Held<const KernelDefinition> definition_;
 };
 
 template <class T>

@@ -265,7 +265,7 @@ class Spread {
   [[nodiscard]] detail::RawView whole_raw(const AnySpreadArray& array) const;
   [[nodiscard]] std::vector<detail::RawView> terms_of(const AnySpreadArray& array) const;
 
-  std::shared_ptr<detail::SpreadState> state_;
+  detail::Held<detail::SpreadState> state_;
 };
 
 }  // namespace crosslane

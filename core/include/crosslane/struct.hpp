@@ -86,6 +86,12 @@ class Value<T> : public detail::Wrapped<T, crosslane::Value> {
       : Base(std::in_place, [&](auto i) {
           return Value<detail::FieldType<T, i>>(std::get<i>(std::tie(fields...)), Location{});
         }) {}
+
+  Value(const Value&) = default;
+  ~Value() = default;
+
+  // Not to a temporary, such as an element of an `In`.
+  Value& operator=(const Value&) & = default;
 };
 
 /// A struct of variables.

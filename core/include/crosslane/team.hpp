@@ -43,7 +43,7 @@ class Team {
 
  private:
   friend struct detail::SpreadState;
-  std::shared_ptr<detail::TeamState> state_;
+  detail::Held<detail::TeamState> state_;
 };
 
 }  // namespace crosslane

@@ -21,22 +21,17 @@ class Value : public detail::TracedBase<T> {
   Value(const X& source, Location where = Location::current())
       : Value(detail::Operand<T>(source, where).handle) {}
 
-  Value(const Value& other) : Value(other.value_) {}
-  explicit Value(detail::Handle value) : value_(value), home_(detail::current_region()) {}
+  Value(const Value&) = default;
+  explicit Value(detail::Handle value) : value_(value) {}
   ~Value() = default;
 
-  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies a number.
-  Value& operator=(const Value& other) & {
-    detail::require_rebindable(home_, Location{});
-    value_ = other.value_;
-    return *this;
-  }
+  Value& operator=(const Value&) & = default;
 
   [[nodiscard]] detail::Handle handle(Location /*where*/ = {}) const { return value_; }
 
  private:
+  detail::Home<detail::Binding::value> home_;
   detail::Handle value_;
-  detail::Handle home_;
 };
 
 /// A position in a launch or a buffer.
@@ -58,19 +53,23 @@ class Var : public detail::TracedBase<T> {
   Var(const Var& other, Location where = Location::current())
       : variable_(detail::declare_variable(other.handle(where), where)) {}
 
-  // Moving keeps the variable, so that a growing std::vector records nothing.
-  Var(Var&& other) noexcept = default;
-  ~Var() = default;
+  /// As a copy, except that a `std::vector` that grows keeps its variables, even inside a branch.
+  Var(Var&& other) noexcept : variable_(detail::move_variable(other.variable_)) {}
+  ~Var() { detail::drop_variable(variable_); }
 
-  // NOLINTBEGIN(misc-unconventional-assign-operator): assignments do not nest, so that no
-  // kernel depends on the order in which a compiler evaluates operands.
-  void operator=(const Var& other) { assign({other, Location{}}); }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies a number.
+  Var& operator=(const Var& other) {
+    assign({other, Location{}});
+    return *this;  // The algorithms of std::ranges ask for it.
+  }
+
+  // Other assignments do not nest, so that no kernel depends on the order in which a compiler
+  // evaluates operands.
   template <class X>
     requires std::constructible_from<detail::Operand<T>, const X&, Location>
-  void operator=(const X& source) {
+  void operator=(const X& source) {  // NOLINT(misc-unconventional-assign-operator)
     assign({source, Location{}});
   }
-  // NOLINTEND(misc-unconventional-assign-operator)
 
   [[nodiscard]] detail::Handle handle(Location where = {}) const {
     return detail::read_variable(variable_, where);

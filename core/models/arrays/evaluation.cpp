@@ -18,8 +18,9 @@ using detail::NodePointer;
 using detail::Op;
 
 KernelShelf& array_kernels() {
-  static KernelShelf shelf;
-  return shelf;
+  // Never destroyed, since the destructor of a global may need it.
+  static auto* const shelf = new KernelShelf;
+  return *shelf;
 }
 
 bool is_stored(const NodePointer& node) { return node->kind == ArrayNode::Kind::stored; }

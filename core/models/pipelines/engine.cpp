@@ -12,7 +12,8 @@ namespace {
 constexpr std::int64_t most_firings_in_turn = 1 << 15;
 
 bool does_exact_math(const Device& device) {
-  static const Kernel probe{"exact_math", [](Out<float> x) { x[0] = 1; }, {Math::exact}};
+  static const auto& probe =
+      lasting(Kernel{"exact_math", [](Out<float> x) { x[0] = 1; }, {Math::exact}});
   try {
     device.launch(probe, 1, device.buffer<float>(1));
     return true;

@@ -26,6 +26,11 @@ void in_a_kernel(xl::InOut<int> y, xl::In<int> x, xl::Out<int> out, xl::Value<fl
   y[i] = i;
 }
 
+void with_structs(xl::In<xl::Vec<int, 2>> pairs) {
+  // rejected:
+  pairs[0] = pairs[1];
+}
+
 void on_the_host(const xl::Device& device) {
   const xl::Kernel kernel{"kernel", [](xl::Out<float>) {}};
   // rejected: View<float

@@ -38,7 +38,7 @@ class Fft {
 
  private:
   class Plan;
-  std::unique_ptr<Plan> plan_;
+  detail::Checked<std::unique_ptr<Plan>> plan_;
 };
 
 extern template class Fft<float>;

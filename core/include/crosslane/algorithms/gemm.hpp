@@ -30,7 +30,7 @@ template <Real T>
 void gemm(const Queue& queue, std::type_identity_t<T> alpha, const View<T, 2>& a,
           const View<T, 2>& b, std::type_identity_t<T> beta, const View<T, 2>& c,
           Transposed transposed = {}) {
-  static const Kernel kernel{"gemm", detail::multiply_tiles<T>};
+  static const auto& kernel = detail::lasting_kernel("gemm", detail::multiply_tiles<T>);
   detail::check_gemm_shapes(a.extent(), b.extent(), c.extent(), transposed);
   queue.launch(kernel, c.extent(), c, a, b, alpha, beta, transposed.a, transposed.b,
                detail::is_small_product(c.extent()));

@@ -105,10 +105,10 @@ inline void check_gemv_shapes(std::int64_t rows, std::int64_t columns, std::int6
 template <Real T>
 void gemv(const Queue& queue, std::type_identity_t<T> alpha, const View<T, 2>& a, const View<T>& x,
           std::type_identity_t<T> beta, const View<T>& y) {
-  static const Kernel kernel{
+  static const auto& kernel = detail::lasting_kernel(
       "gemv", [](InOut<T> result, In<T, 2> matrix, In<T> vector, Value<T> scale, Value<T> kept) {
         for_each_row_product(matrix, vector, detail::scale_into(result, scale, kept));
-      }};
+      });
   detail::check_gemv_shapes(a.height(), a.width(), x.size(), y.size());
   queue.launch(kernel, a.height(), y, a, x, alpha, beta);
 }
@@ -117,12 +117,12 @@ void gemv(const Queue& queue, std::type_identity_t<T> alpha, const View<T, 2>& a
 template <Real T>
 void gemv(const Queue& queue, std::type_identity_t<T> alpha, const CsrView<T>& a, const View<T>& x,
           std::type_identity_t<T> beta, const View<T>& y) {
-  static const Kernel kernel{
+  static const auto& kernel = detail::lasting_kernel(
       "gemv_csr", [](InOut<T> result, In<std::uint32_t> starts, In<std::uint32_t> columns,
                      In<T> values, In<T> vector, Value<T> scale, Value<T> kept) {
         for_each_row_product(starts, columns, values, vector,
                              detail::scale_into(result, scale, kept));
-      }};
+      });
   detail::check_gemv_shapes(a.rows(), a.columns, x.size(), y.size());
   if (a.column_indices.size() != a.values.size()) {
     throw UsageError("gemv: the matrix needs as many column indices as values");

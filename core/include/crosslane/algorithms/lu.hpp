@@ -38,8 +38,8 @@ class Lu {
 
   /// Replaces the matrix by its factors: U, and below the diagonal L, whose own diagonal is ones.
   void factor(const Queue& queue) {
-    static const Kernel weigh{"lu_weigh", detail::weigh_rows<T>};
-    static const Kernel begin{"lu_begin", detail::begin_lu<T>};
+    static const auto& weigh = detail::lasting_kernel("lu_weigh", detail::weigh_rows<T>);
+    static const auto& begin = detail::lasting_kernel("lu_begin", detail::begin_lu<T>);
     queue.launch(weigh, Groups{order_}, first_weights_, a_);
     queue.launch(begin, order_, shares_, rows_, scales_, weights_, first_weights_, a_);
     if (order_ > 0) factor_columns(queue, 0, order_);
@@ -48,7 +48,7 @@ class Lu {
 
   /// x = inverse(a) * b, with the factors. x may not overlap b.
   void solve(const Queue& queue, const View<T>& x, const View<T>& b) const {
-    static const Kernel gather{"lu_gather", detail::gather_rows<T>};
+    static const auto& gather = detail::lasting_kernel("lu_gather", detail::gather_rows<T>);
     if (b.size() != order_ || x.size() != order_) {
       throw UsageError("lu: the matrix has " + std::to_string(order_) + " rows, but b has " +
                        std::to_string(b.size()) + " elements and x has " +
@@ -115,7 +115,8 @@ class Lu {
   /// The rows of U from `top` up to `bottom`, from their diagonal block on to column `right`.
   void find_upper_rows(const Queue& queue, std::int64_t top, std::int64_t bottom,
                        std::int64_t right) const {
-    static const Kernel substitute{"lu_substitute", detail::substitute_columns<T>};
+    static const auto& substitute =
+        detail::lasting_kernel("lu_substitute", detail::substitute_columns<T>);
     for (std::int64_t first = top; first < bottom; first += detail::lu_panel) {
       const std::int64_t next = first + detail::lu_panel;
       const View<T, 2> found = part(first, next, bottom, right);
@@ -126,9 +127,10 @@ class Lu {
   }
 
   void factor_panel(const Queue& queue, std::int64_t begin, std::int64_t end) const {
-    static const Kernel transpose{"lu_transpose", detail::copy_transposed<T>};
-    static const Kernel factor{"lu_panel", detail::factor_panel<T>};
-    static const Kernel exchange{"lu_exchange", detail::exchange_rows<T>};
+    static const auto& transpose =
+        detail::lasting_kernel("lu_transpose", detail::copy_transposed<T>);
+    static const auto& factor = detail::lasting_kernel("lu_panel", detail::factor_panel<T>);
+    static const auto& exchange = detail::lasting_kernel("lu_exchange", detail::exchange_rows<T>);
     const std::int64_t width = end - begin;
     const std::int64_t height = order_ - begin;
     const View<T, 2> in_place = part(begin, order_, begin, end);

@@ -80,7 +80,7 @@ class Sort {
   static int words() { return (detail::word_count<Key>() + ... + detail::word_count<T>()); }
 
   /// A sort only moves numbers, so exact math has no NaN to make canonical.
-  static constexpr KernelOptions keep_bits{Math::standard};
+  static constexpr KernelOptions keep_bits{.math = Math::standard, .trace_once = true};
 
   static detail::SortKeys describe(const In<Key>& keys, const Int& shift,
                                    const detail::Word& mask) {

@@ -16,11 +16,11 @@ enum class Diagonal : std::uint8_t { stored, unit };
 template <Real T>
 void solve_triangular(const Queue& queue, const View<T, 2>& a, const View<T>& x, Triangle triangle,
                       Diagonal diagonal = Diagonal::stored) {
-  static const Kernel kernel{
+  static const auto& kernel = detail::lasting_kernel(
       "triangular", [](InOut<T> part, In<T, 2> block, Fixed<Triangle> half, Fixed<Diagonal> kind) {
         detail::BlockSubstitution<T>(block, *half == Triangle::upper, *kind == Diagonal::stored)
             .solve(part);
-      }};
+      });
   const std::int64_t order = x.size();
   if (a.width() != order || a.height() != order) {
     throw UsageError("solve_triangular: the matrix has " + std::to_string(a.height()) +

@@ -67,12 +67,18 @@ class ChargeTo {
 
 [[noreturn]] void refuse(std::string_view reason, Location where);
 
+/// What a name on the host stands for.
+enum class Binding : std::uint8_t { value, memory };
+
 // Values and variables.
 Handle constant(Type type, Literal number, Location where);
 Handle apply(Op op, Type result, std::initializer_list<Handle> operands, Location where);
 Handle current_region() noexcept;
-void require_rebindable(Handle region, Location where);
+void require_rebindable(Handle region, Binding binding);
 Handle declare_variable(Handle initial, Location where);
+/// A second variable with the same value. Nothing is recorded if one of the two is dropped first.
+Handle move_variable(Handle variable) noexcept;
+void drop_variable(Handle variable) noexcept;
 Handle read_variable(Handle variable, Location where);
 void write_variable(Handle variable, Handle value, Location where);
 
@@ -93,6 +99,8 @@ Handle begin_else(Handle then_region, Location where);
 Handle begin_loop(Location where);
 Handle begin_for(Handle begin, Handle end, Handle step, int unroll, Handle& counter,
                  Location where);
+/// False in a trace that looks for what a region's body does to the host's variables.
+bool runs_body(Handle region);
 void end_region(Handle region);
 void abandon_region(Handle region) noexcept;
 
@@ -108,5 +116,24 @@ Handle ballot(Handle predicate, Location where);
 void print(std::string_view format, std::initializer_list<Handle> values, Location where);
 void check(Handle condition, std::string_view format, std::initializer_list<Handle> values,
            Location where);
+
+/// The region in which a name was made. As a member, it keeps a deeper region from assigning to
+/// the name, which would happen for all items, and only once.
+template <Binding binding>
+class Home {
+ public:
+  Home() = default;
+  Home(const Home& /*other*/) {}
+  ~Home() = default;
+
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): nothing is copied.
+  Home& operator=(const Home& /*other*/) {
+    require_rebindable(region_, binding);
+    return *this;
+  }
+
+ private:
+  Handle region_ = current_region();
+};
 
 }  // namespace crosslane::detail

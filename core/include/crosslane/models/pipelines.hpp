@@ -348,7 +348,7 @@ class Runner {
         chunk, most);
   }
 
-  std::shared_ptr<detail::flow::Engine> engine_;
+  detail::Held<detail::flow::Engine> engine_;
 };
 
 }  // namespace crosslane::pipelines

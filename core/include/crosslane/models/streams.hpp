@@ -234,7 +234,8 @@ StreamKernel(std::string, Function, KernelOptions = {})
 
 template <Storable T>
 void Stream<T>::fill(const T& value) const {
-  static const StreamKernel kernel{"fill", [](Value<T> from, StreamOut<T>& to) { to = from; }};
+  static const auto& kernel =
+      detail::lasting(StreamKernel{"fill", [](Value<T> from, StreamOut<T>& to) { to = from; }});
   kernel(value, *this);
 }
 
@@ -296,7 +297,7 @@ class StreamReduction {
         [&](detail::Type, std::size_t) { return scalars[next++]; });
   }
 
-  std::shared_ptr<detail::StreamReducer> reducer_;
+  detail::Held<detail::StreamReducer> reducer_;
 };
 
 }  // namespace crosslane

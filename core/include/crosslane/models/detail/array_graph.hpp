@@ -10,7 +10,7 @@ namespace crosslane::detail {
 
 /// Stands for one value for ever, whether or not that has been computed.
 struct ArrayNode;
-using NodePointer = std::shared_ptr<ArrayNode>;
+using NodePointer = Held<ArrayNode>;
 
 inline constexpr std::size_t most_node_operands = 6;
 using NodeOperands = std::array<NodePointer, most_node_operands>;

@@ -87,7 +87,7 @@ struct Filter {
 using SplitWeights = std::optional<std::vector<int>>;
 
 struct Part;
-using PartPointer = std::shared_ptr<const Part>;
+using PartPointer = Held<const Part>;
 PartPointer make_filter(Filter filter);
 /// `items` holds the first `count` items, or nothing for zeros.
 PartPointer make_delay(ItemType type, std::int64_t count, std::vector<std::byte> items,

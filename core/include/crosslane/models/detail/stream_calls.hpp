@@ -14,7 +14,7 @@ class Workspace;
 
 /// A stream without its element type.
 struct RawStream {
-  std::shared_ptr<Workspace> workspace;
+  Held<Workspace> workspace;
   RawView view;
 };
 

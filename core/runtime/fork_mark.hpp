@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string_view>
+
+namespace crosslane::runtime {
+
+/// Knows the process that made it. Neither drivers nor threads survive `fork`.
+class ForkMark {
+ public:
+  /// Whether this is a child that `fork` made since.
+  [[nodiscard]] bool is_inherited() const { return forks_ != forks_behind(); }
+
+ private:
+  static int forks_behind();
+
+  int forks_ = forks_behind();
+};
+
+/// Throws the `UnavailableError` for `what`, which needs a driver that the parent started.
+[[noreturn]] void refuse_after_fork(std::string_view what);
+
+}  // namespace crosslane::runtime
