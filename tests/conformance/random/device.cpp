@@ -3,7 +3,9 @@
 #include <crosslane/atomic.hpp>
 #include <crosslane/group.hpp>
 
+#include <algorithm>
 #include <functional>
+#include <utility>
 
 #include "tests/conformance/model/term.hpp"
 #include "tests/conformance/random/program.hpp"
@@ -13,12 +15,34 @@ namespace {
 
 namespace xl = crosslane;
 
+template <class T>
+void swap_variables(xl::Var<T>& a, xl::Var<T>& b, int way) {
+  switch (way) {
+    case 0: return std::swap(a, b);
+    case 1: return std::ranges::swap(a, b);
+    case 2: a = std::exchange(b, a); return;
+    case 3: std::tie(a, b) = std::tuple(std::move(b), std::move(a)); return;
+    default: break;
+  }
+  std::vector<xl::Var<T>> row;
+  row.push_back(std::move(a));
+  row.insert(way == 4 ? row.begin() : row.end(), std::move(b));
+  if (way == 5) std::ranges::reverse(row);
+  if (way == 6) std::rotate(row.begin(), row.begin() + 1, row.end());
+  a = std::move(row[0]);
+  b = std::move(row[1]);
+}
+
 /// A variable or an array of any type. A variable ignores the index.
 class Cell {
  public:
   virtual ~Cell() = default;
   [[nodiscard]] virtual Term get(const xl::Index& index) const = 0;
   virtual void set(const xl::Index& index, const Term& value) = 0;
+  /// For two variables of one type.
+  virtual void trade(Cell& /*other*/, int /*way*/) {
+    throw std::logic_error("an array is swapped");
+  }
 };
 
 template <class T>
@@ -29,6 +53,9 @@ class VariableCell final : public Cell {
     return xl::Value<T>(variable_);
   }
   void set(const xl::Index& /*index*/, const Term& value) override { variable_ = value.as<T>(); }
+  void trade(Cell& other, int way) override {
+    swap_variables(variable_, static_cast<VariableCell&>(other).variable_, way);
+  }
 
  private:
   xl::Var<T> variable_;
@@ -120,6 +147,9 @@ class Tracer {
             with_type(x[0].kind(), [&]<class T>(T) -> Cell* { return new VariableCell<T>(x[0]); }));
         break;
       case Form::assign: variables_[slot]->set(no_index_, x[0]); break;
+      case Form::swap:
+        variables_[slot]->trade(*variables_[statement.operands[0].slot], statement.way);
+        break;
       case Form::store: arrays_[slot]->set(x[0].as<std::int64_t>(), x[1]); break;
       case Form::tally:
         xl::Atomic(tallies_[x[0].as<std::int64_t>()]).add(x[1].as<std::uint32_t>());

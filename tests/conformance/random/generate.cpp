@@ -22,7 +22,7 @@ struct Place {
 class ProgramMaker {
  public:
   ProgramMaker(std::uint64_t seed, bool with_double)
-      : dice_(seed), maker_(dice_, program_, all_kinds(with_double)) {
+      : swaps_(seed % 5 == 3), dice_(seed), maker_(dice_, program_, all_kinds(with_double)) {
     choose_shape(seed);
     const bool grouped = program_.group_size > 0;
     // Straight-line item kernels are the ones that backends transform most.
@@ -137,6 +137,7 @@ class ProgramMaker {
       } else {
         add_plain(block, place);
       }
+      if (swaps_ && dice_.one_in(2)) add_swap(block, place);
     }
   }
 
@@ -159,6 +160,23 @@ class ProgramMaker {
       const Name target = any_variable(place.uniform);
       add_update(block, target, maker_.make(target.kind, target.uniform));
     }
+  }
+
+  void add_swap(Block& block, const Place& place) {
+    const Name first = any_variable(place.uniform);
+    std::vector<Name> alike;
+    for (const Name& name : maker_.scope) {
+      if (name.assignable && name.kind == first.kind && name.uniform == first.uniform &&
+          name.slot != first.slot)
+        alike.push_back(name);
+    }
+    if (alike.empty()) {
+      const Expression value = maker_.make(first.kind, first.uniform, 1);
+      alike.push_back(define(first.kind, first.uniform, true));
+      block.push_back({Form::declare, alike.front().slot, {value}});
+    }
+    block.push_back({Form::swap, first.slot, {named(dice_.pick(alike))}});
+    block.back().way = dice_.below(ways_to_swap);
   }
 
   void add_store(Block& block, Form form, int array, const Expression& index) {
@@ -279,6 +297,8 @@ class ProgramMaker {
   static constexpr int tally_array = first_output + static_cast<int>(Kind::u32);
   static constexpr int tally_count = 3;
 
+  /// Only some seeds have swaps, so that those which show a driver's fault keep their kernels.
+  bool swaps_;
   Dice dice_;
   Program program_;
   ExpressionMaker maker_;

@@ -89,6 +89,9 @@ class HostRun {
       case Form::break_: item.state = State::broke; break;
       case Form::continue_: item.state = State::continued; break;
       case Form::return_: item.state = State::returned; break;
+      case Form::swap:
+        std::swap(item.slots[statement.slot], item.slots[statement.operands[0].slot]);
+        break;
       case Form::store:
       case Form::tally: {
         const Datum operand = value(statement.operands[1], item);

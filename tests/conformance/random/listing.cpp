@@ -41,9 +41,9 @@ std::string spelled(const std::vector<Expression>& expressions) {
 
 std::string spelled(const Block& block, const std::string& indent) {
   using Form = Statement::Form;
-  constexpr std::array forms{"let",     "declare", "assign", "store",    "tally",  "if",
-                             "for",     "while",   "break",  "continue", "return", "exchange",
-                             "shuffle", "ballot",  "reduce", "scan"};
+  constexpr std::array forms{"let",      "declare", "assign", "swap",   "store",    "tally",
+                             "if",       "for",     "while",  "break",  "continue", "return",
+                             "exchange", "shuffle", "ballot", "reduce", "scan"};
   std::string text;
   for (const Statement& statement : block) {
     text += indent + forms[static_cast<int>(statement.form)] + " ";
@@ -54,6 +54,7 @@ std::string spelled(const Block& block, const std::string& indent) {
     }
     text += spelled(statement.operands);
     if (statement.form == Form::counted) text += " by " + std::to_string(statement.step);
+    if (statement.form == Form::swap) text += " in way " + std::to_string(statement.way);
     text += "\n" + spelled(statement.body, indent + "  ");
     if (statement.otherwise.empty()) continue;
     text += indent + "else\n" + spelled(statement.otherwise, indent + "  ");

@@ -34,6 +34,7 @@ struct Statement {
     let,      ///< The value `slot` is `operands[0]`.
     declare,  ///< The variable `slot` starts as `operands[0]`.
     assign,
+    swap,     ///< The variables `slot` and `operands[0]` change places, as `way` says.
     store,    ///< Element `operands[0]` of the array `slot` becomes `operands[1]`.
     tally,    ///< The same, but an atomic addition, in an array of u32.
     branch,   ///< `body` if `operands[0]`, else `otherwise`.
@@ -56,7 +57,10 @@ struct Statement {
   std::vector<Statement> body, otherwise;
   int step = 1;
   int unroll = 0;
+  int way = 0;
 };
+
+constexpr int ways_to_swap = 7;
 
 using Block = std::vector<Statement>;
 using Contents = std::vector<Datum>;
