@@ -6,6 +6,7 @@ add_library(crosslane_simd STATIC
   lane_printer.cpp
   lane_values.cpp
   loaded_kernel.cpp
+  pieces.cpp
   prelude.cpp
   segments.cpp
   target.cpp

@@ -51,14 +51,6 @@ class KernelPrinter {
     }
   }
 
-  [[nodiscard]] std::string text_of(const Name& name) const {
-    return name.is_variable ? emit::Expressions::variable(name.id) : values_.name(name.id);
-  }
-
-  [[nodiscard]] std::string type_of(const Name& name) const {
-    return name.is_variable ? values_.variable_type(name.id) : values_.held_type(name.id);
-  }
-
   void print_tables() {
     for_each_array(ir::Space::constant, [&](std::uint32_t memory, const std::string& name) {
       out_.line("alignas(16) static const u32 {}[] = {};", name, names_.table_words(memory));
@@ -83,7 +75,7 @@ class KernelPrinter {
                       ir::padded_bytes(function_.memories[memory].bytes));
           });
           for (const Name& name : schedule_.kept)
-            out_.line("{} {}[{}];", type_of(name), text_of(name), vectors_);
+            out_.line("{} {}[{}];", values_.type_of(name), values_.text_of(name), vectors_);
         },
         "};");
   }
@@ -99,11 +91,12 @@ class KernelPrinter {
     out_.block(fmt::format("for (int vector = 0; vector < {}; ++vector)", vectors_), [&] {
       out_.line("const i32 local_id = vector * W;");
       for (const Name& name : step.restored)
-        out_.line("{0} {1} = scratch->{1}[vector];", type_of(name), text_of(name));
+        out_.line("{0} {1} = scratch->{1}[vector];", values_.type_of(name), values_.text_of(name));
       const bool all_active = items_ % values_.lanes() == 0;
       print_lanes(step.segment,
                   all_active ? "" : fmt::format("truth(ramp<vi32>(local_id, 1) < {})", items_));
-      for (const Name& name : step.saved) out_.line("scratch->{0}[vector] = {0};", text_of(name));
+      for (const Name& name : step.saved)
+        out_.line("scratch->{0}[vector] = {0};", values_.text_of(name));
     });
   }
 

@@ -36,7 +36,14 @@ bool LanePrinter::drops_lanes(const ir::Statement& statement) const {
 }
 
 void LanePrinter::print_statements(std::span<const ir::Statement> statements) {
+  const bool in_pieces = PieceCutter::is_too_long(statements);
   while (!statements.empty()) {
+    if (const Piece piece = in_pieces ? cutter_.first_piece(statements) : Piece{};
+        !piece.statements.empty()) {
+      print_piece(piece);
+      statements = statements.subspan(piece.statements.size());
+      continue;
+    }
     const ir::Statement& statement = statements.front();
     statements = statements.subspan(1);
     const std::string pairs =
@@ -50,6 +57,20 @@ void LanePrinter::print_statements(std::span<const ir::Statement> statements) {
     if (statements.empty() || !drops_lanes(statement)) continue;
     return out_.block(fmt::format("if (any({}))", mask()), [&] { print_statements(statements); });
   }
+}
+
+void LanePrinter::print_piece(const Piece& piece) {
+  for (const Name& name : piece.exported)
+    out_.line("{} kept_{};", values_.type_of(name), values_.text_of(name));
+  out_.block(
+      "[&]() __attribute__((noinline))",
+      [&] {
+        for (const ir::Statement& statement : piece.statements) print_statement(statement);
+        for (const Name& name : piece.exported) out_.line("kept_{0} = {0};", values_.text_of(name));
+      },
+      "}();");
+  for (const Name& name : piece.exported)
+    out_.line("{0}& {1} = kept_{1};", values_.type_of(name), values_.text_of(name));
 }
 
 void LanePrinter::define(ir::Id result, std::string_view expression) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/simd/accesses.hpp"
+#include "backends/simd/pieces.hpp"
 #include "core/emit/writer.hpp"
 
 #include <map>
@@ -12,7 +13,7 @@ namespace crosslane::simd {
 class LanePrinter {
  public:
   LanePrinter(const LaneValues& values, const Accesses& accesses, emit::Writer& out)
-      : values_(values), accesses_(accesses), out_(out) {}
+      : values_(values), accesses_(accesses), out_(out), cutter_(values.function()) {}
 
   /// `active` is the expression of the lanes that run, or empty for all.
   void print(std::span<const ir::Statement> statements, std::string_view active);
@@ -27,6 +28,7 @@ class LanePrinter {
   void push_frame(std::string_view lanes);
 
   void print_statements(std::span<const ir::Statement> statements);
+  void print_piece(const Piece& piece);
   void print_statement(const ir::Statement& statement);
   void print_assignment(const ir::Statement& statement);
   void print_atomic(const ir::Statement& statement);
@@ -39,6 +41,7 @@ class LanePrinter {
   const LaneValues& values_;
   const Accesses& accesses_;
   emit::Writer& out_;
+  PieceCutter cutter_;
   /// The names of the masks of the regions that have their own; empty while all lanes are active.
   std::vector<std::string> frames_;
   std::vector<Loop> loops_;

@@ -2,6 +2,8 @@
 
 #include "backends/simd/prelude.hpp"
 
+#include <crosslane/detail/lifetime.hpp>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -18,7 +20,7 @@ const std::vector<emit::Spelling<Op>>& vector_operations() {
   using emit::all_types;
   using emit::float_types;
   constexpr emit::Types integer_types = all_types & ~float_types;
-  static const std::vector<emit::Spelling<Op>> table{
+  static const auto& table = detail::lasting(std::vector<emit::Spelling<Op>>{
       {Op::add, all_types, "{0} + {1}"},
       {Op::subtract, all_types, "{0} - {1}"},
       {Op::multiply, all_types, "{0} * {1}"},
@@ -46,7 +48,7 @@ const std::vector<emit::Spelling<Op>>& vector_operations() {
       {Op::rsqrt, all_types, "1 / square_root({0})"},
       {Op::fast_rsqrt, all_types, "fast_rsqrt({0})"},
       {Op::rsqrt_estimate, all_types, "rsqrt_estimate({0})"},
-  };
+  });
   return table;
 }
 
@@ -101,6 +103,14 @@ std::string LaneValues::variable_type(std::uint32_t variable) const {
   const Type type = function_.variables[variable];
   return variance_.variables[variable].varying ? vector_type(type)
                                                : std::string(scalars_.type(type));
+}
+
+std::string LaneValues::text_of(const Name& held) const {
+  return held.is_variable ? emit::Expressions::variable(held.id) : name(held.id);
+}
+
+std::string LaneValues::type_of(const Name& held) const {
+  return held.is_variable ? variable_type(held.id) : held_type(held.id);
 }
 
 std::string LaneValues::vector(ir::Id value) const {

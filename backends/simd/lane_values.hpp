@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/simd/segments.hpp"
 #include "core/emit/expressions.hpp"
 #include "core/ir/variance.hpp"
 
@@ -22,6 +23,8 @@ class LaneValues {
   [[nodiscard]] std::string vector_type(ir::Type type) const;
   [[nodiscard]] std::string held_type(ir::Id value) const;
   [[nodiscard]] std::string variable_type(std::uint32_t variable) const;
+  [[nodiscard]] std::string text_of(const Name& held) const;
+  [[nodiscard]] std::string type_of(const Name& held) const;
 
   [[nodiscard]] std::string name(ir::Id value) const { return scalars_.value(value); }
   /// All lanes of a value, however it is held.

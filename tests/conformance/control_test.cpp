@@ -227,6 +227,39 @@ TEST_CASE("control: while loops and the meaning of names") {
   });
 }
 
+TEST_CASE("control: a host loop of thousands of turns, with values that outlive it") {
+  constexpr unsigned turns = 1100;
+  const auto work = [](auto& sum, auto first, auto stop_if, auto add_if) {
+    auto value = first;
+    for (unsigned k = 1; k <= turns; ++k) {
+      value = (value ^ k) * 3 + (value >> 7U);
+      if (k == turns - 30) stop_if(first == 5U);
+      if (k % 100 == 0) add_if((value & 1U) == 0U, value);
+    }
+    sum += value + first;
+  };
+  const xl::Kernel kernel("unrolled", [&](xl::InOut<unsigned> x) {
+    xl::Var<unsigned> sum = 0;
+    work(
+        sum, xl::Value<unsigned>(x[xl::item()]),
+        [](auto holds) { xl::if_(holds, [] { xl::return_(); }); },
+        [&](auto holds, auto value) { xl::if_(holds, [&] { sum += value; }); });
+    x[xl::item()] = sum;
+  });
+  const auto expected = tabulate<unsigned>(11, [&](std::int64_t first) {
+    unsigned sum = 0;
+    work(
+        sum, static_cast<unsigned>(first), [](bool) {},
+        [&](bool holds, unsigned value) { sum += holds ? value : 0; });
+    return first == 5 ? 5 : sum;
+  });
+  for_each_device([&](const xl::Device& device) {
+    const auto x = device.buffer(counting<unsigned>(11));
+    device.launch(kernel, x.size(), x);
+    CHECK_SAME(x.read(), expected);
+  });
+}
+
 TEST_CASE("control: return ends the item, from inside loops too") {
   const xl::Kernel kernel("returns", [](xl::InOut<int> out) {
     const auto i = xl::item();
