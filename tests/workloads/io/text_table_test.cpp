@@ -56,8 +56,7 @@ TEST_CASE_FIXTURE(TextFiles, "one table reads the same however it was saved") {
            "\"sep=|\"\n1.5|-2\n30|4\n",
            "1.5 -2;\n30 4 ;\n",
            "1.5,-2;\n30,4.0;\n",
-           "Gr\xF6\xDF"
-           "e,\xB5m\n1.5,-2\n30,4\n",
+           "L\xE4nge,\xB5m\n1.5,-2\n30,4\n",
            "```csv\n1.5,-2\n30,4\n```\n",
            "# one\n% two\n1.5 -2 # three\n// four\n30 4\n",
            "0.15D+01 -2.\n+3d1 .4E1\n",
