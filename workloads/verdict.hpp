@@ -33,7 +33,7 @@ struct Verdict {
 };
 
 template <class T>
-inline constexpr double unit_roundoff = std::numeric_limits<T>::epsilon() / 2;
+inline constexpr double unit_roundoff = std::numeric_limits<T>::epsilon() / 2.0;
 
 /// The bound for a sum of `terms` numbers that is as accurate as pairwise summation.
 template <class T>
