@@ -83,6 +83,8 @@ class SoundOutput {
     file_.reset(sf_open(part_.c_str(), SFM_WRITE, &info));
     if (!file_) fail(path, sf_strerror(nullptr));
     sf_command(file_.get(), SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
+    const int type = info.format & SF_FORMAT_TYPEMASK;
+    counts_in_32_bits_ = type == SF_FORMAT_WAV || type == SF_FORMAT_WAVEX || type == SF_FORMAT_AIFF;
     const int encoding = info.format & SF_FORMAT_SUBMASK;
     clips_ = encoding != SF_FORMAT_FLOAT && encoding != SF_FORMAT_DOUBLE;
     if (encoding == SF_FORMAT_PCM_U8 || encoding == SF_FORMAT_PCM_S8) steps_ = 0x1p7F;
@@ -110,6 +112,9 @@ class SoundOutput {
 
   void commit() {
     if (const int error = sf_close(file_.release())) fail(path_, sf_error_number(error));
+    if (counts_in_32_bits_ && fs::file_size(part_) > UINT32_MAX) {
+      fail(path_, "WAV and AIFF hold less than 4 GiB; convert the input to Wave64");
+    }
     fs::rename(part_, path_);
     if (clipped_ > 0) std::cerr << path_ << ": warning: clipped samples: " << clipped_ << '\n';
   }
@@ -117,6 +122,7 @@ class SoundOutput {
  private:
   std::string path_, part_;
   SoundFile file_{nullptr, sf_close};
+  bool counts_in_32_bits_ = false;
   bool clips_ = false;
   /// From zero to full scale.
   float steps_ = 0;
