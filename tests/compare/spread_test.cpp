@@ -23,8 +23,7 @@ TEST_CASE("what cannot be spread is refused") {
   call_tool(words("compare heat,dot --backend check,check+check")).expect(2, "dot runs on one");
   call_tool(words("run heat --size 3 --backend check+")).expect(2, "lacks a name");
   call_tool(words("run heat --size 3 --backend check+check:99")).expect(3, "check:99");
-  call_tool(words("run jacobi --size 1e7 --backend check+check"))
-      .expect(3, "needs 3.725e+05 GiB");
+  call_tool(words("run jacobi --size 1e7 --backend check+check")).expect(3, "needs 3.725e+05 GiB");
 }
 
 TEST_CASE("compare takes several devices as one row") {

@@ -65,6 +65,8 @@ class PnmDecoder {
       input_.fail("the PAM header lacks WIDTH, HEIGHT, DEPTH or MAXVAL");
     }
     require_known_planes(type);
+    // The pixels start on the next line.
+    while (at_ < bytes_.size() && is_blank(bytes_[at_])) ++at_;
   }
 
   /// A single plane cannot be mistaken, whatever it is called.

@@ -143,6 +143,8 @@ TEST_CASE_FIXTURE(Scratch, "the planes of a PAM image are never taken for what t
   CHECK(read(4, "MAXVAL 255\nTUPLTYPE RGB_ALPHA \r\n") == "(accepted)");
   CHECK(read(3, "MAXVAL 255\n") == "(accepted)");
   CHECK(read(1, "MAXVAL 255\nTUPLTYPE ELEVATION MAXVAL 3\n") == "(accepted)");
+  const std::string padded = "P7\nWIDTH 1\nHEIGHT 1\nDEPTH 1\nMAXVAL 255\nENDHDR \na";
+  CHECK(samples_of(read_image(file(padded), warnings)) == Levels{'a'});
 }
 
 TEST_CASE_FIXTURE(Scratch, "the frames of an animated PNG are not dropped in silence") {
