@@ -19,6 +19,13 @@ struct Record {
 
 CROSSLANE_STRUCT(conformance::Record, tag, position, level, id, alive);
 
+/// The library has a type of this name and with these fields.
+struct Extent {
+  float x, y, z;
+};
+CROSSLANE_STRUCT(Extent, x, y, z);
+static_assert(std::is_same_v<decltype(crosslane::Value<Extent>::z), crosslane::Value<float>>);
+
 namespace conformance {
 namespace {
 

@@ -51,7 +51,7 @@ class Fixed {
 
 struct KernelOptions {
   /// Overrides the device's math mode.
-  std::optional<Math> math;
+  std::optional<Math> math = std::nullopt;
   /// The function runs only at the first launch, so nothing notices when what it read has changed,
   /// or when a traced branch or loop assigns to a variable of the host.
   bool trace_once = false;
@@ -172,7 +172,7 @@ Kernel(std::string, Function, KernelOptions = {})
 namespace detail {
 
 /// For kernels that run none of the program's code.
-inline constexpr KernelOptions closed_kernel{.math = {}, .trace_once = true};
+inline constexpr KernelOptions closed_kernel{.trace_once = true};
 
 /// Such a kernel, for a static variable.
 template <class Function, class Is = Kernel<typename SignatureOf<Function>::Is>>

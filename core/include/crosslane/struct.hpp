@@ -20,6 +20,14 @@ concept Storable = Scalar<T> || Struct<T>;
 
 namespace detail {
 
+/// Inside `Fields<Name>`, the name itself might mean one of this namespace, such as `Extent`.
+template <class>
+struct Described;
+template <class T>
+struct Described<Fields<T>> {
+  using Is = T;
+};
+
 template <Struct T>
 inline constexpr std::size_t field_count = Fields<T>::offsets.size();
 
@@ -193,10 +201,10 @@ void for_each_scalar(const X& object, Visit&& visit, std::size_t offset = 0) {
 
 /// Makes a plain struct usable in kernels: `CROSSLANE_STRUCT(Body, position, mass);` at global
 /// scope. Fields are scalars, vectors or other such structs; there may be up to 32.
-#define CROSSLANE_STRUCT(Name, ...)      \
-  template <>                            \
-  struct crosslane::Fields<Name> {       \
-    using Host = Name;                   \
-    CROSSLANE_DETAIL_FIELDS(__VA_ARGS__) \
+#define CROSSLANE_STRUCT(Name, ...)             \
+  template <>                                   \
+  struct crosslane::Fields<Name> {              \
+    using Host = detail::Described<Fields>::Is; \
+    CROSSLANE_DETAIL_FIELDS(__VA_ARGS__)        \
   }
 // NOLINTEND(bugprone-macro-parentheses)
