@@ -84,14 +84,14 @@ TEST_CASE_FIXTURE(io::Scratch, "own: files fill structs and images, and any outp
 
 TEST_CASE_FIXTURE(io::Scratch, "own: integers beyond 2^53 are exact, beside reals too") {
   const std::string delay = "run delay --backend check ";
-  const std::string whole = file("time,level\n1800000000000000001,2\n-9,3\n", "whole.csv");
+  const std::string whole = file("time,level\n1800000000000000001,2\n-9,3.5\n", "whole.csv");
   call(delay + "--by 1000000000000000001 --result times -o", {path("a.npy"), whole}).expect(0);
   const Words old{path("a.npy"), "--expect", file("2800000000000000003\n999999999999999992\n")};
   call_tool(words("run copy --backend check", old))
       .expect(1, "in 1 of 2 places, most at number 1: it is 2800000000000000002");
 
   call(delay + "-o", {path("b.csv"), whole}).expect(0);
-  CHECK(contents("b.csv") == "1800000000000000002,2\n-8,3\n");
+  CHECK(contents("b.csv") == "1800000000000000002,2\n-8,3.5\n");
   call(delay + "-o", {path("b.npy"), whole}).expect(2, "no one type of NPY holds");
   call(delay + "--expect", {path("b.csv"), whole}).expect(0);
   call(delay + "--by 2 --expect", {path("b.csv"), whole}).expect(1, "in 2 of 4 places");

@@ -6,7 +6,6 @@
 #include <charconv>
 #include <cmath>
 
-#include "workloads/io/input.hpp"
 #include "workloads/io/number.hpp"
 
 namespace crosslane::io {
@@ -29,7 +28,7 @@ std::optional<ExactNumber> parse_exactly(std::string_view text, char decimal_mar
 }
 
 Numbers to_numbers(std::size_t count, const std::function<Exact(std::size_t)>& at,
-                   bool are_integers, const std::string& source, Warnings& warnings) {
+                   bool are_integers) {
   const auto as = [&]<class T>(T) {
     std::vector<T> values(count);
     for (std::size_t i = 0; i < count; ++i) values[i] = static_cast<T>(at(i));
@@ -37,22 +36,18 @@ Numbers to_numbers(std::size_t count, const std::function<Exact(std::size_t)>& a
   };
   Exact least = 0;
   Exact most = 0;
-  std::optional<Exact> rounded;
+  bool fit_double = true;
   for (std::size_t i = 0; i < count; ++i) {
     const Exact value = at(i);
     least = std::min(least, value);
     most = std::max(most, value);
-    if (!rounded && !std::isnan(value) && static_cast<double>(value) != value) rounded = value;
+    fit_double = fit_double && (std::isnan(value) || static_cast<double>(value) == value);
   }
   if (are_integers && count > 0) {
     if (least >= -0x1p63 && most < 0x1p63) return as(std::int64_t{});
     if (least == 0) return as(std::uint64_t{});
   }
-  if (rounded) {
-    warnings.push_back(changed_integer_warning(source, fmt::format("{:.0f}", *rounded),
-                                               static_cast<double>(*rounded), "f64"));
-  }
-  return as(double{});
+  return fit_double ? Numbers(as(double{})) : Numbers(as(Exact{}));
 }
 
 }  // namespace crosslane::io

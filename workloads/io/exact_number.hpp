@@ -4,7 +4,6 @@
 #include <functional>
 #include <limits>
 #include <optional>
-#include <string>
 #include <string_view>
 
 #include "workloads/io/array.hpp"
@@ -28,8 +27,8 @@ struct ExactNumber {
 [[nodiscard]] std::optional<ExactNumber> parse_exactly(std::string_view text, char decimal_mark);
 
 /// Values `at(0)` to `at(count - 1)`. Integers become the first of `std::int64_t` and
-/// `std::uint64_t` that holds them all, and the rest `double`, with a warning if that rounds one.
+/// `std::uint64_t` that holds them all, and the rest `double`, or `Exact` if that would round one.
 [[nodiscard]] Numbers to_numbers(std::size_t count, const std::function<Exact(std::size_t)>& at,
-                                 bool are_integers, const std::string& source, Warnings& warnings);
+                                 bool are_integers);
 
 }  // namespace crosslane::io

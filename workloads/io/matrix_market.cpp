@@ -197,7 +197,7 @@ class MatrixMarketParser {
   static Numbers numbers_of(std::vector<double> values) { return values; }
   Numbers numbers_of(const std::vector<Exact>& values) {
     const auto at = [&](std::size_t i) { return values[i]; };
-    return to_numbers(values.size(), at, all_integers_, input_.path, warnings_);
+    return to_numbers(values.size(), at, all_integers_);
   }
 
   template <class Value>

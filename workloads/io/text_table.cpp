@@ -282,7 +282,7 @@ class TableReader {
       return at(i / columns.size(), columns[i % columns.size()]);
     };
     const bool real = std::ranges::any_of(columns, [&](std::size_t k) { return facts_[k].real; });
-    return to_numbers(rows_ * columns.size(), value, !real, input_.path, warnings_);
+    return to_numbers(rows_ * columns.size(), value, !real);
   }
 
   [[nodiscard]] Exact at(std::size_t row, std::size_t column) const {

@@ -286,7 +286,9 @@ TEST_CASE_FIXTURE(TextFiles, "integers are read exactly") {
   CHECK(take_warnings() == "");
   for (const char* text : {"9007199254740993 0.5", "-1 18446744073709551615",
                            "18446744073709551617", "-9223372036854775809"}) {
-    CHECK(!array(text).holds_integers());
+    Array numbers = array(text);
+    CHECK(!numbers.holds_integers());
+    CHECK(!numbers.take<double>(warnings).empty());
     CHECK(take_warnings() == Contains("f64 cannot hold the integer"));
   }
 }
