@@ -8,6 +8,7 @@ add_library(crosslane SHARED
   ir/facts.cpp
   ir/fold.cpp
   ir/function.cpp
+  ir/loop_rules.cpp
   ir/variance.cpp
   ir/verify_rules.cpp
   ir/verify_structure.cpp

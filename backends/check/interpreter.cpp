@@ -1,11 +1,13 @@
 #include "backends/check/interpreter.hpp"
 
 #include "core/ir/kernel_error.hpp"
+#include "core/ir/loop_rules.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 #include <mutex>
 
 namespace crosslane::check {
@@ -173,10 +175,21 @@ class Interpreter {
     join(items, others);
   }
 
+  void require_sound_bounds(const ir::Statement& loop, const Items& items) {
+    const ir::LoopRules& rules = loop_rules_.try_emplace(&loop, function_, loop).first->second;
+    const std::vector<ir::Id>& bounds = loop.operands;
+    for (const std::size_t item : items) {
+      const std::string fault =
+          rules.fault({value(bounds[0], item), value(bounds[1], item), value(bounds[2], item)});
+      if (!fault.empty()) report(loop.where, "bad loop: " + fault);
+    }
+  }
+
   /// Starts or advances the counters, and moves the items that have finished to `done`.
   void count(const ir::Statement& loop, bool first_turn, Items& items, Items& done) {
     const ir::Id counter = loop.results[0];
     const ir::Type type = function_.type(counter);
+    if (first_turn) require_sound_bounds(loop, items);
     for (const std::size_t item : items) {
       value(counter, item) =
           first_turn ? value(loop.operands[0], item)
@@ -223,6 +236,7 @@ class Interpreter {
   const ir::Function& function_;
   const std::vector<Observer*>& observers_;
   std::vector<Bits> variables_;
+  std::map<const ir::Statement*, ir::LoopRules> loop_rules_;
 };
 
 }  // namespace

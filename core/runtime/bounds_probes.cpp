@@ -40,6 +40,12 @@ class ProbeFinder {
       found.probes.push_back(low);
       if (high.index != low.index) found.probes.push_back(high);
     }
+    for (const LoopProbe& loop : loops_) {
+      if (operations_ >= 2 * cheap_operations) break;
+      for (const Id value : {loop.reached, loop.bounds[0], loop.bounds[1], loop.bounds[2]})
+        need(found.arithmetic, value);
+      found.loops.push_back(loop);
+    }
     std::erase_if(found.arithmetic.body,
                   [&](const ir::Statement& step) { return !needed_[step.results[0]]; });
     return found;
@@ -127,12 +133,16 @@ class ProbeFinder {
     const Id begin = (*bounds)[0];
     const Id end = (*bounds)[1];
     const Id step = (*bounds)[2];
+    const ir::LoopRules rules(in_, loop);
+    // A counter that moves by one meets its end.
+    const ir::Int128 stride = in_.integer_constant(loop.operands[2]).value_or(0);
+    if (stride != 1 && stride != -1)
+      loops_.push_back({rules, {begin, end, step}, reached, loop.where});
     const bool down = in_.counts_down(loop);
     reached = both(reached, out_.binary(Op::less, down ? end : begin, down ? begin : end));
     known_[loop.results[0]] = begin;
     walk(body, reached, loops);
-    if (ir::contains(loop, ir::Kind::break_loop) || ir::contains(loop, ir::Kind::exit_kernel))
-      return;
+    if (rules.has_jumps_out()) return;
     // Without a sign, so that the distance fits.
     const ir::Type type = ir::unsigned_of_size(ir::size_of(out_.type(begin)));
     const auto distance = [&](Id from, Id to) {
@@ -174,6 +184,7 @@ class ProbeFinder {
   /// The first value is a leaf, so the operands that an operation lacks need nothing.
   Id never_, always_;
   std::vector<Ends> ends_;
+  std::vector<LoopProbe> loops_;
   std::map<std::tuple<std::uint32_t, int, Id, std::optional<Id>>, std::size_t> places_;
   std::vector<bool> needed_;
   std::size_t operations_ = 0;

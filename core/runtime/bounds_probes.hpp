@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ir/function.hpp"
+#include "core/ir/loop_rules.hpp"
 
 namespace crosslane::runtime {
 
@@ -15,10 +15,19 @@ struct BoundsProbe {
   Location where;
 };
 
+/// A counted loop that an item is certain to begin where `reached` holds.
+struct LoopProbe {
+  ir::LoopRules rules;
+  std::array<ir::Id, 3> bounds;
+  ir::Id reached = 0;
+  Location where;
+};
+
 struct BoundsProbes {
   /// Only `compute` statements, over integers that the launch and the item's position decide.
   ir::Function arithmetic;
   std::vector<BoundsProbe> probes;
+  std::vector<LoopProbe> loops;
 };
 
 /// The accesses of a traced kernel whose places the host can work out: all that are unconditional,

@@ -30,6 +30,9 @@ LaunchBounds::LaunchBounds(const ir::Function& traced, std::size_t buffer_count)
   probes_ = std::move(found.probes);
   std::vector<bool> used = ir::used_values(arithmetic);
   for (const BoundsProbe& probe : probes_) used[probe.index] = used[probe.reached] = true;
+  loops_ = std::move(found.loops);
+  for (const auto& [rules, bounds, reached, where] : loops_)
+    used[reached] = used[bounds[0]] = used[bounds[1]] = used[bounds[2]] = true;
 
   std::vector<ir::Id> registers(arithmetic.values.size());
   ir::Id next = 0;
@@ -53,6 +56,10 @@ LaunchBounds::LaunchBounds(const ir::Function& traced, std::size_t buffer_count)
     probe.index = registers[probe.index];
     probe.reached = registers[probe.reached];
   }
+  for (LoopProbe& loop : loops_) {
+    for (ir::Id& bound : loop.bounds) bound = registers[bound];
+    loop.reached = registers[loop.reached];
+  }
   for (std::uint32_t slot = 0; slot < kernel_.scalars.size(); ++slot) {
     const bool follows_from_extent = slot >= ir::slot::group_count && slot < ir::slot::first_free;
     if (kernel_.scalars[slot].role != ir::Role::user && !follows_from_extent)
@@ -61,7 +68,7 @@ LaunchBounds::LaunchBounds(const ir::Function& traced, std::size_t buffer_count)
 }
 
 void LaunchBounds::require_kept(const Arguments& launch) const {
-  if (probes_.empty()) return;
+  if (probes_.empty() && loops_.empty()) return;
   std::uint64_t hash = 1;
   for (const std::uint32_t slot : slots_)
     hash = std::rotl(hash ^ launch.scalars[slot], 29) * 0x9e3779b97f4a7c15;
@@ -81,15 +88,24 @@ void LaunchBounds::probe_corners(const Arguments& launch) const {
   std::vector<std::uint64_t> registers(leaves_.size() + steps_.size());
   for (const std::int64_t z : ends[2]) {
     for (const std::int64_t y : ends[1]) {
-      for (const std::int64_t x : ends[0]) {
-        evaluate(launch, {x, y, z}, registers);
-        for (const BoundsProbe& probe : probes_) {
-          const auto index = static_cast<std::int64_t>(registers[probe.index]);
-          if (registers[probe.reached] != 0 && leaves(launch, probe, index))
-            refuse(launch, probe, index, {x, y, z});
-        }
-      }
+      for (const std::int64_t x : ends[0]) probe_item(launch, {x, y, z}, registers);
     }
+  }
+}
+
+void LaunchBounds::probe_item(const Arguments& launch, const Position& position,
+                              std::vector<std::uint64_t>& registers) const {
+  evaluate(launch, position, registers);
+  for (const auto& [rules, bounds, reached, where] : loops_) {
+    if (registers[reached] == 0) continue;
+    const std::string fault =
+        rules.fault({registers[bounds[0]], registers[bounds[1]], registers[bounds[2]]});
+    if (!fault.empty()) throw ir::KernelError(where, fault);
+  }
+  for (const BoundsProbe& probe : probes_) {
+    const auto index = static_cast<std::int64_t>(registers[probe.index]);
+    if (registers[probe.reached] != 0 && leaves(launch, probe, index))
+      refuse(launch, probe, index, position);
   }
 }
 

@@ -8,7 +8,8 @@
 namespace crosslane::runtime {
 
 /// Refuses a launch in which an item at one of its corners is certain to leave a buffer or an
-/// array. An index that is affine in the item has its extremes there.
+/// array, or to break the rules of a counted loop. An index that is affine in the item has its
+/// extremes there.
 class LaunchBounds {
  public:
   LaunchBounds(const ir::Function& traced, std::size_t buffer_count);
@@ -35,6 +36,8 @@ class LaunchBounds {
   };
 
   void probe_corners(const Arguments& launch) const;
+  void probe_item(const Arguments& launch, const Position& position,
+                  std::vector<std::uint64_t>& registers) const;
   void evaluate(const Arguments& launch, const Position& position,
                 std::vector<std::uint64_t>& registers) const;
   [[nodiscard]] bool leaves(const Arguments& launch, const BoundsProbe& probe,
@@ -47,6 +50,7 @@ class LaunchBounds {
   std::vector<ir::ValueInfo> leaves_;
   std::vector<Step> steps_;
   std::vector<BoundsProbe> probes_;
+  std::vector<LoopProbe> loops_;
   /// The scalars on which the outcome depends.
   std::vector<std::uint32_t> slots_;
   /// Hashes of those scalars in launches that passed, so that a repeated one costs next to nothing.

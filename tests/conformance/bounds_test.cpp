@@ -116,6 +116,27 @@ TEST_CASE("bounds: what data or a jump may keep inside is not refused") {
   });
 }
 
+TEST_CASE("bounds: a loop whose step is not positive, or whose counter would wrap, is refused") {
+  using Byte = xl::Value<std::int8_t>;
+  const xl::Kernel kernel("turns", [](xl::Out<int> y, Byte begin, Byte end, Byte step) {
+    xl::Var turns = 0;
+    for ([[maybe_unused]] auto k : xl::range(begin, end, step)) turns += 1;
+    y[0] = turns;
+  });
+  for_each_device([&](const xl::Device& device) {
+    const auto y = device.buffer<int>(1);
+    const auto error_with = [&](int begin, int end, int step) {
+      return usage_error([&] { device.launch(kernel, 1, y, begin, end, step); });
+    };
+    check_mentions(error_with(9, -1, -1), "must be positive");
+    check_mentions(error_with(0, 5, 0), "must be positive");
+    check_mentions(error_with(0, 127, 2), "counter to 128");
+    check_mentions(error_with(5, 5, 0), accepted);
+    check_mentions(error_with(-127, 127, 2), accepted);
+    CHECK_EQ(y.read()[0], 127);
+  });
+}
+
 TEST_CASE("bounds: a launch that is wider than a block is refused") {
   const xl::Kernel fill("fill_block", [](xl::Out<int, 2> m) { m(xl::item(0), xl::item(1)) = 1; });
   for_each_device([&](const xl::Device& device) {
