@@ -2,7 +2,7 @@
 # This file comes last, because the list is made from all that was installed before.
 
 set(doc_dir "${CMAKE_INSTALL_DATADIR}/doc/crosslane")
-install(FILES README.md DESTINATION "${doc_dir}")
+install(FILES README.md CHANGELOG.md DESTINATION "${doc_dir}")
 install(DIRECTORY docs examples DESTINATION "${doc_dir}")
 install(CODE "
   set(objdump [[${CMAKE_OBJDUMP}]])
