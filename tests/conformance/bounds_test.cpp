@@ -31,12 +31,12 @@ TEST_CASE("bounds: one item too many is refused, at any launch, with the line") 
 }
 
 TEST_CASE("bounds: an affine index is refused exactly where an item leaves the view") {
-  using Number = xl::Value<int>;
-  const xl::Kernel gather(
-      "affine", [](xl::Out<int, 2> out, xl::In<xl::Vec<int, 2>> in, Number a, Number b, Number c) {
-        const auto x = xl::cast<int>(xl::item(0));
-        out(x, xl::item(1)) = in[a * x + b * xl::item(1) + c].y;
-      });
+  using IntValue = xl::Value<int>;
+  const xl::Kernel gather("affine", [](xl::Out<int, 2> out, xl::In<xl::Vec<int, 2>> in, IntValue a,
+                                       IntValue b, IntValue c) {
+    const auto x = xl::cast<int>(xl::item(0));
+    out(x, xl::item(1)) = in[a * x + b * xl::item(1) + c].y;
+  });
   for_each_device([&](const xl::Device& device) {
     const auto in = device.buffer(std::vector<xl::Vec<int, 2>>(40));
     const auto out = device.buffer<int>(36).as_2d(6, 6);
@@ -117,12 +117,13 @@ TEST_CASE("bounds: what data or a jump may keep inside is not refused") {
 }
 
 TEST_CASE("bounds: a loop whose step is not positive, or whose counter would wrap, is refused") {
-  using Byte = xl::Value<std::int8_t>;
-  const xl::Kernel kernel("turns", [](xl::Out<int> y, Byte begin, Byte end, Byte step) {
-    xl::Var turns = 0;
-    for ([[maybe_unused]] auto k : xl::range(begin, end, step)) turns += 1;
-    y[0] = turns;
-  });
+  using ByteValue = xl::Value<std::int8_t>;
+  const xl::Kernel kernel("turns",
+                          [](xl::Out<int> y, ByteValue begin, ByteValue end, ByteValue step) {
+                            xl::Var turns = 0;
+                            for ([[maybe_unused]] auto k : xl::range(begin, end, step)) turns += 1;
+                            y[0] = turns;
+                          });
   for_each_device([&](const xl::Device& device) {
     const auto y = device.buffer<int>(1);
     const auto error_with = [&](int begin, int end, int step) {

@@ -18,7 +18,8 @@ TEST_CASE("host state: a capture or a global that changes is an error at its lin
     const xl::Kernel kernel("gain", [&](xl::Out<float> out) { out[0] = gain * global_gain * 10; });
     const auto launch = [&] { return usage_error([&] { device.launch(kernel, 1, y); }); };
     launch();
-    for (gain = 3; gain < 5; ++gain) {
+    for (const float changed : {3.F, 4.F}) {
+      gain = changed;
       check_mentions(launch(), line);
       check_mentions(launch(), "xl::Value");
     }
