@@ -1,9 +1,15 @@
 #include "backends/vulkan/ending.hpp"
 
+#include "core/runtime/fork_mark.hpp"
+
 #include <crosslane/error.hpp>
 
+#include <unistd.h>
+
 #include <atomic>
+#include <cstdio>
 #include <cstdlib>
+#include <iostream>
 #include <mutex>
 
 namespace crosslane::vulkan {
@@ -16,9 +22,14 @@ std::shared_timed_mutex& delays() {
   return *never_destroyed;
 }
 
-void begin_to_end() {
+void begin_to_end(int status, void* process) {
+  // The driver's own handler would wait for ever for threads that a child of `fork` lacks.
+  if (static_cast<const runtime::ForkMark*>(process)->is_inherited()) {
+    std::cout.flush();
+    static_cast<void>(std::fflush(nullptr));
+    _exit(status);
+  }
   if (has_begun_to_end.exchange(true)) return;
-  // Not for ever: in a forked child, the thread that holds it is gone.
   const std::unique_lock lock(delays(), std::chrono::seconds(1));
 }
 
@@ -26,7 +37,8 @@ void begin_to_end() {
 
 void watch_for_ending() {
   // Handlers and destructors run newest first. Without room for this one, the last must do.
-  static_cast<void>(std::atexit(begin_to_end));
+  static runtime::ForkMark process;
+  static_cast<void>(on_exit(begin_to_end, &process));
 }
 
 bool is_ending() { return has_begun_to_end; }

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <string_view>
 
 namespace crosslane::runtime {
+
+/// Between the first process of the program and this one.
+extern std::atomic<int> forks_so_far;
 
 /// Knows the process that made it. Neither drivers nor threads survive `fork`.
 class ForkMark {
@@ -11,7 +15,7 @@ class ForkMark {
   [[nodiscard]] bool is_inherited() const { return forks_ != forks_behind(); }
 
  private:
-  static int forks_behind();
+  static int forks_behind() { return forks_so_far.load(std::memory_order_relaxed); }
 
   int forks_ = forks_behind();
 };

@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <climits>
 #include <filesystem>
-#include <mutex>
 
 namespace crosslane::runtime {
 namespace {
@@ -59,10 +58,9 @@ backend::Backend& Module::present() const {
 
 backend::Backend& Module::loaded() const {
   if (!present().has_driver()) return *backend;
-  static std::mutex mutex;
-  const std::scoped_lock lock(mutex);
-  if (!started) started.emplace();
-  if (started->is_inherited()) refuse_after_fork(name);
+  // Drivers of one vendor share their state, so one that has started counts for all.
+  static const ForkMark first_driver;
+  if (first_driver.is_inherited()) refuse_after_fork(name);
   return *backend;
 }
 

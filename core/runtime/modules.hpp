@@ -11,9 +11,6 @@ struct Module {
   backend::Backend* backend = nullptr;
   std::string failure;
 
-  /// Set when its driver is first used.
-  mutable std::optional<ForkMark> started;
-
   /// For work without the driver. Throws `UnavailableError` if the module did not load.
   [[nodiscard]] backend::Backend& present() const;
   /// For work with the driver. Throws also if this process can no longer use that.
