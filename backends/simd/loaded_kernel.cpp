@@ -78,7 +78,10 @@ LoadedKernel::LoadedKernel(const std::string& binary)
 }
 
 LoadedKernel::Work::Work(const LoadedKernel& kernel, const backend::Dispatch& dispatch)
-    : kernel_(kernel), scalars_(dispatch.scalars.data()), units_(dispatch.count) {
+    : kernel_(kernel),
+      buffers_(&memory_),
+      scalars_(dispatch.scalars.data()),
+      units_(dispatch.count) {
   units_[0] = (units_[0] + kernel.layout_.unit_width - 1) / kernel.layout_.unit_width;
   buffers_.reserve(dispatch.buffers.size());
   for (const backend::BufferArgument& buffer : dispatch.buffers)

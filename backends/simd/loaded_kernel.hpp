@@ -3,6 +3,8 @@
 #include "backends/simd/kernel_printer.hpp"
 #include "core/runtime/backend.hpp"
 
+#include <memory_resource>
+
 namespace crosslane::simd {
 
 /// A compiled kernel in this process.
@@ -19,7 +21,10 @@ class LoadedKernel {
 
    private:
     const LoadedKernel& kernel_;
-    std::vector<void*> buffers_;
+    /// Keeps an ordinary launch off the heap.
+    std::array<std::byte, 256> room_;
+    std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};
+    std::pmr::vector<void*> buffers_;
     const std::uint64_t* scalars_;
     std::array<std::int64_t, 3> units_;
   };

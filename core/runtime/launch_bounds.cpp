@@ -6,16 +6,30 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory_resource>
+#include <random>
 
 namespace crosslane::runtime {
 namespace {
 
 /// The first position, the last that the launch asks for, and the last of its whole groups.
-std::vector<std::int64_t> ends_along(std::int64_t extent, std::int64_t covers) {
-  std::vector<std::int64_t> ends{0, extent - 1, (extent + covers - 1) / covers * covers - 1};
-  ends.erase(std::unique(ends.begin(), ends.end()), ends.end());
-  return ends;
-}
+class EndsAlong {
+ public:
+  EndsAlong(std::uint64_t extent, std::int64_t covers) {
+    const auto last = static_cast<std::int64_t>(extent) - 1;
+    for (const std::int64_t next :
+         {last, covers == 1 ? last : last / covers * covers + covers - 1}) {
+      if (next != positions_[count_ - 1]) positions_[count_++] = next;
+    }
+  }
+
+  [[nodiscard]] const std::int64_t* begin() const { return positions_.data(); }
+  [[nodiscard]] const std::int64_t* end() const { return begin() + count_; }
+
+ private:
+  std::array<std::int64_t, 3> positions_{};
+  std::size_t count_ = 1;
+};
 
 std::string describe_array(const ir::Memory& memory) {
   if (memory.space == ir::Space::constant) return "table";
@@ -36,6 +50,7 @@ LaunchBounds::LaunchBounds(const ir::Function& traced, std::size_t buffer_count)
 
   std::vector<ir::Id> registers(arithmetic.values.size());
   ir::Id next = 0;
+  std::mt19937_64 random(1);
   for (ir::Id id = 0; id < used.size(); ++id) {
     const ir::ValueInfo& value = arithmetic.values[id];
     if (!used[id] || !value.is_leaf()) continue;
@@ -43,7 +58,7 @@ LaunchBounds::LaunchBounds(const ir::Function& traced, std::size_t buffer_count)
     leaves_.push_back(value);
     if (value.origin == ir::Origin::scalar_argument &&
         kernel_.scalars[value.payload].role == ir::Role::user)
-      slots_.push_back(static_cast<std::uint32_t>(value.payload));
+      slots_.emplace_back(value.payload, random() | 1U);
   }
   for (const ir::Statement& statement : arithmetic.body) {
     Step& step = steps_.emplace_back(Step{statement.op, arithmetic.type(statement.results[0]),
@@ -63,15 +78,15 @@ LaunchBounds::LaunchBounds(const ir::Function& traced, std::size_t buffer_count)
   for (std::uint32_t slot = 0; slot < kernel_.scalars.size(); ++slot) {
     const bool follows_from_extent = slot >= ir::slot::group_count && slot < ir::slot::first_free;
     if (kernel_.scalars[slot].role != ir::Role::user && !follows_from_extent)
-      slots_.push_back(slot);
+      slots_.emplace_back(slot, random() | 1U);
   }
 }
 
 void LaunchBounds::require_kept(const Arguments& launch) const {
   if (probes_.empty() && loops_.empty()) return;
-  std::uint64_t hash = 1;
-  for (const std::uint32_t slot : slots_)
-    hash = std::rotl(hash ^ launch.scalars[slot], 29) * 0x9e3779b97f4a7c15;
+  // A sum, since its products do not wait for each other.
+  std::uint64_t hash = 0;
+  for (const auto& [slot, factor] : slots_) hash += launch.scalars[slot] * factor;
   std::atomic<std::uint64_t>& passed = passed_[hash >> 56U];
   hash |= 1U;
   if (passed.load(std::memory_order_relaxed) == hash) return;
@@ -81,11 +96,13 @@ void LaunchBounds::require_kept(const Arguments& launch) const {
 
 void LaunchBounds::probe_corners(const Arguments& launch) const {
   const Position covers = kernel_.group.value_or(ir::GroupShape{}).covers;
-  std::array<std::vector<std::int64_t>, 3> ends;
-  for (std::size_t d = 0; d < 3; ++d)
-    ends[d] =
-        ends_along(static_cast<std::int64_t>(launch.scalars[ir::slot::extent + d]), covers[d]);
-  std::vector<std::uint64_t> registers(leaves_.size() + steps_.size());
+  const auto along = [&](std::size_t d) {
+    return EndsAlong(launch.scalars[ir::slot::extent + d], covers[d]);
+  };
+  const std::array ends{along(0), along(1), along(2)};
+  std::array<std::byte, 2048> room;
+  std::pmr::monotonic_buffer_resource memory(room.data(), room.size());
+  std::pmr::vector<std::uint64_t> registers(leaves_.size() + steps_.size(), &memory);
   for (const std::int64_t z : ends[2]) {
     for (const std::int64_t y : ends[1]) {
       for (const std::int64_t x : ends[0]) probe_item(launch, {x, y, z}, registers);
@@ -94,7 +111,7 @@ void LaunchBounds::probe_corners(const Arguments& launch) const {
 }
 
 void LaunchBounds::probe_item(const Arguments& launch, const Position& position,
-                              std::vector<std::uint64_t>& registers) const {
+                              std::span<std::uint64_t> registers) const {
   evaluate(launch, position, registers);
   for (const auto& [rules, bounds, reached, where] : loops_) {
     if (registers[reached] == 0) continue;
@@ -110,15 +127,18 @@ void LaunchBounds::probe_item(const Arguments& launch, const Position& position,
 }
 
 void LaunchBounds::evaluate(const Arguments& launch, const Position& position,
-                            std::vector<std::uint64_t>& registers) const {
+                            std::span<std::uint64_t> registers) const {
   const auto [size, covers] = kernel_.group.value_or(ir::GroupShape{});
   std::int64_t local_id = 0;
-  for (const std::size_t d : {2, 1, 0})
-    local_id = local_id * size[d] + std::min<std::int64_t>(position[d] % covers[d], size[d] - 1);
+  if (kernel_.group) {
+    for (const std::size_t d : {2, 1, 0})
+      local_id = local_id * size[d] + std::min<std::int64_t>(position[d] % covers[d], size[d] - 1);
+  }
   const auto value_of = [&, &span = covers](const ir::ValueInfo& leaf) -> std::uint64_t {
     const std::uint64_t at = leaf.payload;
     switch (leaf.origin) {
       case ir::Origin::constant: return leaf.payload;
+      case ir::Origin::item: return position[at];
       case ir::Origin::local_id: return local_id;
       case ir::Origin::scalar_argument:
         if (at < ir::slot::group_count || at >= ir::slot::first_group)

@@ -37,9 +37,9 @@ class LaunchBounds {
 
   void probe_corners(const Arguments& launch) const;
   void probe_item(const Arguments& launch, const Position& position,
-                  std::vector<std::uint64_t>& registers) const;
+                  std::span<std::uint64_t> registers) const;
   void evaluate(const Arguments& launch, const Position& position,
-                std::vector<std::uint64_t>& registers) const;
+                std::span<std::uint64_t> registers) const;
   [[nodiscard]] bool leaves(const Arguments& launch, const BoundsProbe& probe,
                             std::int64_t index) const;
   [[noreturn]] void refuse(const Arguments& launch, const BoundsProbe& probe, std::int64_t index,
@@ -51,8 +51,8 @@ class LaunchBounds {
   std::vector<Step> steps_;
   std::vector<BoundsProbe> probes_;
   std::vector<LoopProbe> loops_;
-  /// The scalars on which the outcome depends.
-  std::vector<std::uint32_t> slots_;
+  /// The scalars on which the outcome depends, each with a random, odd factor for the hash.
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> slots_;
   /// Hashes of those scalars in launches that passed, so that a repeated one costs next to nothing.
   mutable std::array<std::atomic<std::uint64_t>, 256> passed_{};
 };
