@@ -16,6 +16,10 @@ int widening_factor(const ir::Function& function) {
   };
   if (ir::any_statement(function.body, rules_out)) return 1;
 
+  // So much arithmetic hides the accesses, and NVRTC's time grows with the square of its length.
+  constexpr std::size_t most_statements = 1500;
+  if (function.body.size() > most_statements) return 1;
+
   const ir::Variance variance = ir::analyse_lanes(function, ir::widest_access);
   const auto moves_with_item = [&](const ir::Statement& statement) {
     return statement.is_access() &&
