@@ -31,11 +31,12 @@ auto residual_kernel(Derive derive) {
 
 template <class T>
 Value<Findings<T>> findings_at(const Index& i, const In<T>& next, const In<T>& residuals,
-                               const In<T>& x, const In<T>& diagonal,
+                               const In<T>& x, const In<T>& weight_roots,
                                const Value<Yardstick<T>>& b) {
   const Value<T> found = residuals[i];
   const Value<T> residual = found * b.inverse_unit;
-  const Value<T> scaled = found / diagonal[i] * b.scaled_inverse_unit;
+  const Value<T> root = weight_roots[i];
+  const Value<T> scaled = found * root * root;
   const Value<T> component = next[i];
   const Value<T> change = abs(component - x[i]);
   return {residual * residual, scaled * scaled, change, abs(component)};
@@ -94,13 +95,14 @@ void decide_on_findings(InOut<State<T>> state, In<Findings<T>> findings, Value<Y
 inline constexpr std::int64_t largest_order_for_one_group = detail::fold_tile;
 
 template <class T>
-void survey_and_decide(InOut<State<T>> state, In<T> next, In<T> residuals, In<T> x, In<T> diagonal,
-                       Value<Yardstick<T>> b, Value<T> tolerance, Index most_steps) {
+void survey_and_decide(InOut<State<T>> state, In<T> next, In<T> residuals, In<T> x,
+                       In<T> weight_roots, Value<Yardstick<T>> b, Value<T> tolerance,
+                       Index most_steps) {
   const Group group(detail::streaming_group_size<T>(1024));
   const int run = math_mode() == Math::exact ? 1 : detail::elements_per_access<T>();
   using Several = std::vector<Value<Findings<T>>>;
   const auto term = [&](const Index& i) {
-    return Several{findings_at<T>(i, next, residuals, x, diagonal, b)};
+    return Several{findings_at<T>(i, next, residuals, x, weight_roots, b)};
   };
   const detail::TreeFold fold(group, run, 1, Several{Value<Findings<T>>(Findings<T>{})}, term,
                               merge_findings<T>);

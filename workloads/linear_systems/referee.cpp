@@ -28,6 +28,16 @@ Yardstick<T> yardstick_of(std::span<const T> b, std::span<const T> diagonal) {
   return {plain.first, plain.second, scaled.first, scaled.second};
 }
 
+/// A residual is scaled by two products with such a root. A division would be slower, and the
+/// weight itself may be beyond the range of T.
+template <class T>
+std::vector<T> weight_roots_of(std::span<const T> diagonal, T inverse_unit) {
+  std::vector<T> roots(diagonal.size());
+  for (std::size_t i = 0; i < roots.size(); ++i)
+    roots[i] = std::sqrt(inverse_unit) / std::sqrt(std::abs(diagonal[i]));
+  return roots;
+}
+
 }  // namespace
 
 template <class T>
@@ -35,7 +45,7 @@ Referee<T>::Referee(const Device& device, const std::string& name, std::span<con
                     std::span<const T> diagonal)
     : queue_(device.queue()),
       b_(yardstick_of(b, diagonal)),
-      diagonal_(device.buffer(diagonal)),
+      weight_roots_(device.buffer(weight_roots_of(diagonal, b_.scaled_inverse_unit))),
       state_(device.buffer<State<T>>(1)),
       findings_(device.buffer<Findings<T>>(1)),
       survey_(device, name + "_norms", Findings<T>{}, findings_at<T>, merge_findings<T>),
@@ -51,10 +61,10 @@ template <class T>
 void Referee<T>::judge(const View<T>& x, const View<T>& next, const View<T>& residuals, T tolerance,
                        std::int64_t most_steps) {
   if (x.size() <= largest_order_for_one_group) {
-    return queue_.launch(survey_and_decide_, Groups{1}, state_, next, residuals, x, diagonal_, b_,
-                         tolerance, most_steps);
+    return queue_.launch(survey_and_decide_, Groups{1}, state_, next, residuals, x, weight_roots_,
+                         b_, tolerance, most_steps);
   }
-  survey_.enqueue(queue_, x.size(), findings_, next, residuals, x, diagonal_, b_);
+  survey_.enqueue(queue_, x.size(), findings_, next, residuals, x, weight_roots_, b_);
   queue_.launch(decide_, 1, state_, findings_, b_, tolerance, most_steps);
 }
 

@@ -31,7 +31,7 @@ class Referee {
  private:
   Queue queue_;
   Yardstick<T> b_;
-  Buffer<T> diagonal_;
+  Buffer<T> weight_roots_;
   Buffer<State<T>> state_;
   Buffer<Findings<T>> findings_;
   Reduction<Findings<T>(In<T>, In<T>, In<T>, In<T>, Value<Yardstick<T>>)> survey_;
