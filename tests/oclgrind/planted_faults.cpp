@@ -12,7 +12,9 @@ int main(int argc, char** argv) {
     tile[group.item()] = group.item();
     if (fault != "shared-race") group.barrier();
     const xl::Index place = fault == "global-race" ? xl::Index(group.item()) : xl::item();
-    cells[place + (fault == "bounds" ? 1 : 0)] = tile[63 - group.item()];
+    const xl::Value<int> value = tile[63 - group.item()];
+    // By way of memory, since a launch refuses an overrun that it can foresee.
+    cells[fault == "bounds" ? place + value + 1 : place] = value;
   };
   const auto device = xl::Device::open("opencl");
   device.launch(xl::Kernel{"reverse", reverse}, 128, device.buffer<int>(128));
