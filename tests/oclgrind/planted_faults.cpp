@@ -14,7 +14,7 @@ int main(int argc, char** argv) {
     const xl::Index place = fault == "global-race" ? xl::Index(group.item()) : xl::item();
     const xl::Value<int> value = tile[63 - group.item()];
     // By way of memory, since a launch refuses an overrun that it can foresee.
-    cells[fault == "bounds" ? place + value + 1 : place] = value;
+    cells[fault == "bounds" ? place + value + group.item() - 62 : place] = value;
   };
   const auto device = xl::Device::open("opencl");
   device.launch(xl::Kernel{"reverse", reverse}, 128, device.buffer<int>(128));
