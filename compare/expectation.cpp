@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <crosslane/error.hpp>
 
+#include <algorithm>
 #include <random>
 
 #include "compare/deviation.hpp"
