@@ -27,6 +27,8 @@ add_library(crosslane_tool_library STATIC
   report/comparison_table.cpp report/machine.cpp report/markup.cpp report/scale.cpp
   report/standings.cpp report/svg.cpp report/text.cpp)
 crosslane_configure_target(crosslane_tool_library)
+# What is timed lies in the workloads and the kernels, so more would only slow the first build.
+target_compile_options(crosslane_tool_library PRIVATE $<$<CONFIG:Release>:-O1>)
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(STRIP "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" host_options)
 configure_file(report/host_build.hpp.in host_build.hpp ESCAPE_QUOTES @ONLY)
