@@ -7,9 +7,9 @@ function(crosslane_add_backend name)
   add_dependencies(crosslane_backends crosslane_backends_${name})
 endfunction()
 
-add_subdirectory(amd)
-add_subdirectory(gpu)
-add_subdirectory(simd)
+add_subdirectory(common/amd)
+add_subdirectory(common/cuda_hip)
+add_subdirectory(common/simd)
 
 add_subdirectory(check)
 add_subdirectory(cuda)
@@ -19,4 +19,4 @@ add_subdirectory(opencl)
 add_subdirectory(openmp)
 add_subdirectory(vulkan)
 
-add_subdirectory(mpi)
+add_subdirectory(transport/mpi)

@@ -2,9 +2,9 @@
 
 # A module and the tool pass each other the types of these headers, so a module from a build in
 # which they differed must not be started.
-file(GLOB peer_interface CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/workloads/*/data.hpp")
+file(GLOB_RECURSE peer_interface CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/workloads/data.hpp")
 foreach(header compare/measure/contestant.hpp compare/peers/peer.hpp workloads/images/layout.hpp
-               workloads/verdict.hpp core/include/crosslane/border.hpp
+               workloads/framework/verdict.hpp core/include/crosslane/border.hpp
                core/include/crosslane/device_info.hpp core/include/crosslane/error.hpp
                core/include/crosslane/traits.hpp)
   list(APPEND peer_interface "${PROJECT_SOURCE_DIR}/${header}")
@@ -22,7 +22,7 @@ file(CONFIGURE OUTPUT peer_version.inc CONTENT "\"${CROSSLANE_PEER_VERSION}\"\n"
 
 # The target that compiles peers/lines.cpp lists this file among its sources.
 set(CROSSLANE_COUNTED_LINES "${CMAKE_CURRENT_BINARY_DIR}/counted_lines.inc")
-file(GLOB counted_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/workloads/*/*.[ch]pp"
+file(GLOB_RECURSE counted_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/workloads/*.[ch]pp"
   "${PROJECT_SOURCE_DIR}/compare/peers/*/*.[ch]pp" "${PROJECT_SOURCE_DIR}/compare/peers/*/*.cu")
 set(counted_texts "${CMAKE_CURRENT_BINARY_DIR}/counted_sources.inc")
 add_custom_command(OUTPUT "${CROSSLANE_COUNTED_LINES}" "${counted_texts}"

@@ -9,11 +9,11 @@
 
 #include "compare/deviation.hpp"
 #include "compare/program.hpp"
-#include "workloads/io/codecs.hpp"
-#include "workloads/io/npy.hpp"
+#include "workloads/io/arrays/npy.hpp"
+#include "workloads/io/images/codecs.hpp"
+#include "workloads/io/images/samples.hpp"
 #include "workloads/io/output_file.hpp"
 #include "workloads/io/publishing.hpp"
-#include "workloads/io/samples.hpp"
 
 namespace crosslane::tool {
 namespace expectation {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "compare/settings.hpp"
-#include "workloads/io/array.hpp"
+#include "workloads/io/arrays/array.hpp"
 
 namespace crosslane::tool {
 

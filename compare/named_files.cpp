@@ -9,8 +9,8 @@
 #include <filesystem>
 
 #include "compare/terminal.hpp"
-#include "core/runtime/environment.hpp"
 #include "core/runtime/trace_file.hpp"
+#include "core/support/environment.hpp"
 #include "core/tuning/file.hpp"
 #include "workloads/io/output_file.hpp"
 
@@ -104,7 +104,7 @@ std::vector<NamedFile> files_written(const Settings& settings) {
 
 std::string trace_path(const Settings& settings) {
   if (settings.command != Command::run && !settings.measures_rows()) return {};
-  return settings.trace.empty() ? std::string(runtime::environment_value(runtime::trace_variable))
+  return settings.trace.empty() ? std::string(support::environment_value(runtime::trace_variable))
                                 : settings.trace;
 }
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "compare/measure/contestant.hpp"
-#include "workloads/io/array.hpp"
-#include "workloads/workload.hpp"
+#include "workloads/framework/workload.hpp"
+#include "workloads/io/arrays/array.hpp"
 
 namespace crosslane::tool {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "compare/variation.hpp"
-#include "workloads/workload.hpp"
+#include "workloads/framework/workload.hpp"
 
 namespace crosslane::tool {
 

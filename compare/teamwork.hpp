@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "compare/settings.hpp"
-#include "workloads/spreading.hpp"
+#include "workloads/framework/spreading.hpp"
 
 namespace crosslane::tool {
 

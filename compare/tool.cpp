@@ -50,9 +50,9 @@ void handle_signals() {
 
 /// PoCL lets `bad_alloc` pass through its locks, and then hangs.
 void leave_when_ulimit_is_met() {
-  if (runtime::describe_memory_ulimit().empty()) return;
+  if (support::describe_memory_ulimit().empty()) return;
   static const std::string& exhausted =
-      *new std::string(": " + runtime::describe_exhausted_memory() + "\n");
+      *new std::string(": " + support::describe_exhausted_memory() + "\n");
   std::set_new_handler([] { leave(exhausted, exit_device_failed); });
 }
 

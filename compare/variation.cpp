@@ -10,7 +10,7 @@
 #include <functional>
 
 #include "compare/settings.hpp"
-#include "workloads/io/number.hpp"
+#include "workloads/io/text/number.hpp"
 
 namespace crosslane::tool {
 namespace {

@@ -1,67 +1,68 @@
 add_library(crosslane SHARED
-  emit/expressions.cpp
-  emit/parameters.cpp
-  emit/statements.cpp
-  emit/thread_printer.cpp
-  ir/builder.cpp
-  ir/evaluate.cpp
-  ir/facts.cpp
-  ir/fold.cpp
-  ir/function.cpp
-  ir/loop_rules.cpp
-  ir/variance.cpp
-  ir/verify_rules.cpp
-  ir/verify_structure.cpp
-  passes/access_bundles.cpp
-  passes/assume_variant.cpp
-  passes/byte_runs.cpp
-  passes/define_arithmetic.cpp
-  passes/emulate_subgroups.cpp
-  passes/exact/exponentials.cpp
-  passes/exact/trigonometry.cpp
-  passes/expand_functions.cpp
-  passes/forward_variables.cpp
-  passes/group_items.cpp
-  passes/lower_atomics.cpp
-  passes/make_exact.cpp
-  passes/merge_accesses.cpp
-  passes/merge_byte_runs.cpp
-  passes/narrow_indices.cpp
-  passes/pipeline.cpp
-  passes/remove_dead_code.cpp
-  passes/reuse_shared_arrays.cpp
-  passes/rewriter.cpp
-  passes/widening_factor.cpp
+  compiler/emit/expressions.cpp
+  compiler/emit/parameters.cpp
+  compiler/emit/statements.cpp
+  compiler/emit/thread_printer.cpp
+  compiler/ir/builder.cpp
+  compiler/ir/evaluate.cpp
+  compiler/ir/facts.cpp
+  compiler/ir/fold.cpp
+  compiler/ir/function.cpp
+  compiler/ir/loop_rules.cpp
+  compiler/ir/variance.cpp
+  compiler/ir/verify_rules.cpp
+  compiler/ir/verify_structure.cpp
+  compiler/passes/access_bundles.cpp
+  compiler/passes/assume_variant.cpp
+  compiler/passes/byte_runs.cpp
+  compiler/passes/define_arithmetic.cpp
+  compiler/passes/emulate_subgroups.cpp
+  compiler/passes/exact/exponentials.cpp
+  compiler/passes/exact/trigonometry.cpp
+  compiler/passes/expand_functions.cpp
+  compiler/passes/forward_variables.cpp
+  compiler/passes/group_items.cpp
+  compiler/passes/lower_atomics.cpp
+  compiler/passes/make_exact.cpp
+  compiler/passes/merge_accesses.cpp
+  compiler/passes/merge_byte_runs.cpp
+  compiler/passes/narrow_indices.cpp
+  compiler/passes/pipeline.cpp
+  compiler/passes/remove_dead_code.cpp
+  compiler/passes/reuse_shared_arrays.cpp
+  compiler/passes/rewriter.cpp
+  compiler/passes/widening_factor.cpp
+  compiler/trace/control.cpp
+  compiler/trace/groups.cpp
+  compiler/trace/host_state.cpp
+  compiler/trace/memory.cpp
+  compiler/trace/messages.cpp
+  compiler/trace/recorder.cpp
+  compiler/trace/trace.cpp
+  compiler/trace/transcript.cpp
+  compiler/trace/values.cpp
   runtime/bounds_probes.cpp
   runtime/device.cpp
   runtime/disk_cache.cpp
-  runtime/fork_mark.cpp
   runtime/host_device.cpp
   runtime/kernel_store.cpp
   runtime/launch.cpp
   runtime/launch_bounds.cpp
   runtime/library.cpp
-  runtime/memory_limits.cpp
   runtime/modules.cpp
   runtime/native.cpp
   runtime/overlap.cpp
-  runtime/printable.cpp
-  runtime/process.cpp
   runtime/queue.cpp
   runtime/selection.cpp
-  runtime/shared_library.cpp
   runtime/timeline.cpp
   runtime/trace_file.cpp
   runtime/view.cpp
-  trace/control.cpp
-  trace/groups.cpp
-  trace/host_state.cpp
-  trace/memory.cpp
-  trace/messages.cpp
-  trace/recorder.cpp
-  trace/trace.cpp
-  trace/transcript.cpp
-  trace/values.cpp)
+  support/fork_mark.cpp
+  support/memory_limits.cpp
+  support/printable.cpp
+  support/process.cpp
+  support/shared_library.cpp
+  support/warning.cpp)
 target_sources(crosslane PRIVATE
   algorithms/scan.cpp
   algorithms/signals/fft.cpp

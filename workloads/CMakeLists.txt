@@ -1,35 +1,35 @@
 add_subdirectory(io)
 
 add_library(crosslane_workloads STATIC
-  catalogue.cpp elements.cpp hash.cpp host_array.cpp options.cpp parallel.cpp random.cpp
-  spreading.cpp
-  bandwidth/bandwidth.cpp bandwidth/kernels.cpp bandwidth/reference.cpp
-  base64/base64.cpp
-  convolve/convolve.cpp convolve/mask.cpp convolve/passes.cpp convolve/reference.cpp
-  denoise/denoise.cpp
-  equalize/equalize.cpp equalize/kernels.cpp equalize/output.cpp equalize/reference.cpp
-  edges/edges.cpp gray/gray.cpp images/frame.cpp images/picture.cpp images/problem.cpp
-  rotate/reference.cpp rotate/rotate.cpp
-  gas/gas.cpp gas/history.cpp gas/motion.cpp gas/reference.cpp gas/setup.cpp
-  fft/fft.cpp fft/reference.cpp fir/fir.cpp fir/reference.cpp fir/taps.cpp signal/source.cpp
-  heat/diffusion.cpp heat/heat.cpp heat/reference.cpp heat/spread_diffusion.cpp
-  histogram/edges.cpp histogram/histogram.cpp histogram/integers.cpp histogram/kernels.cpp
-  histogram/reference.cpp
-  gauss_seidel/gauss_seidel.cpp gauss_seidel/schedule.cpp
-  gemm/gemm.cpp gemm/reference.cpp
-  jacobi/jacobi.cpp
-  linear_systems/history.cpp linear_systems/iteration.cpp linear_systems/linear_system.cpp
-  linear_systems/problem.cpp linear_systems/referee.cpp linear_systems/reference.cpp
-  linear_systems/spread_iteration.cpp
-  lu/lu.cpp lu/reference.cpp lu/refinement.cpp
-  nbody/evolution.cpp nbody/journal.cpp nbody/nbody.cpp nbody/particles.cpp nbody/reference.cpp
-  nbody/simulation.cpp
+  catalogue.cpp framework/elements.cpp framework/hash.cpp framework/host_array.cpp framework/options.cpp framework/parallel.cpp framework/random.cpp
+  framework/spreading.cpp
+  arrays/bandwidth/bandwidth.cpp arrays/bandwidth/kernels.cpp arrays/bandwidth/reference.cpp
+  arrays/base64/base64.cpp
+  images/convolve/convolve.cpp images/convolve/mask.cpp images/convolve/passes.cpp images/convolve/reference.cpp
+  images/denoise/denoise.cpp
+  images/equalize/equalize.cpp images/equalize/kernels.cpp images/equalize/output.cpp images/equalize/reference.cpp
+  images/edges/edges.cpp images/gray/gray.cpp images/frame.cpp images/picture.cpp images/problem.cpp
+  images/rotate/reference.cpp images/rotate/rotate.cpp
+  simulation/gas/gas.cpp simulation/gas/history.cpp simulation/gas/motion.cpp simulation/gas/reference.cpp simulation/gas/setup.cpp
+  signals/fft/fft.cpp signals/fft/reference.cpp signals/fir/fir.cpp signals/fir/reference.cpp signals/fir/taps.cpp signals/source.cpp
+  simulation/heat/diffusion.cpp simulation/heat/heat.cpp simulation/heat/reference.cpp simulation/heat/spread_diffusion.cpp
+  arrays/histogram/edges.cpp arrays/histogram/histogram.cpp arrays/histogram/integers.cpp arrays/histogram/kernels.cpp
+  arrays/histogram/reference.cpp
+  linear/gauss_seidel/gauss_seidel.cpp linear/gauss_seidel/schedule.cpp
+  linear/gemm/gemm.cpp linear/gemm/reference.cpp
+  linear/jacobi/jacobi.cpp
+  linear/systems/history.cpp linear/systems/iteration.cpp linear/systems/linear_system.cpp
+  linear/systems/problem.cpp linear/systems/referee.cpp linear/systems/reference.cpp
+  linear/systems/spread_iteration.cpp
+  linear/lu/lu.cpp linear/lu/reference.cpp linear/lu/refinement.cpp
+  simulation/nbody/evolution.cpp simulation/nbody/journal.cpp simulation/nbody/nbody.cpp simulation/nbody/particles.cpp simulation/nbody/reference.cpp
+  simulation/nbody/simulation.cpp
   primes/primes.cpp primes/reference.cpp primes/search.cpp primes/sieve.cpp primes/trial.cpp
   primes/spread_search.cpp primes/wheel.cpp
-  random/kernels.cpp random/random_numbers.cpp random/reference.cpp
-  reduce/overflow.cpp reduce/reduce.cpp reduce/reference.cpp reduce/sequence.cpp
-  scan/reference.cpp scan/scan.cpp
-  sort/reference.cpp sort/sort.cpp
+  arrays/random/kernels.cpp arrays/random/random_numbers.cpp arrays/random/reference.cpp
+  arrays/reduce/overflow.cpp arrays/reduce/reduce.cpp arrays/reduce/reference.cpp arrays/reduce/sequence.cpp
+  arrays/scan/reference.cpp arrays/scan/scan.cpp
+  arrays/sort/reference.cpp arrays/sort/sort.cpp
 )
 crosslane_configure_target(crosslane_workloads)
 target_link_libraries(crosslane_workloads

@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "workloads/workload.hpp"
+#include "workloads/framework/workload.hpp"
 
 namespace crosslane::workloads {
 

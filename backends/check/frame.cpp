@@ -1,6 +1,6 @@
 #include "backends/check/frame.hpp"
 
-#include "core/ir/kernel_error.hpp"
+#include "core/compiler/ir/kernel_error.hpp"
 #include "core/runtime/host_device.hpp"
 
 #include <fmt/core.h>

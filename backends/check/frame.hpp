@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/check/schedule.hpp"
-#include "core/ir/evaluate.hpp"
+#include "core/compiler/ir/evaluate.hpp"
 #include "core/runtime/backend.hpp"
 
 namespace crosslane::check {

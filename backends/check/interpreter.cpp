@@ -1,7 +1,7 @@
 #include "backends/check/interpreter.hpp"
 
-#include "core/ir/kernel_error.hpp"
-#include "core/ir/loop_rules.hpp"
+#include "core/compiler/ir/kernel_error.hpp"
+#include "core/compiler/ir/loop_rules.hpp"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "backends/check/races.hpp"
 
-#include "core/ir/kernel_error.hpp"
+#include "core/compiler/ir/kernel_error.hpp"
 
 #include <fmt/core.h>
 

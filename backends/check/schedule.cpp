@@ -1,6 +1,6 @@
 #include "backends/check/schedule.hpp"
 
-#include "core/ir/type.hpp"
+#include "core/compiler/ir/type.hpp"
 
 #include <numbers>
 #include <numeric>

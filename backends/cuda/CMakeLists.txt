@@ -2,7 +2,7 @@
 # the declarations in api.hpp are checked against its headers and its NVRTC is found unasked.
 crosslane_add_backend(cuda
   backend.cpp compiler.cpp dialect.cpp driver.cpp machine_code.cpp nvrtc.cpp resources.cpp)
-target_link_libraries(crosslane_backends_cuda PRIVATE crosslane_gpu)
+target_link_libraries(crosslane_backends_cuda PRIVATE crosslane_cuda_hip)
 
 find_package(CUDAToolkit QUIET)
 if(CUDAToolkit_FOUND AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 11.2)

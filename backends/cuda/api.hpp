@@ -3,8 +3,8 @@
 // The parts of the CUDA driver and of NVRTC that the backend uses. Names carry their versions,
 // since newer headers map the plain names to functions that older drivers lack.
 
-#include "backends/gpu/binding.hpp"
-#include "backends/gpu/driver.hpp"
+#include "backends/common/cuda_hip/binding.hpp"
+#include "backends/common/cuda_hip/driver.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier): the vendor's names.
 struct CUctx_st;

@@ -1,7 +1,7 @@
 // Holds api.hpp against the CUDA Toolkit's headers, at compile time.
 
+#include "backends/common/cuda_hip/stand_in.hpp"
 #include "backends/cuda/api.hpp"
-#include "backends/gpu/stand_in.hpp"
 
 #include <cuda.h>
 #include <nvrtc.h>

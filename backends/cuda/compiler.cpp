@@ -1,18 +1,18 @@
 #include "backends/cuda/compiler.hpp"
 
+#include "backends/common/cuda_hip/backend.hpp"
 #include "backends/cuda/dialect.hpp"
 #include "backends/cuda/machine_code.hpp"
 #include "backends/cuda/resources.hpp"
-#include "backends/gpu/backend.hpp"
-#include "core/emit/thread_printer.hpp"
-#include "core/runtime/exit_mark.hpp"
+#include "core/compiler/emit/thread_printer.hpp"
+#include "core/support/exit_mark.hpp"
 
 #include <fmt/core.h>
 
 namespace crosslane::cuda {
 namespace {
 
-constinit runtime::ExitMark end_of_nvrtc;
+constinit support::ExitMark end_of_nvrtc;
 
 bool is_virtual(std::string_view architecture) { return architecture.starts_with("compute_"); }
 

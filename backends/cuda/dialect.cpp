@@ -1,7 +1,7 @@
 #include "backends/cuda/dialect.hpp"
 
-#include "backends/gpu/dialect.hpp"
-#include "backends/ptx/ptx.hpp"
+#include "backends/common/cuda_hip/dialect.hpp"
+#include "backends/common/ptx/ptx.hpp"
 
 namespace crosslane::cuda {
 

@@ -1,6 +1,6 @@
 #include "backends/cuda/driver.hpp"
 
-#include "core/runtime/shared_library.hpp"
+#include "core/support/shared_library.hpp"
 
 #include <crosslane/error.hpp>
 
@@ -11,7 +11,7 @@
 namespace crosslane::cuda {
 
 Driver::Driver() {
-  const runtime::SharedLibrary library({"libcuda.so.1"},
+  const support::SharedLibrary library({"libcuda.so.1"},
                                        "it needs an NVIDIA GPU and NVIDIA's driver");
   CROSSLANE_CUDA_ENTRY_POINTS(CROSSLANE_BIND_ENTRY_POINT)
   CROSSLANE_CUDA_FUNCTIONS(CROSSLANE_BIND_FUNCTION)

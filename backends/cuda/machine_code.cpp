@@ -1,6 +1,6 @@
 #include "backends/cuda/machine_code.hpp"
 
-#include "backends/gpu/elf.hpp"
+#include "backends/common/cuda_hip/elf.hpp"
 
 #include <cstdint>
 

@@ -1,7 +1,7 @@
 #include "backends/cuda/nvrtc.hpp"
 
-#include "core/runtime/environment.hpp"
-#include "core/runtime/shared_library.hpp"
+#include "core/support/environment.hpp"
+#include "core/support/shared_library.hpp"
 
 #include <crosslane/error.hpp>
 
@@ -21,7 +21,7 @@ namespace {
 std::vector<std::string> nvrtc_folders() {
   std::vector<std::string> folders;
   for (const char* name : {"CUDA_HOME", "CUDA_PATH"}) {
-    const std::string toolkit(runtime::environment_value(name));
+    const std::string toolkit(support::environment_value(name));
     if (!toolkit.empty()) folders.insert(folders.end(), {toolkit + "/lib64/", toolkit + "/lib/"});
   }
   folders.insert(folders.end(), {"", CROSSLANE_CUDA_LIBRARY_DIR "/", "/usr/local/cuda/lib64/",
@@ -37,7 +37,7 @@ std::vector<std::string> nvrtc_folders() {
 }
 
 Nvrtc open_nvrtc(const std::string& file) {
-  const runtime::SharedLibrary library(
+  const support::SharedLibrary library(
       {file}, "install NVRTC 11.2 or later, which comes with the CUDA Toolkit, or set CUDA_HOME");
   NvrtcFunctions own;
   CROSSLANE_NVRTC_FUNCTIONS(CROSSLANE_BIND_FUNCTION)

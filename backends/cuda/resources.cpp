@@ -1,6 +1,6 @@
 #include "backends/cuda/resources.hpp"
 
-#include "backends/gpu/occupancy.hpp"
+#include "backends/common/cuda_hip/occupancy.hpp"
 
 #include <charconv>
 

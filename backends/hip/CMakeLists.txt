@@ -1,7 +1,7 @@
 # The HIP runtime and hiprtc are opened at run time, so this builds without ROCm. With its headers,
 # the declarations in api.hpp are checked against them.
 crosslane_add_backend(hip backend.cpp compiler.cpp dialect.cpp driver.cpp)
-target_link_libraries(crosslane_backends_hip PRIVATE crosslane_amd crosslane_gpu)
+target_link_libraries(crosslane_backends_hip PRIVATE crosslane_amd crosslane_cuda_hip)
 
 find_path(CROSSLANE_HIP_INCLUDE_DIR hip/hiprtc.h
   HINTS ENV ROCM_PATH PATHS /opt/rocm PATH_SUFFIXES include)

@@ -2,8 +2,8 @@
 
 // The parts of the HIP runtime and of hiprtc that the backend uses, in ROCm 5 to 7.
 
-#include "backends/gpu/binding.hpp"
-#include "backends/gpu/driver.hpp"
+#include "backends/common/cuda_hip/binding.hpp"
+#include "backends/common/cuda_hip/driver.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming, bugprone-reserved-identifier): the vendor's name.
 struct _hiprtcProgram;

@@ -1,6 +1,6 @@
 // Holds api.hpp against HIP's headers, at compile time.
 
-#include "backends/gpu/stand_in.hpp"
+#include "backends/common/cuda_hip/stand_in.hpp"
 #include "backends/hip/api.hpp"
 
 #include <hip/hip_runtime_api.h>

@@ -1,4 +1,4 @@
-#include "backends/gpu/backend.hpp"
+#include "backends/common/cuda_hip/backend.hpp"
 
 #include "backends/hip/compiler.hpp"
 #include "backends/hip/driver.hpp"

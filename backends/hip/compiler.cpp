@@ -1,12 +1,12 @@
 #include "backends/hip/compiler.hpp"
 
-#include "backends/amd/code_object.hpp"
-#include "backends/amd/rocm.hpp"
-#include "backends/gpu/backend.hpp"
+#include "backends/common/amd/code_object.hpp"
+#include "backends/common/amd/rocm.hpp"
+#include "backends/common/cuda_hip/backend.hpp"
 #include "backends/hip/dialect.hpp"
-#include "core/emit/exact_source.hpp"
-#include "core/emit/thread_printer.hpp"
-#include "core/runtime/process.hpp"
+#include "core/compiler/emit/exact_source.hpp"
+#include "core/compiler/emit/thread_printer.hpp"
+#include "core/support/process.hpp"
 
 #include <crosslane/library.hpp>
 
@@ -49,7 +49,7 @@ class HiprtcCompiler final : public backend::Compiler {
   }
 
   [[nodiscard]] std::string compile(const std::string& source) const override {
-    runtime::Compilation compiled = run_hiprtc(source, architecture_);
+    support::Compilation compiled = run_hiprtc(source, architecture_);
     if (!compiled.binary) explain_failure(compiled.log);
     const int width = amd::wave_width_in(*compiled.binary).value_or(architecture_.wave_width);
     if (width == architecture_.wave_width) return std::move(*compiled.binary);
@@ -66,12 +66,12 @@ class HiprtcCompiler final : public backend::Compiler {
   }
 
  private:
-  [[nodiscard]] runtime::Compilation run_hiprtc(const std::string& source,
+  [[nodiscard]] support::Compilation run_hiprtc(const std::string& source,
                                                 const amd::Architecture& architecture) const {
     std::vector<std::string> command = options_for(architecture);
     command.insert(command.begin(), {helper_program(), hiprtc_.file});
     if (emit::is_exact(source)) command.emplace_back("-ffp-contract=off");
-    return runtime::run_compiler(std::move(command), source);
+    return support::run_compiler(std::move(command), source);
   }
 
   /// hiprtc has no list of its architectures, and some versions crash on one that they lack.
@@ -104,7 +104,7 @@ HiprtcLibrary find_hiprtc(const std::string& folder) {
          {"libhiprtc.so", "libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5", "libamdhip64.so.5"})
       command.push_back(place + name);
   }
-  const runtime::ProcessResult found = runtime::run_process(command);
+  const support::ProcessResult found = support::run_process(command);
   const std::string file(last_line(found.output));
   if (!found.succeeded || !file.starts_with('/'))
     throw UnavailableError(fmt::format("hiprtc did not load: {}", file));

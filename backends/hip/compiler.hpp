@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/amd/architecture.hpp"
+#include "backends/common/amd/architecture.hpp"
 #include "core/runtime/backend.hpp"
 
 namespace crosslane::hip {

@@ -1,7 +1,7 @@
 #include "backends/hip/dialect.hpp"
 
-#include "backends/gpu/dialect.hpp"
-#include "core/emit/exact_source.hpp"
+#include "backends/common/cuda_hip/dialect.hpp"
+#include "core/compiler/emit/exact_source.hpp"
 
 namespace crosslane::hip {
 namespace {

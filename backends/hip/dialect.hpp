@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/emit/dialect.hpp"
+#include "core/compiler/emit/dialect.hpp"
 
 #include <crosslane/traits.hpp>
 

@@ -1,6 +1,6 @@
 #include "backends/hip/driver.hpp"
 
-#include "backends/amd/rocm.hpp"
+#include "backends/common/amd/rocm.hpp"
 
 #include <crosslane/error.hpp>
 
@@ -35,7 +35,7 @@ std::vector<std::string> runtime_candidates() {
 
 }  // namespace
 
-Driver::Driver(const runtime::SharedLibrary& library)
+Driver::Driver(const support::SharedLibrary& library)
     : layout_(library.has(properties_of_rocm_6.symbol) ? properties_of_rocm_6
                                                        : properties_of_rocm_5),
       folder_(library.folder()) {
@@ -118,7 +118,7 @@ std::string Driver::version() const {
 
 const Driver& driver() {
   // Never destroyed, since devices in static objects may outlive it.
-  static const auto* const started = new Driver(runtime::SharedLibrary(
+  static const auto* const started = new Driver(support::SharedLibrary(
       runtime_candidates(), "install ROCm 5 to 7, or name its folder in ROCM_PATH"));
   return *started;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/hip/api.hpp"
-#include "core/runtime/shared_library.hpp"
+#include "core/support/shared_library.hpp"
 
 #include <mutex>
 
@@ -20,7 +20,7 @@ struct Properties {
 /// The HIP runtime: the one that the program has loaded, if any, so that their handles mix.
 class Driver final : public gpu::Driver {
  public:
-  explicit Driver(const runtime::SharedLibrary& library);
+  explicit Driver(const support::SharedLibrary& library);
 
   [[nodiscard]] std::string_view name() const override { return "HIP"; }
   [[nodiscard]] const char* text_of(Status result) const override;

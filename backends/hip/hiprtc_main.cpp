@@ -5,7 +5,7 @@
 //   crosslane-hiprtc LIBRARY OPTION... SOURCE -o OUTPUT
 
 #include "backends/hip/api.hpp"
-#include "core/runtime/shared_library.hpp"
+#include "core/support/shared_library.hpp"
 
 #include <crosslane/error.hpp>
 
@@ -23,7 +23,7 @@ namespace crosslane::hip {
 namespace {
 
 Hiprtc open_hiprtc(const std::vector<std::string>& candidates) {
-  const runtime::SharedLibrary library(
+  const support::SharedLibrary library(
       candidates,
       "install ROCm 5 to 7 (on Debian, libamdhip64-dev), or name its folder in ROCM_PATH");
   Hiprtc own;

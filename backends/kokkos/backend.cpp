@@ -1,11 +1,11 @@
 // Kernels in a Kokkos execution space. This module holds no Kokkos: a program lends its own through
 // <crosslane/kokkos.hpp>, and for one that has none the starter is loaded when it is needed.
 
+#include "backends/common/simd/target.hpp"
 #include "backends/kokkos/devices.hpp"
 #include "backends/kokkos/find_kokkos.hpp"
-#include "backends/simd/target.hpp"
 #include "core/runtime/modules.hpp"
-#include "core/runtime/shared_library.hpp"
+#include "core/support/shared_library.hpp"
 
 #include <crosslane/library.hpp>
 
@@ -91,7 +91,7 @@ class KokkosBackend final : public backend::Backend {
                       "second; call crosslane::kokkos::open, from <crosslane/kokkos.hpp>",
                       holder.string()));
     }
-    runtime::SharedLibrary({starter_file()}, "install the Kokkos that Crosslane was built with")
+    support::SharedLibrary({starter_file()}, "install the Kokkos that Crosslane was built with")
         .bind(default_space_, "crosslane_default_space");
     must_initialize_ = holder.empty();
   }

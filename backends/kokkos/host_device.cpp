@@ -1,7 +1,7 @@
+#include "backends/common/simd/target.hpp"
+#include "backends/common/simd/threaded_program.hpp"
 #include "backends/kokkos/devices.hpp"
 #include "backends/kokkos/loans.hpp"
-#include "backends/simd/target.hpp"
-#include "backends/simd/threaded_program.hpp"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 #include "backends/opencl/amd_clang.hpp"
 
-#include "backends/amd/code_object.hpp"
-#include "backends/amd/rocm.hpp"
+#include "backends/common/amd/code_object.hpp"
+#include "backends/common/amd/rocm.hpp"
 #include "backends/opencl/dialect.hpp"
-#include "core/emit/exact_source.hpp"
+#include "core/compiler/emit/exact_source.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -44,7 +44,7 @@ std::string find_device_libraries() {
 AmdClang::AmdClang(amd::Architecture architecture)
     : architecture_(std::move(architecture)), libraries_(find_device_libraries()) {
   for (const std::string& command : clang_candidates()) {
-    const runtime::ProcessResult version = runtime::run_process({command, "-dumpversion"});
+    const support::ProcessResult version = support::run_process({command, "-dumpversion"});
     if (!version.succeeded) continue;
     command_ = command;
     name_ = fmt::format("Clang {} with {}", version.output.substr(0, version.output.find('\n')),
@@ -57,7 +57,7 @@ AmdClang::AmdClang(amd::Architecture architecture)
       oldest_clang));
 }
 
-runtime::Compilation AmdClang::run(const std::string& source,
+support::Compilation AmdClang::run(const std::string& source,
                                    const amd::Architecture& architecture) const {
   std::vector<std::string> command{
       command_, "-xcl", has_standard_fence(source) ? "-cl-std=CL2.0" : "-cl-std=CL1.2", "-w", "-O3",
@@ -69,11 +69,11 @@ runtime::Compilation AmdClang::run(const std::string& source,
   if (access(denormals.c_str(), R_OK) == 0)
     command.insert(command.end(), {"-Xclang", "-mlink-builtin-bitcode", "-Xclang", denormals});
   if (emit::is_exact(source)) command.emplace_back("-cl-fp32-correctly-rounded-divide-sqrt");
-  return runtime::run_compiler(std::move(command), source);
+  return support::run_compiler(std::move(command), source);
 }
 
 backend::InspectedBinary AmdClang::compile(const std::string& source, int group_size) const {
-  const runtime::Compilation compiled = run(source, architecture_);
+  const support::Compilation compiled = run(source, architecture_);
   if (compiled.binary)
     return {*compiled.binary, amd::resources_in(*compiled.binary, architecture_, group_size)};
   const std::string empty = "__kernel void empty() {}\n";

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "backends/amd/architecture.hpp"
+#include "backends/common/amd/architecture.hpp"
 #include "core/runtime/backend.hpp"
-#include "core/runtime/process.hpp"
+#include "core/support/process.hpp"
 
 namespace crosslane::opencl {
 
@@ -18,7 +18,7 @@ class AmdClang {
   [[nodiscard]] backend::InspectedBinary compile(const std::string& source, int group_size) const;
 
  private:
-  [[nodiscard]] runtime::Compilation run(const std::string& source,
+  [[nodiscard]] support::Compilation run(const std::string& source,
                                          const amd::Architecture& architecture) const;
 
   amd::Architecture architecture_;

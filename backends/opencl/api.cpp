@@ -1,6 +1,6 @@
 #include "backends/opencl/api.hpp"
 
-#include "core/runtime/shared_library.hpp"
+#include "core/support/shared_library.hpp"
 
 #include <crosslane/error.hpp>
 
@@ -10,7 +10,7 @@ namespace crosslane::opencl {
 namespace {
 
 Loader open_loader() {
-  const runtime::SharedLibrary library(
+  const support::SharedLibrary library(
       {"libOpenCL.so.1", "libOpenCL.so"},
       "install the ICD loader and a driver, such as the package pocl-opencl-icd");
   Loader loader;

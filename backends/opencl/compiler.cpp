@@ -1,7 +1,7 @@
 #include "backends/opencl/compiler.hpp"
 
-#include "core/emit/exact_source.hpp"
-#include "core/emit/thread_printer.hpp"
+#include "core/compiler/emit/exact_source.hpp"
+#include "core/compiler/emit/thread_printer.hpp"
 
 #include <fmt/core.h>
 

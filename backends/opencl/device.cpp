@@ -1,7 +1,7 @@
 #include "backends/opencl/device.hpp"
 
 #include "backends/opencl/compiler.hpp"
-#include "core/emit/parameters.hpp"
+#include "core/compiler/emit/parameters.hpp"
 
 #include <fmt/core.h>
 

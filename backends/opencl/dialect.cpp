@@ -1,7 +1,7 @@
 #include "backends/opencl/dialect.hpp"
 
-#include "backends/ptx/ptx.hpp"
-#include "core/emit/exact_source.hpp"
+#include "backends/common/ptx/ptx.hpp"
+#include "core/compiler/emit/exact_source.hpp"
 
 namespace crosslane::opencl {
 namespace {

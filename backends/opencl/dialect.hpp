@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/opencl/quirks.hpp"
-#include "core/emit/dialect.hpp"
+#include "core/compiler/emit/dialect.hpp"
 
 #include <crosslane/traits.hpp>
 

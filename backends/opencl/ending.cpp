@@ -37,7 +37,7 @@ struct MainThreadsEnd {
   }
 };
 
-void place_after_work(runtime::ExitMark& mark) {
+void place_after_work(support::ExitMark& mark) {
   thread_local const MainThreadsEnd main_threads_end;
   mark.place();
   static_cast<void>(std::atexit(finish_queues));
@@ -63,7 +63,7 @@ void note_driver_start() {
 void note_compiler_use() { place_after_work(end_of_compiler); }
 
 void require_compiler() {
-  for (const runtime::ExitMark* end : {&end_of_compiler, &end_of_driver})
+  for (const support::ExitMark* end : {&end_of_compiler, &end_of_driver})
     end->require_ahead("OpenCL's compiler");
 }
 

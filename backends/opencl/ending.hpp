@@ -2,15 +2,15 @@
 
 // Drivers crash if they work while the static objects within them are destroyed.
 
-#include "core/runtime/exit_mark.hpp"
+#include "core/support/exit_mark.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming, bugprone-reserved-identifier): OpenCL's name.
 struct _cl_command_queue;
 
 namespace crosslane::opencl {
 
-inline constinit runtime::ExitMark end_of_compiler;
-inline constinit runtime::ExitMark end_of_driver;
+inline constinit support::ExitMark end_of_compiler;
+inline constinit support::ExitMark end_of_driver;
 
 /// When the program ends, the work of each enlisted queue is done before a mark is passed.
 void enlist(_cl_command_queue* queue);

@@ -1,8 +1,8 @@
 // OpenMP's threads over the units of SIMD kernels.
 
+#include "backends/common/simd/target.hpp"
+#include "backends/common/simd/threaded_program.hpp"
 #include "backends/openmp/team.hpp"
-#include "backends/simd/target.hpp"
-#include "backends/simd/threaded_program.hpp"
 
 #include <fmt/core.h>
 #include <omp.h>

@@ -1,7 +1,7 @@
 #include "backends/vulkan/api.hpp"
 
 #include "backends/vulkan/ending.hpp"
-#include "core/runtime/shared_library.hpp"
+#include "core/support/shared_library.hpp"
 
 #include <crosslane/error.hpp>
 
@@ -26,7 +26,7 @@ std::string_view meaning_of(VkResult result) {
 }
 
 Api start() {
-  const runtime::SharedLibrary library(
+  const support::SharedLibrary library(
       {"libvulkan.so.1", "libvulkan.so"},
       "install the Vulkan loader and a driver, such as the package mesa-vulkan-drivers");
   PFN_vkGetInstanceProcAddr find = nullptr;

@@ -1,6 +1,6 @@
 #include "backends/vulkan/ending.hpp"
 
-#include "core/runtime/fork_mark.hpp"
+#include "core/support/fork_mark.hpp"
 
 #include <crosslane/error.hpp>
 
@@ -24,7 +24,7 @@ std::shared_timed_mutex& delays() {
 
 void begin_to_end(int status, void* process) {
   // The driver's own handler would wait for ever for threads that a child of `fork` lacks.
-  if (static_cast<const runtime::ForkMark*>(process)->is_inherited()) {
+  if (static_cast<const support::ForkMark*>(process)->is_inherited()) {
     std::cout.flush();
     static_cast<void>(std::fflush(nullptr));
     _exit(status);
@@ -37,7 +37,7 @@ void begin_to_end(int status, void* process) {
 
 void watch_for_ending() {
   // Handlers and destructors run newest first. Without room for this one, the last must do.
-  static runtime::ForkMark process;
+  static support::ForkMark process;
   static_cast<void>(on_exit(begin_to_end, &process));
 }
 

@@ -1,7 +1,7 @@
 #include "backends/vulkan/ending.hpp"
 #include "backends/vulkan/glsl/spirv.hpp"
 #include "backends/vulkan/shaderc_module.hpp"
-#include "core/runtime/shared_library.hpp"
+#include "core/support/shared_library.hpp"
 
 #include <crosslane/error.hpp>
 #include <crosslane/library.hpp>
@@ -11,7 +11,7 @@ namespace {
 
 auto* shaderc() {
   static auto* const function = [] {
-    const runtime::SharedLibrary module(
+    const support::SharedLibrary module(
         {module_folder() + "/vulkan/shaderc.so"},
         "install the shader compiler shaderc, the package libshaderc1");
     decltype(&crosslane_compile_glsl) found = nullptr;

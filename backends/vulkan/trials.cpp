@@ -1,6 +1,6 @@
 #include "backends/vulkan/trials.hpp"
 
-#include "core/ir/builder.hpp"
+#include "core/compiler/ir/builder.hpp"
 #include "core/runtime/disk_cache.hpp"
 
 #include <fmt/core.h>

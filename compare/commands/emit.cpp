@@ -13,10 +13,10 @@
 #include "compare/report/text.hpp"
 #include "compare/terminal.hpp"
 #include "compare/tunables.hpp"
-#include "core/runtime/printable.hpp"
+#include "core/support/printable.hpp"
 #include "workloads/io/output_file.hpp"
 #include "workloads/io/publishing.hpp"
-#include "workloads/io/text.hpp"
+#include "workloads/io/text/text.hpp"
 
 namespace crosslane::tool {
 namespace {
@@ -66,7 +66,7 @@ void create_folders(const std::string& path) {
 /// A name that every file system takes, and no program takes for a path or an option.
 std::string plain_stem(std::string name) {
   constexpr std::size_t longest = 120;
-  name = runtime::printable(name.substr(0, longest));
+  name = support::printable(name.substr(0, longest));
   std::ranges::replace_if(
       name, [](char c) { return io::contains("/\\:*?\"<>|\t\n", {&c, 1}); }, '_');
   if (name.starts_with('.') || name.starts_with('-')) name[0] = '_';

@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "compare/option_table.hpp"
-#include "workloads/io/text.hpp"
+#include "workloads/io/text/text.hpp"
 #include "workloads/survey/survey.hpp"
 
 namespace crosslane::tool {

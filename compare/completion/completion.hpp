@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "workloads/workload.hpp"
+#include "workloads/framework/workload.hpp"
 
 namespace crosslane::tool {
 

@@ -2,7 +2,7 @@
 
 #include <crosslane/device.hpp>
 
-#include "workloads/host_array.hpp"
+#include "workloads/framework/host_array.hpp"
 
 namespace crosslane::tool {
 

@@ -8,8 +8,8 @@
 
 #include "compare/measure/own_contestants.hpp"
 #include "compare/stopwatch.hpp"
-#include "workloads/hash.hpp"
-#include "workloads/parallel.hpp"
+#include "workloads/framework/hash.hpp"
+#include "workloads/framework/parallel.hpp"
 
 namespace crosslane::tool {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "workloads/verdict.hpp"
+#include "workloads/framework/verdict.hpp"
 
 namespace crosslane::tool {
 

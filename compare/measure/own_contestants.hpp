@@ -7,7 +7,7 @@
 
 #include "compare/measure/cache_flush.hpp"
 #include "compare/measure/contestant.hpp"
-#include "workloads/workload.hpp"
+#include "workloads/framework/workload.hpp"
 
 namespace crosslane::tool {
 

@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "compare/deviation.hpp"
-#include "workloads/io/image.hpp"
+#include "workloads/io/images/image.hpp"
 #include "workloads/io/output_file.hpp"
 
 namespace crosslane::own {

@@ -3,11 +3,11 @@
 #include <crosslane/compare.hpp>
 
 #include "compare/program.hpp"
-#include "workloads/host_array.hpp"
-#include "workloads/io/samples.hpp"
-#include "workloads/random.hpp"
-#include "workloads/run.hpp"
-#include "workloads/verdict.hpp"
+#include "workloads/framework/host_array.hpp"
+#include "workloads/framework/random.hpp"
+#include "workloads/framework/run.hpp"
+#include "workloads/framework/verdict.hpp"
+#include "workloads/io/images/samples.hpp"
 
 namespace crosslane::own {
 

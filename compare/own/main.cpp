@@ -8,8 +8,8 @@
 #include "compare/row.hpp"
 #include "compare/terminal.hpp"
 #include "compare/tool.hpp"
-#include "core/runtime/printable.hpp"
-#include "workloads/io/image.hpp"
+#include "core/support/printable.hpp"
+#include "workloads/io/images/image.hpp"
 #include "workloads/io/output_file.hpp"
 
 namespace crosslane::own {
@@ -99,7 +99,7 @@ namespace crosslane {
 
 int compare::main(int argc, char** argv, const std::vector<Workload>& workloads) {
   const std::string path = argc > 0 ? argv[0] : "program";
-  tool::program() = {.name = runtime::printable(path.substr(path.rfind('/') + 1)),
+  tool::program() = {.name = support::printable(path.substr(path.rfind('/') + 1)),
                      .is_users = true};
   std::vector<crosslane::workloads::Workload> catalogue;
   try {

@@ -5,7 +5,7 @@
 #include "compare/measure/own_contestants.hpp"
 #include "compare/program.hpp"
 #include "compare/stopwatch.hpp"
-#include "workloads/hash.hpp"
+#include "workloads/framework/hash.hpp"
 
 namespace crosslane::own {
 namespace {

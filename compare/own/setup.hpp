@@ -3,7 +3,7 @@
 #include <map>
 
 #include "compare/own/arrays.hpp"
-#include "workloads/workload.hpp"
+#include "workloads/framework/workload.hpp"
 
 namespace crosslane::own {
 

@@ -6,7 +6,7 @@
 
 #include "compare/page/parts.hpp"
 #include "compare/report/text.hpp"
-#include "workloads/io/number.hpp"
+#include "workloads/io/text/number.hpp"
 
 namespace crosslane::tool::page {
 namespace {

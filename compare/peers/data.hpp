@@ -6,11 +6,11 @@
 #include <span>
 
 #include "compare/peers/peer.hpp"
-#include "workloads/bandwidth/data.hpp"
-#include "workloads/convolve/data.hpp"
-#include "workloads/heat/data.hpp"
-#include "workloads/linear_systems/data.hpp"
-#include "workloads/nbody/data.hpp"
+#include "workloads/arrays/bandwidth/data.hpp"
+#include "workloads/images/convolve/data.hpp"
+#include "workloads/linear/systems/data.hpp"
+#include "workloads/simulation/heat/data.hpp"
+#include "workloads/simulation/nbody/data.hpp"
 
 namespace crosslane::peers {
 

@@ -3,9 +3,9 @@
 // What the peers of gemm, gauss-seidel and lu share.
 
 #include "compare/peers/data.hpp"
-#include "workloads/gauss_seidel/data.hpp"
-#include "workloads/gemm/data.hpp"
-#include "workloads/lu/data.hpp"
+#include "workloads/linear/gauss_seidel/data.hpp"
+#include "workloads/linear/gemm/data.hpp"
+#include "workloads/linear/lu/data.hpp"
 
 namespace crosslane::peers {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "compare/peers/data.hpp"
-#include "workloads/reduce/data.hpp"
-#include "workloads/scan/data.hpp"
-#include "workloads/sort/data.hpp"
+#include "workloads/arrays/reduce/data.hpp"
+#include "workloads/arrays/scan/data.hpp"
+#include "workloads/arrays/sort/data.hpp"
 
 namespace crosslane::peers {
 

@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "compare/report/saved.hpp"
-#include "core/runtime/printable.hpp"
-#include "workloads/io/number.hpp"
+#include "core/support/printable.hpp"
+#include "workloads/io/text/number.hpp"
 
 namespace crosslane::tool {
 namespace {
@@ -70,7 +70,7 @@ std::vector<CsvField> csv_fields(const Row& row, const std::vector<std::string>&
 
 std::string csv_line(const std::vector<CsvField>& fields, std::string CsvField::* part) {
   std::string line;
-  for (const CsvField& field : fields) line += csv_text(runtime::printable(field.*part)) + ',';
+  for (const CsvField& field : fields) line += csv_text(support::printable(field.*part)) + ',';
   line.back() = '\n';
   return line;
 }

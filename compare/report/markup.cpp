@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "core/runtime/printable.hpp"
+#include "core/support/printable.hpp"
 
 namespace crosslane::tool {
 
 std::string escape_markup(std::string_view text) {
   std::string result;
-  for (const char c : runtime::printable(text)) {
+  for (const char c : support::printable(text)) {
     if (std::string_view("<>&\"'").find(c) == std::string_view::npos) {
       result += c;
     } else {

@@ -10,7 +10,7 @@
 #include <cmath>
 
 #include "workloads/io/input.hpp"
-#include "workloads/io/text.hpp"
+#include "workloads/io/text/text.hpp"
 
 namespace crosslane::tool {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "compare/report/markup.hpp"
-#include "workloads/plot.hpp"
+#include "workloads/framework/plot.hpp"
 
 namespace crosslane::tool {
 

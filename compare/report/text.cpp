@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "core/runtime/printable.hpp"
+#include "core/support/printable.hpp"
 
 namespace crosslane::tool {
 
@@ -39,7 +39,7 @@ std::string format_field(const workloads::Result::Field& field) {
 std::string format_columns(std::vector<Cells> lines, std::string_view alignments,
                            std::size_t heading_lines) {
   // Here already, so that the widths are those of what is printed.
-  for (Cells& cells : lines) std::ranges::transform(cells, cells.begin(), runtime::printable);
+  for (Cells& cells : lines) std::ranges::transform(cells, cells.begin(), support::printable);
   std::vector<std::size_t> widths(alignments.size());
   for (std::size_t line = lines.size(); line-- > 0;) {
     if (lines[line].size() == 1) continue;

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "workloads/run.hpp"
+#include "workloads/framework/run.hpp"
 
 namespace crosslane::tool {
 

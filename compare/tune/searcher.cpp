@@ -15,7 +15,7 @@
 #include "compare/tunables.hpp"
 #include "core/tuning/job.hpp"
 #include "workloads/catalogue.hpp"
-#include "workloads/hash.hpp"
+#include "workloads/framework/hash.hpp"
 
 namespace crosslane::tool {
 namespace searcher {

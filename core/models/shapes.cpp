@@ -1,7 +1,7 @@
 #include "core/models/shapes.hpp"
 
-#include "core/ir/kernel_error.hpp"
-#include "core/ir/type.hpp"
+#include "core/compiler/ir/kernel_error.hpp"
+#include "core/compiler/ir/type.hpp"
 
 #include <fmt/core.h>
 

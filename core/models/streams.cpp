@@ -1,4 +1,4 @@
-#include "core/ir/evaluate.hpp"
+#include "core/compiler/ir/evaluate.hpp"
 #include "core/models/fusion/kernels.hpp"
 #include "core/runtime/state.hpp"
 

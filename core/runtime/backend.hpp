@@ -3,8 +3,8 @@
 // The whole contract between the library and a backend. A backend is a module in the folder
 // crosslane/backends, named after the backend, that ends with CROSSLANE_BACKEND(its class).
 
-#include "core/ir/function.hpp"
-#include "core/passes/pipeline.hpp"
+#include "core/compiler/ir/function.hpp"
+#include "core/compiler/passes/pipeline.hpp"
 
 #include <crosslane/device.hpp>
 #include <crosslane/error.hpp>

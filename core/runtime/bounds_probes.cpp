@@ -1,7 +1,7 @@
 #include "core/runtime/bounds_probes.hpp"
 
-#include "core/ir/builder.hpp"
-#include "core/passes/passes.hpp"
+#include "core/compiler/ir/builder.hpp"
+#include "core/compiler/passes/passes.hpp"
 
 #include <algorithm>
 

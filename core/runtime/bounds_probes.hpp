@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ir/loop_rules.hpp"
+#include "core/compiler/ir/loop_rules.hpp"
 
 namespace crosslane::runtime {
 

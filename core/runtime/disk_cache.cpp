@@ -1,7 +1,7 @@
 #include "core/runtime/disk_cache.hpp"
 
-#include "core/runtime/environment.hpp"
-#include "core/runtime/warning.hpp"
+#include "core/support/environment.hpp"
+#include "core/support/warning.hpp"
 
 #include <crosslane/cache.hpp>
 #include <crosslane/error.hpp>
@@ -36,8 +36,8 @@ struct FileCloser {
 using OwnedFile = std::unique_ptr<std::FILE, FileCloser>;
 
 using runtime::cache_folder;
-using runtime::environment_value;
 using runtime::hash_of;
+using support::environment_value;
 
 std::int64_t cache_limit() {
   const std::string_view text = environment_value("CROSSLANE_CACHE_LIMIT");
@@ -120,7 +120,7 @@ void warn_once_about(const fs::path& folder, std::string_view cause) {
   static auto& warned = *new std::set<fs::path>;
   const std::scoped_lock lock(mutex);
   if (!warned.insert(folder).second) return;
-  runtime::warn(
+  support::warn(
       fmt::format("the kernel cache {}is unusable ({}), so kernels are compiled at each start; "
                   "set CROSSLANE_CACHE_DIR to a writable folder",
                   folder.empty() ? "" : fmt::format("\"{}\" ", folder.string()), cause));

@@ -1,6 +1,6 @@
 #include "core/runtime/host_device.hpp"
 
-#include "core/runtime/memory_limits.hpp"
+#include "core/support/memory_limits.hpp"
 
 #include <fmt/core.h>
 #include <sys/mman.h>
@@ -91,12 +91,13 @@ std::atomic<std::int64_t> promised_bytes = 0;
 
 void require_room_for(std::int64_t bytes) {
   const auto wanted = static_cast<double>(bytes);
-  if (const std::string shortage = memory_shortage(wanted, {.with_swap = true}); !shortage.empty())
+  if (const std::string shortage = support::memory_shortage(wanted, {.with_swap = true});
+      !shortage.empty())
     throw OutOfMemoryError("the host is out of memory: a buffer " + shortage);
   const std::int64_t promised = promised_bytes;
-  if (wanted + static_cast<double>(promised) <= usable_memory({.with_swap = true})) return;
+  if (wanted + static_cast<double>(promised) <= support::usable_memory({.with_swap = true})) return;
   throw OutOfMemoryError(fmt::format("{} bytes were asked for beside {} in other buffers, and {}",
-                                     bytes, promised, describe_exhausted_memory()));
+                                     bytes, promised, support::describe_exhausted_memory()));
 }
 
 }  // namespace
@@ -111,8 +112,8 @@ std::shared_ptr<void> allocate_host(std::int64_t bytes) {
   if (counted > 0) require_room_for(bytes);
   void* memory = nullptr;
   if (posix_memalign(&memory, is_large ? huge_page : cache_line, size) != 0) {
-    throw OutOfMemoryError(
-        fmt::format("{} bytes were asked for, and {}", bytes, describe_exhausted_memory()));
+    throw OutOfMemoryError(fmt::format("{} bytes were asked for, and {}", bytes,
+                                       support::describe_exhausted_memory()));
   }
   if (is_large) madvise(memory, size, MADV_HUGEPAGE);
   promised_bytes += counted;
@@ -128,7 +129,7 @@ std::byte* host_address(const backend::BufferArgument& buffer) {
 }
 
 void describe_host_memory(DeviceInfo& info) {
-  info.memory_bytes = info.max_buffer_bytes = static_cast<std::int64_t>(usable_memory());
+  info.memory_bytes = info.max_buffer_bytes = static_cast<std::int64_t>(support::usable_memory());
   // The kernel's figure is what one core can use; sysconf gives that of the whole socket.
   for (int level = 0; level < 4; ++level) {
     std::int64_t kibibytes = 0;

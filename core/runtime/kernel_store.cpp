@@ -1,7 +1,7 @@
 #include "core/runtime/kernel_store.hpp"
 
+#include "core/compiler/trace/host_state.hpp"
 #include "core/runtime/disk_cache.hpp"
-#include "core/trace/host_state.hpp"
 
 #include <crosslane/library.hpp>
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/compiler/trace/trace.hpp"
 #include "core/runtime/backend.hpp"
 #include "core/runtime/launch_bounds.hpp"
 #include "core/runtime/timeline.hpp"
-#include "core/trace/trace.hpp"
 
 #include <map>
 #include <mutex>

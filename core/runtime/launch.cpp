@@ -1,6 +1,6 @@
 // Checks a launch's arguments, picks the kernel's variant and dispatches it.
 
-#include "core/ir/kernel_error.hpp"
+#include "core/compiler/ir/kernel_error.hpp"
 #include "core/runtime/state.hpp"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #include "core/runtime/launch_bounds.hpp"
 
-#include "core/ir/evaluate.hpp"
-#include "core/ir/kernel_error.hpp"
+#include "core/compiler/ir/evaluate.hpp"
+#include "core/compiler/ir/kernel_error.hpp"
 
 #include <fmt/core.h>
 

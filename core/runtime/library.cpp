@@ -2,28 +2,16 @@
 #include <crosslane/error.hpp>
 #include <crosslane/library.hpp>
 
-#include "core/runtime/printable.hpp"
-#include "core/runtime/warning.hpp"
-
 #include <dlfcn.h>
-#include <fmt/core.h>
 
 #include <filesystem>
-#include <mutex>
 
 namespace crosslane {
 namespace {
 
-std::mutex warning_mutex;
-
-std::function<void(std::string_view)>& warning_handler() {
-  static auto& handler = detail::lasting(std::function<void(std::string_view)>{});
-  return handler;
-}
-
 std::string find_module_folder() noexcept {
   Dl_info library{};
-  dladdr(&warning_mutex, &library);
+  dladdr(reinterpret_cast<void*>(&find_module_folder), &library);
   std::error_code ignored;
   const auto file = std::filesystem::weakly_canonical(
       library.dli_fname != nullptr ? library.dli_fname : "", ignored);
@@ -42,17 +30,6 @@ std::string module_folder() {
   return folder;
 }
 
-void set_warning_handler(std::function<void(std::string_view)> handler) {
-  const std::scoped_lock lock(warning_mutex);
-  warning_handler() = std::move(handler);
-}
-
 void detail::refuse_moved_from() { throw UsageError("an object is used after it was moved from"); }
-
-void runtime::warn(std::string_view message) {
-  const std::scoped_lock lock(warning_mutex);
-  if (warning_handler()) return warning_handler()(message);
-  std::fputs(fmt::format("crosslane: warning: {}\n", printable(message)).c_str(), stderr);
-}
 
 }  // namespace crosslane

@@ -1,6 +1,6 @@
 #include "core/runtime/modules.hpp"
 
-#include "core/runtime/shared_library.hpp"
+#include "core/support/shared_library.hpp"
 
 #include <crosslane/library.hpp>
 
@@ -16,7 +16,7 @@ namespace {
 Module load_module(const std::filesystem::path& file) {
   Module module{.name = file.stem().string()};
   try {
-    const SharedLibrary library({file.string()}, "install the library that it needs");
+    const support::SharedLibrary library({file.string()}, "install the library that it needs");
     const char* (*module_version)() = nullptr;
     library.bind(module_version, "crosslane_module_version");
     if (module_version() != version()) {
@@ -59,8 +59,8 @@ backend::Backend& Module::present() const {
 backend::Backend& Module::loaded() const {
   if (!present().has_driver()) return *backend;
   // Drivers of one vendor share their state, so one that has started counts for all.
-  static const ForkMark first_driver;
-  if (first_driver.is_inherited()) refuse_after_fork(name);
+  static const support::ForkMark first_driver;
+  if (first_driver.is_inherited()) support::refuse_after_fork(name);
   return *backend;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/runtime/backend.hpp"
-#include "core/runtime/fork_mark.hpp"
+#include "core/support/fork_mark.hpp"
 
 namespace crosslane::runtime {
 

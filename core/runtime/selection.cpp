@@ -1,7 +1,7 @@
 #include "core/runtime/selection.hpp"
 
-#include "core/runtime/environment.hpp"
 #include "core/runtime/modules.hpp"
+#include "core/support/environment.hpp"
 
 #include <fmt/core.h>
 
@@ -77,7 +77,7 @@ DeviceInfo choose_within(const runtime::Module& module, std::string_view selecto
 }
 
 DeviceInfo choose(std::string_view name, const DeviceOptions& options) {
-  if (name.empty()) name = runtime::environment_value("CROSSLANE_BACKEND");
+  if (name.empty()) name = support::environment_value("CROSSLANE_BACKEND");
   if (name.empty() || name == "auto") return choose_automatically(options);
   if (name.find('+') != std::string_view::npos) {
     throw UsageError(

@@ -78,7 +78,7 @@ struct DeviceState {
   /// In the child of a `fork`, what belongs to a driver can be neither used nor released.
   [[nodiscard]] bool is_parents() const { return has_driver && process.is_inherited(); }
   void require_own() const {
-    if (is_parents()) runtime::refuse_after_fork(info().id);
+    if (is_parents()) support::refuse_after_fork(info().id);
   }
   void finish_all();
   std::shared_ptr<GuardedQueue> add_queue(std::unique_ptr<backend::Queue> queue);
@@ -86,7 +86,7 @@ struct DeviceState {
   std::unique_ptr<backend::Device> device;
   DeviceOptions options;
   bool has_driver;
-  runtime::ForkMark process;
+  support::ForkMark process;
   /// Null unless a trace is being written.
   std::unique_ptr<runtime::Timeline> timeline;
   runtime::KernelStore kernels;

@@ -1,7 +1,7 @@
 #include "core/runtime/timeline.hpp"
 
 #include "core/runtime/trace_file.hpp"
-#include "core/runtime/warning.hpp"
+#include "core/support/warning.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -128,7 +128,8 @@ void QueueTrack::write_oldest(std::size_t count) {
       pending_.pop_front();
     }
   } catch (const Error& error) {
-    warn(fmt::format("the trace of a queue of {} ends here: {}", timeline_.title_, error.what()));
+    support::warn(
+        fmt::format("the trace of a queue of {} ends here: {}", timeline_.title_, error.what()));
     pending_.clear();
     last_.reset();
   }

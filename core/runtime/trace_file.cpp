@@ -1,8 +1,8 @@
 #include "core/runtime/trace_file.hpp"
 
-#include "core/runtime/environment.hpp"
-#include "core/runtime/printable.hpp"
-#include "core/runtime/warning.hpp"
+#include "core/support/environment.hpp"
+#include "core/support/printable.hpp"
+#include "core/support/warning.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -44,7 +44,7 @@ bool write_at(int descriptor, std::string_view bytes, off_t offset) {
 
 std::string json_string(std::string_view text) {
   std::string quoted = "\"";
-  for (const char c : printable(text)) {
+  for (const char c : support::printable(text)) {
     const bool is_special = c == '\n' || c == '\t' || c == '"' || c == '\\';
     quoted += is_special ? fmt::format("\\u{:04x}", static_cast<int>(c)) : std::string(1, c);
   }
@@ -53,7 +53,7 @@ std::string json_string(std::string_view text) {
 
 TraceFile* TraceFile::get() {
   static TraceFile* const file = []() -> TraceFile* {
-    const std::string_view path = environment_value(trace_variable);
+    const std::string_view path = support::environment_value(trace_variable);
     if (path.empty()) return nullptr;
     auto* const opened = new TraceFile(std::string(path));
     if (opened->descriptor_ >= 0) return opened;
@@ -102,7 +102,7 @@ void TraceFile::lock(off_t byte, short type) const {
 
 void TraceFile::give_up(const std::string& cause) {
   if (descriptor_ >= 0) close(std::exchange(descriptor_, -1));
-  warn(fmt::format("cannot write the trace to {}: {}", path_, cause));
+  support::warn(fmt::format("cannot write the trace to {}: {}", path_, cause));
 }
 
 void TraceFile::append(std::string_view events) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/runtime/fork_mark.hpp"
+#include "core/support/fork_mark.hpp"
 
 #include <functional>
 #include <memory>
@@ -26,7 +26,7 @@ class Crew {
   void forget_inherited_hands();
 
   std::size_t lead_;
-  runtime::ForkMark process_;
+  support::ForkMark process_;
   /// Each starts with its first task.
   std::vector<std::unique_ptr<Hand>> hands_;
 };

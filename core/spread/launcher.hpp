@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/runtime/environment.hpp"
+#include "core/support/environment.hpp"
 
 #include <charconv>
 #include <optional>
@@ -16,7 +16,7 @@ struct Launched {
 
 /// 0 if the variable holds none.
 inline int number_in(const char* variable) {
-  const std::string_view text = runtime::environment_value(variable);
+  const std::string_view text = support::environment_value(variable);
   int value = 0;
   std::from_chars(text.data(), text.data() + text.size(), value);
   return value;
@@ -27,7 +27,7 @@ inline std::optional<Launched> launched_as() {
   for (const auto& [index, count] :
        {std::pair("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"),
         std::pair("PMI_RANK", "PMI_SIZE"), std::pair("PMIX_RANK", "SLURM_STEP_NUM_TASKS")}) {
-    if (!runtime::environment_value(index).empty())
+    if (!support::environment_value(index).empty())
       return Launched{number_in(index), number_in(count)};
   }
   return std::nullopt;

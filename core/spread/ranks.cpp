@@ -1,10 +1,10 @@
 #include <crosslane/ranks.hpp>
 
-#include "core/runtime/printable.hpp"
-#include "core/runtime/shared_library.hpp"
 #include "core/spread/launcher.hpp"
 #include "core/spread/messenger.hpp"
 #include "core/spread/rows.hpp"
+#include "core/support/printable.hpp"
+#include "core/support/shared_library.hpp"
 
 #include <crosslane/library.hpp>
 
@@ -27,7 +27,7 @@ detail::Messenger* join_ranks() {
   const std::optional<spread::Launched> launched = spread::launched_as();
   if (!launched || launched->count == 1) return nullptr;
   const std::string file = module_folder() + "/ranks/mpi.so";
-  const runtime::SharedLibrary library(
+  const support::SharedLibrary library(
       {file},
       "several ranks need Crosslane's MPI module, which is built where Open MPI is "
       "installed (libopenmpi-dev)");
@@ -81,7 +81,7 @@ void Ranks::sum(std::span<double> values) const {
 
 void Ranks::abort(std::string_view message, int exit_code) const {
   std::fflush(nullptr);
-  const std::string shown = runtime::printable(message);
+  const std::string shown = support::printable(message);
   if (messenger_) messenger_->abort(shown, exit_code);
   fmt::print(stderr, "{}\n", shown);
   std::_Exit(exit_code);

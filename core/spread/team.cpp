@@ -1,7 +1,7 @@
-#include "core/runtime/environment.hpp"
 #include "core/runtime/modules.hpp"
 #include "core/runtime/selection.hpp"
 #include "core/spread/team_state.hpp"
+#include "core/support/environment.hpp"
 
 #include <fmt/core.h>
 
@@ -72,7 +72,7 @@ Device in_turn(const Device& best, std::int64_t turn) {
 void divide_cores(std::vector<Device>& devices, const Ranks& ranks) {
   const auto gpus = std::ranges::count(devices, DeviceKind::gpu,
                                        [](const Device& device) { return device.info().kind; });
-  const bool was_told = !runtime::environment_value("OMP_NUM_THREADS").empty();
+  const bool was_told = !support::environment_value("OMP_NUM_THREADS").empty();
   const int of_rank = static_cast<int>(std::thread::hardware_concurrency()) / ranks.count_on_node();
   for (Device& device : devices) {
     const DeviceInfo info = device.info();
@@ -112,7 +112,7 @@ Team::Team(std::vector<Device> devices, const Ranks& ranks)
     : state_(std::make_shared<detail::TeamState>(std::move(devices), ranks)) {}
 
 Team Team::open(std::string_view names, const DeviceOptions& options, const Ranks& ranks) {
-  if (names.empty()) names = runtime::environment_value("CROSSLANE_BACKEND");
+  if (names.empty()) names = support::environment_value("CROSSLANE_BACKEND");
   const std::vector<Named> members = parse_members(names.empty() ? "auto" : names);
   std::vector<Device> devices;
   std::vector<double> weights;

@@ -1,9 +1,9 @@
 #include "core/tuning/file.hpp"
 
-#include "core/runtime/descriptor.hpp"
 #include "core/runtime/disk_cache.hpp"
-#include "core/runtime/environment.hpp"
-#include "core/runtime/warning.hpp"
+#include "core/support/descriptor.hpp"
+#include "core/support/environment.hpp"
+#include "core/support/warning.hpp"
 
 #include <crosslane/error.hpp>
 #include <crosslane/tuner.hpp>
@@ -25,7 +25,7 @@
 namespace crosslane::tuning {
 namespace {
 
-using runtime::Descriptor;
+using support::Descriptor;
 
 constexpr std::string_view format_name = "crosslane tuning";
 constexpr int format_version = 1;
@@ -43,7 +43,7 @@ void warn_once(const std::string& message) {
   // Never destroyed, since devices may be used after `main`.
   static auto& given = *new std::set<std::string>;
   const std::scoped_lock lock(mutex);
-  if (given.insert(message).second) runtime::warn(message);
+  if (given.insert(message).second) support::warn(message);
 }
 
 template <class T>
@@ -218,7 +218,7 @@ void rewrite(const std::string& path, const std::vector<Entry>& changes) {
 }  // namespace
 
 std::string file_path() {
-  const std::string_view chosen = runtime::environment_value("CROSSLANE_TUNING_FILE");
+  const std::string_view chosen = support::environment_value("CROSSLANE_TUNING_FILE");
   if (!chosen.empty()) return std::string(chosen == "off" ? "" : chosen);
   const std::filesystem::path folder = runtime::cache_folder();
   return folder.empty() ? folder : folder / "tuning.txt";

@@ -2,8 +2,8 @@
 
 // What tuned values depend on.
 
+#include "core/compiler/trace/trace.hpp"
 #include "core/runtime/backend.hpp"
-#include "core/trace/trace.hpp"
 
 namespace crosslane::tuning {
 

@@ -1,8 +1,8 @@
 #include "core/tuning/selector.hpp"
 
+#include "core/compiler/trace/recorder.hpp"
 #include "core/runtime/state.hpp"
-#include "core/runtime/warning.hpp"
-#include "core/trace/recorder.hpp"
+#include "core/support/warning.hpp"
 #include "core/tuning/fingerprint.hpp"
 
 #include <crosslane/shared_tunables.hpp>
@@ -107,7 +107,7 @@ Specialization& Selector::as_remembered(const Subject& subject, int size_class) 
     }
   } catch (const UsageError&) {  // NOLINT(bugprone-empty-catch): a new constraint, say.
   }
-  runtime::warn(fmt::format(
+  support::warn(fmt::format(
       "kernel \"{}\" on {} keeps its defaults: it or its tuned values have changed, so tune again",
       subject.kernel->name, description_.info.id));
   return subject.usual;

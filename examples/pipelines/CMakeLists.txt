@@ -1,4 +1,4 @@
-# tests/models runs it.
+# tests/core/models runs it.
 add_executable(example_sound_effect effects.cpp sound_effect.cpp)
 crosslane_configure_target(example_sound_effect)
 target_include_directories(example_sound_effect SYSTEM PRIVATE "${CROSSLANE_SNDFILE_INCLUDE_DIR}")

@@ -7,7 +7,7 @@
 
 #include "compare/settings.hpp"
 #include "compare/tool.hpp"
-#include "workloads/io/array.hpp"
+#include "workloads/io/arrays/array.hpp"
 
 namespace crosslane::workloads {
 namespace {

@@ -4,7 +4,7 @@
 #include "compare/page/page.hpp"
 #include "compare/report/difference.hpp"
 #include "tests/compare/process.hpp"
-#include "workloads/io/text.hpp"
+#include "workloads/io/text/text.hpp"
 
 namespace crosslane::testing::saved {
 

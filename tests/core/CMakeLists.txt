@@ -1,9 +1,9 @@
 crosslane_add_test(core
-  SOURCES cache_test.cpp endurance_test.cpp host_state_test.cpp kernel_error_test.cpp
-    runtime_error_test.cpp source_test.cpp
+  SOURCES runtime/cache_test.cpp runtime/endurance_test.cpp compiler/host_state_test.cpp compiler/kernel_error_test.cpp
+    runtime/runtime_error_test.cpp compiler/source_test.cpp
     tuning/file_test.cpp tuning/search_test.cpp tuning/tuner_test.cpp
   LIBRARIES crosslane_test_support)
-target_sources(test_core PRIVATE host_test.cpp tuning/format_test.cpp)
+target_sources(test_core PRIVATE runtime/host_test.cpp tuning/format_test.cpp)
 target_compile_definitions(test_core PRIVATE
   CROSSLANE_TUNING_FORMAT_1="${CMAKE_CURRENT_SOURCE_DIR}/tuning/format_1.txt")
 
@@ -19,6 +19,6 @@ if(CROSSLANE_LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE)
   target_sources(test_core PRIVATE "${locales}/de_DE.UTF-8/LC_NUMERIC")
 endif()
 
-crosslane_add_test(process_life SOURCES process_life_test.cpp LIBRARIES crosslane_test_support)
+crosslane_add_test(process_life SOURCES runtime/process_life_test.cpp LIBRARIES crosslane_test_support)
 
-add_subdirectory(compilers)
+add_subdirectory(host_compilers)

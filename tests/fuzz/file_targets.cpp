@@ -5,12 +5,12 @@
 #include <utility>
 
 #include "tests/fuzz/targets.hpp"
-#include "workloads/io/codecs.hpp"
-#include "workloads/io/exif.hpp"
-#include "workloads/io/samples.hpp"
-#include "workloads/io/signal.hpp"
-#include "workloads/io/sparse.hpp"
-#include "workloads/io/table.hpp"
+#include "workloads/io/arrays/sparse.hpp"
+#include "workloads/io/images/codecs.hpp"
+#include "workloads/io/images/exif.hpp"
+#include "workloads/io/images/samples.hpp"
+#include "workloads/io/sound/signal.hpp"
+#include "workloads/io/text/table.hpp"
 
 namespace crosslane::fuzz {
 namespace {

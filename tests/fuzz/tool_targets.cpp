@@ -7,9 +7,9 @@
 #include "compare/report/json.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "workloads/catalogue.hpp"
-#include "workloads/convolve/mask.hpp"
-#include "workloads/fir/taps.hpp"
+#include "workloads/images/convolve/mask.hpp"
 #include "workloads/io/input.hpp"
+#include "workloads/signals/fir/taps.hpp"
 
 namespace crosslane::fuzz {
 namespace {

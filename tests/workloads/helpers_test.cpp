@@ -4,8 +4,8 @@
 
 #include "tests/workloads/io/scratch.hpp"
 #include "workloads/catalogue.hpp"
-#include "workloads/hash.hpp"
-#include "workloads/random.hpp"
+#include "workloads/framework/hash.hpp"
+#include "workloads/framework/random.hpp"
 
 namespace crosslane::workloads {
 

@@ -6,9 +6,9 @@
 
 #include <variant>
 
-#include "workloads/host_array.hpp"
+#include "workloads/framework/host_array.hpp"
+#include "workloads/framework/workload.hpp"
 #include "workloads/images/layout.hpp"
-#include "workloads/workload.hpp"
 
 namespace crosslane::workloads::images {
 

@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 
-#include "workloads/host_memory.hpp"
-#include "workloads/io/image.hpp"
-#include "workloads/random.hpp"
+#include "workloads/framework/host_memory.hpp"
+#include "workloads/framework/random.hpp"
+#include "workloads/io/images/image.hpp"
 
 namespace crosslane::workloads::images {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workloads/hash.hpp"
+#include "workloads/framework/hash.hpp"
 #include "workloads/images/picture.hpp"
 
 namespace crosslane::workloads::images {

@@ -13,14 +13,14 @@
 
 #include <crosslane/error.hpp>
 
-#include "core/runtime/memory_limits.hpp"
-#include "workloads/io/cell.hpp"
-#include "workloads/io/matrix_market.hpp"
-#include "workloads/io/number.hpp"
+#include "core/support/memory_limits.hpp"
+#include "workloads/io/arrays/matrix_market.hpp"
 #include "workloads/io/output_file.hpp"
-#include "workloads/io/records.hpp"
-#include "workloads/io/sound.hpp"
-#include "workloads/io/text.hpp"
+#include "workloads/io/sound/sound.hpp"
+#include "workloads/io/text/cell.hpp"
+#include "workloads/io/text/number.hpp"
+#include "workloads/io/text/records.hpp"
+#include "workloads/io/text/text.hpp"
 #include "workloads/io/too_large.hpp"
 
 namespace crosslane::io {
@@ -189,7 +189,7 @@ Input load_input(const std::string& path) {
 void require_memory(const std::string& path, std::string_view what, double bytes) {
   // For less, reading the limits would take longer than the work.
   if (bytes < 0x1p24) return;
-  const std::string shortage = runtime::memory_shortage(bytes);
+  const std::string shortage = support::memory_shortage(bytes);
   if (!shortage.empty()) throw TooLargeError(fmt::format("{}: {} {}", path, what, shortage));
 }
 

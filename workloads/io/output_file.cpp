@@ -17,7 +17,7 @@
 #include <crosslane/error.hpp>
 
 #include "workloads/io/publishing.hpp"
-#include "workloads/io/text.hpp"
+#include "workloads/io/text/text.hpp"
 
 namespace crosslane::io {
 namespace {

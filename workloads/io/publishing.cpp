@@ -18,7 +18,7 @@
 
 #include <crosslane/error.hpp>
 
-#include "core/runtime/descriptor.hpp"
+#include "core/support/descriptor.hpp"
 
 namespace crosslane::io {
 namespace {
@@ -74,7 +74,7 @@ class StagedFile {
     // A file that has lost its name cannot get one again.
     int descriptor = -1;
     name_ = create_file_beside(file.target, descriptor);
-    const runtime::Descriptor copy(descriptor);
+    const support::Descriptor copy(descriptor);
     if (copy >= 0 && copy_whole_file(file.descriptor, copy)) return;
     const int error = errno;
     unlink(name_.c_str());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workloads/spreading.hpp"
+#include "workloads/framework/spreading.hpp"
 
 namespace crosslane::workloads::primes {
 

@@ -6,7 +6,7 @@
 #include <functional>
 #include <vector>
 
-#include "workloads/parallel.hpp"
+#include "workloads/framework/parallel.hpp"
 #include "workloads/primes/integers.hpp"
 
 namespace crosslane::workloads::primes {

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include "workloads/framework/progress.hpp"
 #include "workloads/primes/data.hpp"
-#include "workloads/progress.hpp"
 
 namespace crosslane::workloads::primes {
 

@@ -4,8 +4,8 @@
 #include <functional>
 #include <memory>
 
+#include "workloads/framework/spreading.hpp"
 #include "workloads/primes/data.hpp"
-#include "workloads/spreading.hpp"
 
 namespace crosslane::workloads::primes {
 

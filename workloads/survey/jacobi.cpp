@@ -2,7 +2,7 @@
 
 #include <crosslane/algorithms/gemv.hpp>
 
-#include "workloads/linear_systems/data.hpp"
+#include "workloads/linear/systems/data.hpp"
 #include "workloads/survey/bench.hpp"
 
 namespace crosslane::workloads::survey {

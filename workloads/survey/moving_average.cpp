@@ -3,7 +3,7 @@
 #include <crosslane/algorithms/fir.hpp>
 #include <crosslane/models/pipelines.hpp>
 
-#include "workloads/fir/reference.hpp"
+#include "workloads/signals/fir/reference.hpp"
 #include "workloads/survey/bench.hpp"
 
 namespace crosslane::workloads::survey {

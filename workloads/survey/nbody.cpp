@@ -1,6 +1,6 @@
 // Each body's acceleration by all the others, with softening. The kernel is the workload's own.
 
-#include "workloads/nbody/kernels.hpp"
+#include "workloads/simulation/nbody/kernels.hpp"
 #include "workloads/survey/bench.hpp"
 
 namespace crosslane::workloads::survey {

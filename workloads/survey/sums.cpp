@@ -2,7 +2,7 @@
 
 #include <crosslane/algorithms/axpy.hpp>
 
-#include "workloads/bandwidth/data.hpp"
+#include "workloads/arrays/bandwidth/data.hpp"
 #include "workloads/survey/bench.hpp"
 
 namespace crosslane::workloads::survey {

@@ -5,7 +5,7 @@
 
 #include <string_view>
 
-#include "workloads/workload.hpp"
+#include "workloads/framework/workload.hpp"
 
 namespace crosslane::workloads::survey {
 

@@ -1,6 +1,6 @@
 #include "backends/vulkan/glsl/arguments.hpp"
 
-#include "core/emit/parameters.hpp"
+#include "core/compiler/emit/parameters.hpp"
 
 #include <set>
 

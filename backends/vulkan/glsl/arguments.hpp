@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ir/function.hpp"
+#include "core/compiler/ir/function.hpp"
 
 namespace crosslane::vulkan {
 

@@ -3,9 +3,9 @@
 #include "backends/vulkan/glsl/passes.hpp"
 #include "backends/vulkan/glsl/shader.hpp"
 #include "backends/vulkan/glsl/spirv.hpp"
-#include "core/ir/kernel_error.hpp"
-#include "core/ir/verify.hpp"
-#include "core/passes/passes.hpp"
+#include "core/compiler/ir/kernel_error.hpp"
+#include "core/compiler/ir/verify.hpp"
+#include "core/compiler/passes/passes.hpp"
 
 #include <fmt/core.h>
 

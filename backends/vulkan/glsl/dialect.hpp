@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/vulkan/glsl/features.hpp"
-#include "core/emit/dialect.hpp"
+#include "core/compiler/emit/dialect.hpp"
 
 namespace crosslane::vulkan {
 

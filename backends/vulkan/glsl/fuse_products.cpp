@@ -1,6 +1,6 @@
 #include "backends/vulkan/glsl/passes.hpp"
 #include "backends/vulkan/glsl/soft_float.hpp"
-#include "core/passes/rewriter.hpp"
+#include "core/compiler/passes/rewriter.hpp"
 
 namespace crosslane::vulkan {
 namespace {

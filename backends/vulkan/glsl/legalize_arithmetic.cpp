@@ -1,7 +1,7 @@
 #include "backends/vulkan/glsl/passes.hpp"
 #include "backends/vulkan/glsl/soft_float.hpp"
-#include "core/passes/exact/routines.hpp"
-#include "core/passes/rewriter.hpp"
+#include "core/compiler/passes/exact/routines.hpp"
+#include "core/compiler/passes/rewriter.hpp"
 
 namespace crosslane::vulkan {
 namespace {

@@ -1,7 +1,7 @@
 #include "backends/vulkan/glsl/passes.hpp"
-#include "core/emit/statements.hpp"
-#include "core/passes/exact/term.hpp"
-#include "core/passes/rewriter.hpp"
+#include "core/compiler/emit/statements.hpp"
+#include "core/compiler/passes/exact/term.hpp"
+#include "core/compiler/passes/rewriter.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,5 +1,5 @@
 #include "backends/vulkan/glsl/passes.hpp"
-#include "core/ir/kernel_error.hpp"
+#include "core/compiler/ir/kernel_error.hpp"
 
 #include <crosslane/error.hpp>
 

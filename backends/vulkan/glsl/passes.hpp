@@ -4,7 +4,7 @@
 // file of its name; compiler.cpp puts them in order.
 
 #include "backends/vulkan/glsl/features.hpp"
-#include "core/ir/function.hpp"
+#include "core/compiler/ir/function.hpp"
 
 #include <crosslane/traits.hpp>
 

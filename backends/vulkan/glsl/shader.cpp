@@ -2,8 +2,8 @@
 
 #include "backends/vulkan/glsl/arguments.hpp"
 #include "backends/vulkan/glsl/dialect.hpp"
-#include "core/emit/parameters.hpp"
-#include "core/emit/statements.hpp"
+#include "core/compiler/emit/parameters.hpp"
+#include "core/compiler/emit/statements.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/vulkan/glsl/features.hpp"
-#include "core/ir/function.hpp"
+#include "core/compiler/ir/function.hpp"
 
 namespace crosslane::vulkan {
 

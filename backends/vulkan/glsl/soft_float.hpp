@@ -2,7 +2,7 @@
 
 // Operations of IEEE 754 that Vulkan does not promise to the last bit, computed in integers.
 
-#include "core/passes/exact/term.hpp"
+#include "core/compiler/passes/exact/term.hpp"
 
 namespace crosslane::vulkan::soft {
 

@@ -1,5 +1,5 @@
 #include "backends/vulkan/glsl/passes.hpp"
-#include "core/passes/rewriter.hpp"
+#include "core/compiler/passes/rewriter.hpp"
 
 namespace crosslane::vulkan {
 namespace {

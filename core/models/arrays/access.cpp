@@ -1,6 +1,6 @@
 // Reads and changes the elements of arrays.
 
-#include "core/ir/type.hpp"
+#include "core/compiler/ir/type.hpp"
 #include "core/models/arrays/node.hpp"
 
 #include <fmt/core.h>

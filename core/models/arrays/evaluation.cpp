@@ -1,6 +1,6 @@
 // Chooses the kernels that compute expressions, and the memory that they write.
 
-#include "core/ir/evaluate.hpp"
+#include "core/compiler/ir/evaluate.hpp"
 #include "core/models/arrays/planner.hpp"
 #include "core/models/fusion/kernels.hpp"
 #include "core/runtime/state.hpp"

@@ -1,6 +1,6 @@
 // Builds the nodes of expressions, and keeps each expression small enough for one kernel.
 
-#include "core/ir/evaluate.hpp"
+#include "core/compiler/ir/evaluate.hpp"
 #include "core/models/arrays/planner.hpp"
 #include "core/runtime/state.hpp"
 

@@ -1,6 +1,6 @@
 #include "core/models/arrays/planner.hpp"
 
-#include "core/ir/type.hpp"
+#include "core/compiler/ir/type.hpp"
 
 #include <algorithm>
 

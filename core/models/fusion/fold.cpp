@@ -1,6 +1,6 @@
 // Reduces a plan's outcomes in passes, each of which leaves one result for each tile of positions.
 
-#include "core/ir/type.hpp"
+#include "core/compiler/ir/type.hpp"
 #include "core/models/fusion/kernels.hpp"
 
 #include <crosslane/algorithms/detail/tree_fold.hpp>

@@ -1,6 +1,6 @@
 #include "core/models/fusion/plan.hpp"
 
-#include "core/ir/evaluate.hpp"
+#include "core/compiler/ir/evaluate.hpp"
 
 #include <crosslane/math.hpp>
 #include <crosslane/models/detail/array_graph.hpp>

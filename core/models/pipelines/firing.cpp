@@ -2,7 +2,7 @@
 
 #include "core/models/pipelines/firing.hpp"
 
-#include "core/trace/recorder.hpp"
+#include "core/compiler/trace/recorder.hpp"
 
 #include <crosslane/error.hpp>
 #include <crosslane/math.hpp>

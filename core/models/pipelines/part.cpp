@@ -2,7 +2,7 @@
 
 #include "core/models/pipelines/part.hpp"
 
-#include "core/ir/kernel_error.hpp"
+#include "core/compiler/ir/kernel_error.hpp"
 #include "core/models/pipelines/firing.hpp"
 #include "core/models/pipelines/graph.hpp"
 

@@ -22,8 +22,8 @@ endif()
 
 # What stands in for OpenEXR and libsndfile must compile where they are present too.
 add_library(crosslane_io_absent OBJECT
-  "${PROJECT_SOURCE_DIR}/workloads/io/openexr_absent.cpp"
-  "${PROJECT_SOURCE_DIR}/workloads/io/sound_absent.cpp")
+  "${PROJECT_SOURCE_DIR}/workloads/io/images/openexr_absent.cpp"
+  "${PROJECT_SOURCE_DIR}/workloads/io/sound/sound_absent.cpp")
 crosslane_configure_target(crosslane_io_absent)
 target_compile_options(crosslane_io_absent PRIVATE -O0)
 target_link_libraries(crosslane_io_absent PRIVATE crosslane_io)

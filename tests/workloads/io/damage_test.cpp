@@ -3,9 +3,9 @@
 #include <vector>
 
 #include "tests/workloads/io/scratch.hpp"
-#include "workloads/io/array.hpp"
-#include "workloads/io/codecs.hpp"
-#include "workloads/io/table.hpp"
+#include "workloads/io/arrays/array.hpp"
+#include "workloads/io/images/codecs.hpp"
+#include "workloads/io/text/table.hpp"
 
 namespace crosslane::io {
 namespace {

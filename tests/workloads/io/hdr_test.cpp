@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "tests/workloads/io/scratch.hpp"
-#include "workloads/io/image.hpp"
-#include "workloads/io/samples.hpp"
+#include "workloads/io/images/image.hpp"
+#include "workloads/io/images/samples.hpp"
 
 namespace crosslane::io::hdr_tests {
 

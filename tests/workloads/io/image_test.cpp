@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "tests/workloads/io/scratch.hpp"
-#include "workloads/io/codecs.hpp"
-#include "workloads/io/exif.hpp"
-#include "workloads/io/image.hpp"
+#include "workloads/io/images/codecs.hpp"
+#include "workloads/io/images/exif.hpp"
+#include "workloads/io/images/image.hpp"
 
 namespace crosslane::io {
 namespace {

@@ -2,7 +2,7 @@
 #include <vector>
 
 #include "tests/workloads/io/scratch.hpp"
-#include "workloads/io/sparse.hpp"
+#include "workloads/io/arrays/sparse.hpp"
 
 namespace crosslane::io {
 namespace {

@@ -9,7 +9,7 @@
 #include <random>
 
 #include "tests/workloads/io/scratch.hpp"
-#include "workloads/io/samples.hpp"
+#include "workloads/io/images/samples.hpp"
 
 namespace crosslane::io::openexr_tests {
 

@@ -14,10 +14,10 @@
 #include <vector>
 
 #include "tests/workloads/io/scratch.hpp"
-#include "workloads/io/array.hpp"
+#include "workloads/io/arrays/array.hpp"
 #include "workloads/io/output_file.hpp"
 #include "workloads/io/publishing.hpp"
-#include "workloads/io/sound.hpp"
+#include "workloads/io/sound/sound.hpp"
 
 namespace crosslane::io {
 namespace {

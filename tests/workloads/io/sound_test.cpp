@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "tests/workloads/io/scratch.hpp"
-#include "workloads/io/signal.hpp"
+#include "workloads/io/sound/signal.hpp"
 
 namespace crosslane::io::sound_tests {
 namespace {

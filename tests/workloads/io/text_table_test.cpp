@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "tests/workloads/io/scratch.hpp"
-#include "workloads/io/array.hpp"
-#include "workloads/io/table.hpp"
+#include "workloads/io/arrays/array.hpp"
+#include "workloads/io/text/table.hpp"
 
 namespace crosslane::io {
 namespace {

@@ -1,5 +1,5 @@
 #include "tests/workloads/solved/job.hpp"
-#include "workloads/random.hpp"
+#include "workloads/framework/random.hpp"
 
 namespace crosslane::workloads::base64_tests {
 namespace {

@@ -3,7 +3,7 @@
 #include <random>
 
 #include "tests/workloads/solved/job.hpp"
-#include "workloads/io/image.hpp"
+#include "workloads/io/images/image.hpp"
 
 namespace crosslane::workloads {
 

@@ -2,7 +2,7 @@
 #include <numbers>
 
 #include "tests/workloads/solved/job.hpp"
-#include "workloads/gas/data.hpp"
+#include "workloads/simulation/gas/data.hpp"
 
 namespace crosslane::workloads::gas_tests {
 

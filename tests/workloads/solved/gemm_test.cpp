@@ -1,7 +1,7 @@
 #include <bit>
 
 #include "tests/workloads/solved/job.hpp"
-#include "workloads/gemm/data.hpp"
+#include "workloads/linear/gemm/data.hpp"
 
 namespace crosslane::workloads::gemm_tests {
 

@@ -2,7 +2,7 @@
 #include <numbers>
 
 #include "tests/workloads/solved/job.hpp"
-#include "workloads/heat/data.hpp"
+#include "workloads/simulation/heat/data.hpp"
 
 namespace crosslane::workloads {
 namespace {

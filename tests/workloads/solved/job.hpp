@@ -2,8 +2,8 @@
 
 #include "tests/support/devices.hpp"
 #include "tests/workloads/io/scratch.hpp"
-#include "workloads/io/array.hpp"
-#include "workloads/workload.hpp"
+#include "workloads/framework/workload.hpp"
+#include "workloads/io/arrays/array.hpp"
 
 namespace crosslane::workloads {
 

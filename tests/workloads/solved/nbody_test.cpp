@@ -1,9 +1,9 @@
 #include <cmath>
 
 #include "tests/workloads/solved/job.hpp"
-#include "workloads/io/array.hpp"
-#include "workloads/nbody/data.hpp"
-#include "workloads/nbody/particles.hpp"
+#include "workloads/io/arrays/array.hpp"
+#include "workloads/simulation/nbody/data.hpp"
+#include "workloads/simulation/nbody/particles.hpp"
 
 namespace crosslane::workloads {
 namespace {

@@ -1,9 +1,9 @@
 #include "tests/workloads/solved/job.hpp"
 #include "workloads/catalogue.hpp"
-#include "workloads/host_array.hpp"
+#include "workloads/framework/host_array.hpp"
+#include "workloads/framework/random.hpp"
 #include "workloads/primes/reference.hpp"
 #include "workloads/primes/search.hpp"
-#include "workloads/random.hpp"
 
 namespace crosslane::workloads::primes_tests {
 

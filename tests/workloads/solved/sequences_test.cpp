@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "tests/workloads/solved/job.hpp"
-#include "workloads/reduce/data.hpp"
-#include "workloads/scan/data.hpp"
-#include "workloads/sort/data.hpp"
+#include "workloads/arrays/reduce/data.hpp"
+#include "workloads/arrays/scan/data.hpp"
+#include "workloads/arrays/sort/data.hpp"
 
 namespace crosslane::workloads::sequences {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "tests/workloads/solved/job.hpp"
 #include "workloads/catalogue.hpp"
-#include "workloads/io/signal.hpp"
+#include "workloads/io/sound/signal.hpp"
 
 namespace crosslane::workloads::signals_tests {
 namespace {

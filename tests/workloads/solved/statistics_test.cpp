@@ -2,9 +2,9 @@
 #include <random>
 
 #include "tests/workloads/solved/job.hpp"
+#include "workloads/arrays/histogram/data.hpp"
 #include "workloads/catalogue.hpp"
-#include "workloads/histogram/data.hpp"
-#include "workloads/io/image.hpp"
+#include "workloads/io/images/image.hpp"
 
 namespace crosslane::workloads::statistics_tests {
 

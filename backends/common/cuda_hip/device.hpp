@@ -1,0 +1,14 @@
+#pragma once
+
+#include "backends/common/cuda_hip/driver.hpp"
+#include "core/runtime/backend.hpp"
+
+namespace crosslane::gpu {
+
+/// Opens the GPU that `target` describes.
+std::unique_ptr<backend::Device> open_device(const Driver& driver, backend::Target target);
+
+/// The index of the GPU of a program's stream, or `UsageError`.
+int gpu_of_stream(const Driver& driver, void* stream);
+
+}  // namespace crosslane::gpu

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/compiler/emit/dialect.hpp"
+
+namespace crosslane::gpu {
+
+/// The C++ that CUDA and HIP have in common. Each adds its subgroup operations and its
+/// approximate roots.
+emit::ThreadDialect common_dialect();
+
+}  // namespace crosslane::gpu

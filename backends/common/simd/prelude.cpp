@@ -1,0 +1,341 @@
+#include "backends/common/simd/prelude.hpp"
+
+#include <crosslane/detail/lifetime.hpp>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <numeric>
+
+namespace crosslane::simd {
+namespace {
+
+constexpr std::string_view types_text = R"(
+typedef signed char i8; typedef short i16; typedef int i32; typedef long long i64;
+typedef unsigned char u8; typedef unsigned short u16; typedef unsigned u32;
+typedef unsigned long long u64; typedef float f32;
+#define VECTOR(T, n) T __attribute__((vector_size(sizeof(T) * (n))))
+#define INLINE static inline __attribute__((always_inline))
+#define COLD static __attribute__((noinline))
+// Integers of 8 and 16 bits are held in lanes of 32.
+typedef VECTOR(i32, W) vi32; typedef VECTOR(u32, W) vu32; typedef VECTOR(f32, W) vf32;
+typedef VECTOR(i64, W) vi64; typedef VECTOR(u64, W) vu64; typedef VECTOR(MASK_LANE, W) mask;
+template <int... L> struct Lanes {};
+template <class To, class From> INLINE To bits_as(From x) { To y; __builtin_memcpy(&y, &x, sizeof y); return y; }
+)";
+
+constexpr std::string_view masks_text = R"(
+#if MASK_BYTES == 64 && __has_builtin(__builtin_ia32_cvtd2mask512)
+INLINE u32 signs(mask m) { return __builtin_ia32_cvtd2mask512((VECTOR(i32, 16))m); }
+#elif MASK_BYTES == 32 && defined(__AVX__)
+INLINE u32 signs(mask m) { return __builtin_ia32_movmskps256((VECTOR(f32, 8))m); }
+#elif MASK_BYTES == 16 && defined(__SSE__)
+INLINE u32 signs(mask m) { return __builtin_ia32_movmskps((VECTOR(f32, 4))m); }
+#else
+INLINE u32 signs(mask m) {
+  u32 bits = 0;
+  for (int k = 0; k < MASK_BYTES / 4; ++k) bits |= ((VECTOR(i32, MASK_BYTES / 4))m)[k] & 1 << k;
+  return bits;
+}
+#endif
+INLINE bool any(mask m) { return signs(m) != 0; }
+INLINE bool all(mask m) { return signs(m) == (1u << MASK_BYTES / 4) - 1; }
+template <class V> INLINE mask truth(V v) { return __builtin_convertvector(v, mask); }
+template <class V> INLINE V blend(mask m, V a, V b) { return __builtin_convertvector(m, decltype(a < b)) < 0 ? a : b; }
+template <class V, class T> INLINE V splat(T x) { return (decltype(+V{}[0]))x - V{}; }
+template <class V, class T> INLINE V ramp(T base, i64 stride) { return splat<V>(base) + V{LANES} * splat<V>(stride); }
+INLINE bool is_small(i64 x) { return x > -(1 << 30) && x < (1 << 30); }
+)";
+
+constexpr std::string_view memory_text = R"(
+template <class V, class T, class I, int... L> INLINE V gather(const T* p, I at, Lanes<L...>) { return V{p[at[L]]...}; }
+template <class V, class T, class I> COLD V gather_some(const T* p, I at, mask m) {
+  V v{};
+  for (int k = 0; k < W; ++k) if (m[k]) v[k] = p[at[k]];
+  return v;
+}
+template <class V, class T, class I> INLINE void scatter(T* p, I at, V v) { for (int k = 0; k < W; ++k) p[at[k]] = v[k]; }
+template <class V, class T, class I> COLD void scatter_some(T* p, I at, V v, mask m) {
+  for (int k = 0; k < W; ++k) if (m[k]) p[at[k]] = v[k];
+}
+
+template <class V, class T> INLINE V load_run(const T* p) {
+  typedef VECTOR(T, W) Stored;
+  Stored stored;
+  __builtin_memcpy(&stored, p, sizeof stored);
+  return __builtin_convertvector(stored, V);
+}
+template <class V, class T> INLINE void store_run(T* p, V v) {
+  typedef VECTOR(T, W) Stored;
+  const Stored stored = __builtin_convertvector(v, Stored);
+  __builtin_memcpy(p, &stored, sizeof stored);
+}
+// GCC converts small vectors lane by lane.
+#if W == 8 && __has_builtin(__builtin_ia32_pmovzxbd256)
+typedef VECTOR(char, 16) bytes; typedef VECTOR(i16, 8) shorts;
+INLINE bytes load_8(const void* p) { i64 x; __builtin_memcpy(&x, p, 8); return (bytes)(VECTOR(i64, 2)){x, 0}; }
+INLINE shorts load_16(const void* p) { shorts x; __builtin_memcpy(&x, p, 16); return x; }
+INLINE shorts pack(vi32 v) {
+  return __builtin_ia32_packusdw128(__builtin_shufflevector(v, v, 0, 1, 2, 3), __builtin_shufflevector(v, v, 4, 5, 6, 7));
+}
+template <> inline vi32 load_run(const u8* p) { return __builtin_ia32_pmovzxbd256(load_8(p)); }
+template <> inline vi32 load_run(const i8* p) { return __builtin_ia32_pmovsxbd256(load_8(p)); }
+template <> inline vi32 load_run(const u16* p) { return __builtin_ia32_pmovzxwd256(load_16(p)); }
+template <> inline vi32 load_run(const i16* p) { return __builtin_ia32_pmovsxwd256(load_16(p)); }
+template <> inline void store_run(u8* p, vi32 v) {
+  const i64 x = ((VECTOR(i64, 2))__builtin_ia32_packuswb128(pack(v), shorts{}))[0];
+  __builtin_memcpy(p, &x, 8);
+}
+template <> inline void store_run(u16* p, vi32 v) { const shorts x = pack(v); __builtin_memcpy(p, &x, 16); }
+#elif W == 16 && __has_builtin(__builtin_ia32_pmovzxbd512_mask)
+template <> inline vi32 load_run(const u8* p) {
+  VECTOR(char, 16) x;
+  __builtin_memcpy(&x, p, 16);
+  return __builtin_ia32_pmovzxbd512_mask(x, vi32{}, 0xffff);
+}
+template <> inline vi32 load_run(const u16* p) {
+  VECTOR(i16, 16) x;
+  __builtin_memcpy(&x, p, 32);
+  return __builtin_ia32_pmovzxwd512_mask(x, vi32{}, 0xffff);
+}
+template <> inline void store_run(u8* p, vi32 v) {
+  const auto x = __builtin_ia32_pmovdb512_mask(v, (VECTOR(char, 16)){}, 0xffff);
+  __builtin_memcpy(p, &x, 16);
+}
+template <> inline void store_run(u16* p, vi32 v) {
+  const auto x = __builtin_ia32_pmovdw512_mask(v, (VECTOR(i16, 16)){}, 0xffff);
+  __builtin_memcpy(p, &x, 32);
+}
+#endif
+
+// Takes the lanes that the K-th vector from p holds. The last vector ends with the last lane.
+template <int S, int K, class V, class T, int... L> INLINE V pick(const T* p, V v, Lanes<L...> lanes) {
+  constexpr int start = K * W < (W - 1) * (S - 1) ? K * W : (W - 1) * (S - 1);
+  v = __builtin_shufflevector(v, load_run<V>(p + start), (L * S >= K * W && L * S < start + W ? W + L * S - start : L)...);
+  if constexpr (K + 1 < S) return pick<S, K + 1>(p, v, lanes);
+  return v;
+}
+template <class V, int... L> INLINE V reversed(V v, Lanes<L...>) { return __builtin_shufflevector(v, v, (W - 1 - L)...); }
+
+#if W == 8 && defined(__AVX2__)
+#define SHUFFLE_BYTES __builtin_ia32_pshufb256
+#elif W == 16 && defined(__AVX512BW__) && defined(__clang__)
+#define SHUFFLE_BYTES __builtin_ia32_pshufb512
+#elif W == 16 && defined(__AVX512BW__)
+#define SHUFFLE_BYTES(x, places) __builtin_ia32_pshufb512_mask(x, places, x, -1)
+#endif
+#ifdef SHUFFLE_BYTES
+// Bytes 3 or 4 apart. Each four lanes come from one load of 16, so no shuffle crosses those.
+template <int S> constexpr int piece_start(int piece) { return piece < W / 4 - 1 ? 4 * S * piece : (W - 1) * S - 15; }
+template <int S, int K, int N> INLINE auto pieces(const u8* p) {
+  if constexpr (N == 1) {
+    VECTOR(i32, 4) x;
+    __builtin_memcpy(&x, p + piece_start<S>(K), 16);
+    return x;
+  } else {
+    const auto low = pieces<S, K, N / 2>(p), high = pieces<S, K + N / 2, N / 2>(p);
+    if constexpr (N == 2) return __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7);
+    else return __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  }
+}
+template <int S, int... L> INLINE vi32 pick_bytes(const u8* p, Lanes<L...>) {
+  const vi32 places{(L * S - piece_start<S>(L / 4) - 256)...};
+  typedef VECTOR(char, 4 * W) Bytes;
+  const Bytes loaded = (Bytes)pieces<S, 0, W / 4>(p);
+  return (vi32)SHUFFLE_BYTES(loaded, (Bytes)places);
+}
+#endif
+
+template <class V, int S, class T> INLINE V load(const T* p) {
+#ifdef SHUFFLE_BYTES
+  if constexpr (__is_same(T, u8) && (S == 3 || S == 4)) return pick_bytes<S>(p, Lanes<LANES>{});
+#endif
+  if constexpr (S == 1) return load_run<V>(p);
+  else if constexpr (S == -1) return reversed(load_run<V>(p - (W - 1)), Lanes<LANES>{});
+  else if constexpr (S >= 2 && S <= 4) return pick<S, 0>(p, V{}, Lanes<LANES>{});
+  else return gather<V>(p, ramp<vi32>(0, S), Lanes<LANES>{});
+}
+template <class V, int S, class T> INLINE V load(const T* p, mask m) {
+  return __builtin_expect(all(m), 1) ? load<V, S>(p) : gather_some<V>(p, ramp<vi32>(0, S), m);
+}
+template <class V, class T, class I> INLINE V load_at(const T* p, I at) { return gather<V>(p, at, Lanes<LANES>{}); }
+template <class V, class T, class I> INLINE V load_at(const T* p, I at, mask m) {
+  return all(m) ? load_at<V>(p, at) : gather_some<V>(p, at, m);
+}
+template <int S, class V, class T, int... L> INLINE void store_apart(T* p, V v, Lanes<L...>) { ((p[L * S] = v[L]), ...); }
+INLINE i32 word_at(const void* p) { i32 x; __builtin_memcpy(&x, p, 4); return x; }
+template <class I, int... L> INLINE vi32 gather_words(const char* p, I at, Lanes<L...>) { return vi32{word_at(p + at[L])...}; }
+// Byte K of the four at each place.
+template <int K, class T, class I> INLINE vi32 byte_of_words(const T* p, I at) {
+  const vi32 words = gather_words((const char*)p, at, Lanes<LANES>{});
+  return T(-1) < 0 ? words << (24 - 8 * K) >> 24 : words >> 8 * K & 255;
+}
+template <int S, class V, class T> INLINE void store(T* p, V v) {
+  if constexpr (S == 1) store_run(p, v);
+  else if constexpr (S == -1) store_run(p - (W - 1), reversed(v, Lanes<LANES>{}));
+  else store_apart<S>(p, v, Lanes<LANES>{});
+}
+template <int S, class V, class T> INLINE void store(T* p, V v, mask m) {
+  if (__builtin_expect(all(m), 1)) store<S>(p, v);
+  else scatter_some(p, ramp<vi32>(0, S), v, m);
+}
+template <class V, class T, int... L> INLINE void store_pairs(T* p, V a, V b, Lanes<L...>) {
+  store_run(p, __builtin_shufflevector(a, b, (L / 2 + L % 2 * W)...));
+  store_run(p + W, __builtin_shufflevector(a, b, (W / 2 + L / 2 + L % 2 * W)...));
+}
+template <class V, class T> INLINE void store_pairs(T* p, V a, V b, mask m = ~mask{}) {
+  if (__builtin_expect(all(m), 1)) return store_pairs(p, a, b, Lanes<LANES>{});
+  scatter_some(p, ramp<vi32>(0, 2), a, m);
+  scatter_some(p + 1, ramp<vi32>(0, 2), b, m);
+}
+
+// A store past the cache, at a multiple of 16 bytes.
+template <class V, class T> INLINE void stream(T* p, V v) {
+#if __has_builtin(__builtin_ia32_movntdq) || (defined(__SSE2__) && __has_builtin(__builtin_nontemporal_store))
+  typedef VECTOR(i64, 2) Part;
+  Part parts[sizeof(V) / 16];
+  __builtin_memcpy(parts, &v, sizeof v);
+#pragma GCC unroll 4
+  for (unsigned k = 0; k < sizeof(V) / 16; ++k) {
+#if __has_builtin(__builtin_ia32_movntdq)
+    __builtin_ia32_movntdq((Part*)p + k, parts[k]);
+#else
+    __builtin_nontemporal_store(parts[k], (Part*)p + k);
+#endif
+  }
+#else
+  store_run(p, v);
+#endif
+}
+INLINE void end_streaming() {
+#ifdef __SSE2__
+  __builtin_ia32_sfence();
+#endif
+}
+
+template <class T, class X> INLINE T add_unlocked(T* p, X x) {
+  const T earlier = *p;
+  *p = earlier + x;
+  return earlier;
+}
+template <class T> INLINE T swap_if(T* p, T expected, T desired) {
+  __atomic_compare_exchange_n(p, &expected, desired, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  return expected;
+}
+template <bool least, class T> INLINE T keep_extreme(T* p, T x) {
+  T seen = __atomic_load_n(p, __ATOMIC_RELAXED);
+  while ((least ? x < seen : x > seen) && !__atomic_compare_exchange_n(p, &seen, x, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {}
+  return seen;
+}
+)";
+
+constexpr std::string_view math_text = R"(
+template <class V> INLINE V square_root(V x) {
+  for (int k = 0; k < W; ++k) x[k] = sizeof(x[k]) == 4 ? __builtin_sqrtf(x[k]) : __builtin_sqrt(x[k]);
+  return x;
+}
+template <class V> INLINE V fused(V a, V b, V c) {
+  for (int k = 0; k < W; ++k) c[k] = sizeof(c[k]) == 4 ? __builtin_fmaf(a[k], b[k], c[k]) : __builtin_fma(a[k], b[k], c[k]);
+  return c;
+}
+#if W == 16 && __has_builtin(__builtin_ia32_sqrtps512_mask)
+INLINE vf32 square_root(vf32 x) { return __builtin_ia32_sqrtps512_mask(x, x, -1, 4); }
+#elif W == 8 && __has_builtin(__builtin_ia32_sqrtps256)
+INLINE vf32 square_root(vf32 x) { return __builtin_ia32_sqrtps256(x); }
+#endif
+#if W == 16 && __has_builtin(__builtin_ia32_vfmaddps512_mask)
+INLINE vf32 fused(vf32 a, vf32 b, vf32 c) { return __builtin_ia32_vfmaddps512_mask(a, b, c, -1, 4); }
+#elif W == 8 && defined(__FMA__) && __has_builtin(__builtin_ia32_vfmaddps256)
+INLINE vf32 fused(vf32 a, vf32 b, vf32 c) { return __builtin_ia32_vfmaddps256(a, b, c); }
+#endif
+
+typedef VECTOR(u64, W / 2) pairs;
+// The whole products of the even lanes.
+INLINE pairs multiply_even(pairs a, pairs b) {
+#if W == 16 && defined(__AVX512F__) && __has_builtin(__builtin_ia32_pmuludq512_mask)
+  return (pairs)__builtin_ia32_pmuludq512_mask((vi32)a, (vi32)b, (VECTOR(i64, 8))a, -1);
+#elif W == 8 && defined(__AVX2__) && __has_builtin(__builtin_ia32_pmuludq256)
+  return (pairs)__builtin_ia32_pmuludq256((vi32)a, (vi32)b);
+#elif W == 4 && defined(__SSE2__) && __has_builtin(__builtin_ia32_pmuludq128)
+  return (pairs)__builtin_ia32_pmuludq128((vi32)a, (vi32)b);
+#else
+  return (a & 0xffffffff) * (b & 0xffffffff);
+#endif
+}
+INLINE vu32 multiply_high(vu32 a, vu32 b) {
+  const pairs even = multiply_even((pairs)a, (pairs)b), odd = multiply_even((pairs)a >> 32, (pairs)b >> 32);
+  return (vu32)(even >> 32 | (odd & 0xffffffff00000000));
+}
+
+INLINE vf32 rsqrt_estimate(vf32 x) {
+#if W == 16 && defined(__AVX512F__)
+  return __builtin_ia32_rsqrt14ps512_mask(x, x, -1);
+#elif W == 8 && defined(__AVX__)
+  return __builtin_ia32_rsqrtps256(x);
+#elif W == 4 && defined(__SSE__)
+  return __builtin_ia32_rsqrtps(x);
+#else
+  return 1.0f / square_root(x);
+#endif
+}
+// One step of Newton's method.
+INLINE vf32 fast_rsqrt(vf32 x) {
+  const vf32 y = rsqrt_estimate(x);
+  return (y * 0.5f) * (3.0f - (x * y) * y);
+}
+
+)";
+
+}  // namespace
+
+const emit::ExpressionDialect& scalar_dialect() {
+  using emit::all_types;
+  using emit::long_types;
+  using emit::types;
+  using ir::AtomicOp;
+  using ir::Op;
+  using ir::Type;
+  static const auto& table = detail::lasting(emit::ExpressionDialect{
+      .type_names = {"bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"},
+      .long_suffix = "ll",
+      .math_function = "__builtin_{0}{f}",
+      .operations =
+          {
+              {Op::bit_cast, all_types, "bits_as<{T}>({0})"},
+              {Op::popcount, all_types, "__builtin_popcountll({0})"},
+              {Op::count_leading_zeros, long_types, "{0} == 0 ? 64 : __builtin_clzll({0})"},
+              {Op::count_leading_zeros, all_types, "{0} == 0 ? 32 : __builtin_clz({0})"},
+              {Op::multiply_high, long_types, "(unsigned __int128){0} * {1} >> 64"},
+              {Op::multiply_high, all_types, "(u64){0} * {1} >> 32"},
+              {Op::rsqrt, all_types, "1 / __builtin_sqrt{f}({0})"},
+              {Op::fast_rsqrt, types(Type::f32), "1 / __builtin_sqrtf({0})"},
+              {Op::rsqrt_estimate, types(Type::f32), "1 / __builtin_sqrtf({0})"},
+          },
+      .atomics =
+          {
+              {AtomicOp::load, all_types, "__atomic_load_n({0}, __ATOMIC_RELAXED)"},
+              {AtomicOp::exchange, all_types, "__atomic_exchange_n({0}, {1}, __ATOMIC_RELAXED)"},
+              {AtomicOp::compare_exchange, all_types, "swap_if<{T}>({0}, {1}, {2})"},
+              {AtomicOp::add, all_types, "__atomic_fetch_add({0}, {1}, __ATOMIC_RELAXED)"},
+              {AtomicOp::min, all_types, "keep_extreme<true, {T}>({0}, {1})"},
+              {AtomicOp::max, all_types, "keep_extreme<false, {T}>({0}, {1})"},
+              {AtomicOp::bit_and, all_types, "__atomic_fetch_and({0}, {1}, __ATOMIC_RELAXED)"},
+              {AtomicOp::bit_or, all_types, "__atomic_fetch_or({0}, {1}, __ATOMIC_RELAXED)"},
+              {AtomicOp::bit_xor, all_types, "__atomic_fetch_xor({0}, {1}, __ATOMIC_RELAXED)"},
+          },
+      .local_id = "local_id",
+      .group_id = "group_{1}",
+  });
+  return table;
+}
+
+std::string prelude(int lanes, int mask_bytes) {
+  std::vector<int> numbers(static_cast<std::size_t>(lanes));
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return fmt::format(
+      "#define W {}\n#define LANES {}\n#define MASK_LANE i{}\n#define MASK_BYTES {}{}{}{}{}", lanes,
+      fmt::join(numbers, ", "), 8 * mask_bytes, lanes * mask_bytes, types_text, masks_text,
+      memory_text, math_text);
+}
+
+}  // namespace crosslane::simd

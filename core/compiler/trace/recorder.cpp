@@ -1,0 +1,206 @@
+#include "core/compiler/trace/recorder.hpp"
+
+#include "core/compiler/ir/kernel_error.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+
+namespace crosslane::trace {
+namespace {
+
+thread_local Recorder* current_recorder = nullptr;
+std::atomic<std::uint32_t> traces_begun{0};
+
+constexpr std::size_t most_statements = 500'000;
+
+ir::Signature initial_signature(const detail::KernelDefinition& kernel) {
+  const ir::ScalarArgument size{.role = ir::Role::size, .facts = ir::Facts::any(ir::Type::i64)};
+  return {.name = kernel.name, .where = kernel.where, .scalars = {ir::slot::first_free, size}};
+}
+
+std::vector<int> item_group_sizes(const Traits& traits) {
+  std::vector<int> sizes;
+  // Items that only fill the lanes of vectors run in no groups.
+  if (traits.vector_bytes > 0 && traits.access_bytes == 0) return sizes;
+  for (int size = 64; size <= std::min(traits.max_group_size, 1024); size *= 2)
+    sizes.push_back(size);
+  return sizes;
+}
+
+}  // namespace
+
+Recorder::Recorder(const detail::KernelDefinition& kernel, const Environment& environment,
+                   std::optional<Site> left_out)
+    : environment_(environment),
+      left_out_(left_out),
+      builder_(initial_signature(kernel), ir::Builder::Mode::literal),
+      serial_(++traces_begun),
+      outer_(std::exchange(current_recorder, this)) {}
+
+Recorder::~Recorder() { current_recorder = outer_; }
+
+Recorder* Recorder::current() noexcept { return current_recorder; }
+
+Recorder& Recorder::at(Location where) {
+  if (current_recorder == nullptr) {
+    constexpr std::string_view reason = "the kernel language works only inside a kernel's function";
+    if (where.line() == 0) throw UsageError(std::string(reason));
+    throw ir::KernelError(where, reason);
+  }
+  Recorder& recorder = *current_recorder;
+  if (where.line() != 0 && !recorder.charging_) recorder.builder_.at(where);
+  recorder.require_room();
+  if (!recorder.sharers_.empty()) recorder.separate_variables();
+  return recorder;
+}
+
+void Recorder::require_room() const {
+  // A loop that only makes constants records no statement.
+  if (builder_.statements() <= most_statements && published_.size() <= 16 * most_statements) return;
+  refuse(fmt::format(
+      "the kernel has grown past the limit of {} statements; if a host loop unrolls this line, "
+      "write it with xl::range",
+      most_statements));
+}
+
+Handle Recorder::share_variable(Handle variable) {
+  if (variable.trace != serial_) return variable;
+  const auto second = static_cast<std::uint32_t>(published_.size());
+  published_.push_back(published_[variable.id]);
+  sharers_.insert({variable.id, second});
+  return {second, serial_};
+}
+
+void Recorder::drop_variable(Handle variable) {
+  if (variable.trace == serial_) sharers_.erase(variable.id);
+}
+
+void Recorder::separate_variables() {
+  std::set<std::uint32_t> owned;
+  for (const std::uint32_t sharer : std::exchange(sharers_, {})) {
+    Published& variable = published_[sharer];
+    if (owned.insert(variable.id).second || !regions_[variable.region].is_open) continue;
+    variable = {builder_.declare(builder_.read(variable.id)), open_regions_.back()};
+  }
+}
+
+void Recorder::refuse(std::string_view reason) const {
+  require_no_abandoned_loop();
+  throw ir::KernelError(builder_.where(), reason);
+}
+
+void Recorder::add_buffer(int dimensions) {
+  result_.buffers.push_back({dimensions, builder_.function().scalars.size()});
+}
+
+int Recorder::tunable(std::string_view name, int default_value,
+                      const std::vector<int>& candidates) {
+  std::optional<int> value;
+  // The qualified name comes last, so that it wins.
+  for (const std::string& key :
+       {std::string(name), fmt::format("{}.{}", builder_.function().name, name)}) {
+    for (const Tunable& given : environment_.overrides) {
+      if (given.name == key) value = given.value;
+    }
+  }
+  if (std::ranges::find(result_.tunables, name, &Tunable::name) != result_.tunables.end()) {
+    const auto open = std::ranges::find(result_.open, name, &OpenTunable::name);
+    return open != result_.open.end() ? open->value : value.value_or(default_value);
+  }
+  if (!value && !candidates.empty() && environment_.math != Math::exact) {
+    for (const Tunable& tuned : environment_.tuned) {
+      if (tuned.name == name && std::ranges::count(candidates, tuned.value) > 0)
+        value = tuned.value;
+    }
+    result_.open.push_back(
+        {std::string(name), default_value, value.value_or(default_value), candidates});
+  }
+  return result_.tunables.emplace_back(Tunable{std::string(name), value.value_or(default_value)})
+      .value;
+}
+
+Handle Recorder::publish(std::uint32_t id) {
+  published_.push_back({id, open_regions_.back()});
+  return {static_cast<std::uint32_t>(published_.size() - 1), serial_};
+}
+
+Handle Recorder::publish_global(std::uint32_t id) {
+  const Handle handle = publish(id);
+  published_.back().region = 0;
+  return handle;
+}
+
+Handle Recorder::publish_value(ir::Id value) {
+  return builder_.function().values[value].is_leaf() ? publish_global(value) : publish(value);
+}
+
+std::uint32_t Recorder::resolve(Handle handle, std::string_view what) const {
+  if (handle.trace != serial_) refuse(fmt::format("this {} belongs to another kernel", what));
+  const Published& published = published_[handle.id];
+  const RegionRecord& home = regions_[published.region];
+  if (!home.is_open) {
+    refuse(
+        fmt::format("this {} is used outside its region, the {} at {}; to carry a result out, "
+                    "declare an xl::Var before it",
+                    what, home.is_loop ? "loop" : "branch", ir::to_string(home.where)));
+  }
+  return published.id;
+}
+
+Handle Recorder::enter_region(const Site& site) {
+  if (std::ranges::find(result_.sites, site) == result_.sites.end()) result_.sites.push_back(site);
+  open_regions_.push_back(static_cast<std::uint32_t>(regions_.size()));
+  regions_.push_back({builder_.where(), site.is_loop, site != left_out_});
+  return region();
+}
+
+void Recorder::leave_region(Handle region) {
+  require_no_abandoned_loop();
+  if (region.trace != serial_ || region.id != open_regions_.back()) {
+    refuse("a branch or loop inside this one was left by an exception");
+  }
+  regions_[region.id].is_open = false;
+  open_regions_.pop_back();
+  builder_.close();
+  // So that the line of what follows does not depend on whether the body ran.
+  builder_.at(regions_[region.id].where);
+  last_left_ = region.id;
+  statements_when_left_ = builder_.region().size();
+}
+
+void Recorder::abandon(Handle region) noexcept {
+  if (region.trace == serial_ && !abandoned_loop_) abandoned_loop_ = regions_[region.id].where;
+}
+
+bool Recorder::has_just_left(Handle region) const {
+  return region.trace == serial_ && region.id == last_left_ &&
+         statements_when_left_ == builder_.region().size() && open_regions_.back() < region.id;
+}
+
+void Recorder::require_no_abandoned_loop() const {
+  if (!abandoned_loop_) return;
+  throw ir::KernelError(*abandoned_loop_,
+                        "a host break or return left this traced loop; write xl::break_() or "
+                        "xl::return_(), inside an xl::if_");
+}
+
+TracedKernel Recorder::finish() {
+  require_no_abandoned_loop();
+  if (!at_top_level()) refuse("a branch or loop was left by an exception");
+  if (!builder_.function().group && result_.shared.empty()) {
+    const int limit = environment_.traits.max_group_size;
+    result_.item_group_size =
+        tunable("group_size", std::min(256, limit), item_group_sizes(environment_.traits));
+    if (result_.item_group_size < 1 || result_.item_group_size > limit) {
+      throw ir::KernelError(builder_.function().where,
+                            fmt::format("the group size is {}; the device takes 1 to {}",
+                                        result_.item_group_size, limit));
+    }
+  }
+  result_.function = std::move(builder_).finish();
+  return std::move(result_);
+}
+
+}  // namespace crosslane::trace

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/compiler/ir/function.hpp"
+
+namespace crosslane::trace {
+
+struct TracedKernel;
+
+/// The body of a traced branch or loop in the source; `arm` is 1 for that of an `else_`.
+struct Site {
+  Location where;
+  std::size_t arm = 0;
+  bool is_loop = false;
+
+  friend bool operator==(const Site& a, const Site& b) {
+    return a.where.line() == b.where.line() && a.where.column() == b.where.column() &&
+           a.arm == b.arm && std::string_view(a.where.file_name()) == b.where.file_name();
+  }
+};
+
+/// What a kernel's function recorded, in a form that only tells whether another run did the same.
+class Transcript {
+ public:
+  Transcript() = default;
+  /// With `left_out`, it holds only the statements outside that site's bodies.
+  explicit Transcript(const TracedKernel& recorded, std::optional<Site> left_out = {});
+
+  /// The line at which the two part, if they do.
+  [[nodiscard]] std::optional<Location> first_difference(const Transcript& other) const;
+
+  [[nodiscard]] std::size_t size() const { return entries_.size(); }
+
+ private:
+  class Writer;
+
+  struct Entry {
+    std::size_t digest;
+    Location where;
+  };
+
+  std::vector<Entry> entries_;
+};
+
+}  // namespace crosslane::trace

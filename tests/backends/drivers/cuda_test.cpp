@@ -1,0 +1,87 @@
+// Which NVRTC the backend cuda takes, and how it keeps clear of ptxas's fault with selects.
+
+#include <crosslane/crosslane.hpp>
+
+#include <cstdlib>
+
+#include "tests/backends/drivers/mock_cuda.hpp"
+#include "tests/support/errors.hpp"
+
+namespace crosslane::testing::cuda_driver {
+namespace {
+
+/// CUDA_HOME names NVRTC 13.7, and CUDA_PATH 12.7.
+struct TwoToolkits {
+  TwoToolkits() {
+    setenv("CUDA_HOME", CROSSLANE_MOCK_TOOLKITS "/cuda-13", 1);
+    setenv("CUDA_PATH", CROSSLANE_MOCK_TOOLKITS "/cuda-12", 1);
+  }
+  ~TwoToolkits() { mock_cuda::state() = {}; }
+
+  static std::string compiler_for(int driver, int capability) {
+    mock_cuda::state() = {driver, capability};
+    try {
+      const DeviceInfo info = Device::open("cuda").info();
+      return info.compiler + " " + info.compiler_options;
+    } catch (const UnavailableError& error) {
+      return error.what();
+    }
+  }
+};
+
+TEST_CASE_FIXTURE(TwoToolkits, "cuda takes the first NVRTC that suits the driver and the card") {
+  CHECK(compiler_for(13000, 90) == "NVRTC 13.7 -arch=sm_90");
+  CHECK(compiler_for(12020, 90) == "NVRTC 12.7 -arch=sm_90");
+  CHECK(compiler_for(13000, 61) == "NVRTC 12.7 -arch=sm_61");
+  CHECK(compiler_for(13070, 130) == "NVRTC 13.7 -arch=compute_120");
+  CHECK(compiler_for(13000, 130) == "NVRTC 12.7 -arch=compute_120");
+  CHECK(Device::for_target("cuda", "sm_61").info().compiler == "NVRTC 12.7");
+}
+
+TEST_CASE_FIXTURE(TwoToolkits, "cuda says what is wrong with each NVRTC") {
+  const std::string old_driver = compiler_for(10020, 61);
+  check_mentions(old_driver, "NVRTC 12.7 is too new for the driver, which is that of CUDA 10.2");
+  check_mentions(old_driver, "NVRTC 13.7 does not compile for compute capability 6.1");
+  check_mentions(usage_error([] { static_cast<void>(Device::for_target("cuda", "sm_7")); }),
+                 "NVRTC 12.7 does not know the architecture \"sm_7\"; it knows sm_61, sm_75");
+}
+
+TEST_CASE_FIXTURE(TwoToolkits, "cuda takes no machine code that shows the fault with selects") {
+  const auto binary_of = [](const char* name) {
+    const Device device = Device::for_target("cuda", "sm_90");
+    const Kernel kernel{name, [](Out<int> x) { x[item()] = 1; }};
+    device.launch(kernel, 1, device.buffer<int>(1));
+    return device.compiled_kernels().at(0).binary;
+  };
+  const std::string sound = binary_of("sound");
+  CHECK(sound.starts_with("\177ELF"));
+  CHECK(binary_of("struck") == sound);
+}
+
+template <class T, class Body>
+bool is_guarded(Body body) {
+  const Device device = Device::for_target("cuda");
+  const Kernel kernel{"choice", [&](InOut<T> x, Value<T> a) {
+                        x[item()] = body(Value<T>(x[item()]), Value<T>(a + a * a), a);
+                      }};
+  device.launch(kernel, 1, device.buffer<T>(1), T{1});
+  const std::string source = device.compiled_kernels().at(0).source;
+  return source.find("own_", source.find("xl_choice")) != std::string::npos;
+}
+
+TEST_CASE_TEMPLATE("a shared sum is guarded wherever items choose it by themselves", T,
+                   std::uint8_t, int, std::int64_t, float, double) {
+  CHECK(is_guarded<T>([](auto own, auto sum, auto) { return select(own > 3, sum, own); }));
+  CHECK(is_guarded<T>([](auto own, auto sum, auto) { return max(own, sum); }) !=
+        std::is_same_v<T, int>);
+  CHECK(is_guarded<T>([](auto own, auto sum, auto) {
+    Var chosen = sum;
+    if_(own > 3, [&] { chosen = own; });
+    return Value<T>(chosen);
+  }));
+  CHECK_FALSE(is_guarded<T>([](auto own, auto sum, auto a) { return select(a > 3, sum, own); }));
+  CHECK_FALSE(is_guarded<T>([](auto own, auto, auto a) { return select(own > 3, a, own); }));
+}
+
+}  // namespace
+}  // namespace crosslane::testing::cuda_driver

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "workloads/framework/workload.hpp"
+
+namespace crosslane::workloads::histogram {
+
+Workload histogram_workload();
+
+}  // namespace crosslane::workloads::histogram

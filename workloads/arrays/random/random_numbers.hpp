@@ -1,0 +1,9 @@
+#pragma once
+
+#include "workloads/framework/workload.hpp"
+
+namespace crosslane::workloads::random_numbers {
+
+Workload random_workload();
+
+}  // namespace crosslane::workloads::random_numbers

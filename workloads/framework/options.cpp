@@ -1,0 +1,107 @@
+#include "workloads/framework/options.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <crosslane/error.hpp>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+#include "workloads/io/text/number.hpp"
+
+namespace crosslane::workloads {
+namespace {
+
+// Up to here a double holds every whole number.
+constexpr double largest_count = 0x1p53;
+
+std::optional<std::int64_t> whole_number(std::string_view text) {
+  if (text.empty()) return std::nullopt;
+  const auto suffix = static_cast<char>(std::toupper(static_cast<unsigned char>(text.back())));
+  const std::size_t power = std::string_view("KMGT").find(suffix) + 1;
+  if (power > 0) text.remove_suffix(1);
+  const std::optional<double> number = io::parse_number(text);
+  if (!number) return std::nullopt;
+  const double value = std::ldexp(*number, static_cast<int>(10 * power));
+  if (value != std::floor(value) || std::abs(value) >= largest_count) return std::nullopt;
+  return static_cast<std::int64_t>(value);
+}
+
+}  // namespace
+
+std::optional<long double> parse_whole(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  long double value = 0;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || stop != text.data() + text.size()) return std::nullopt;
+  return value == std::floor(value) ? std::optional(value) : std::nullopt;
+}
+
+Options::Options(const std::vector<Option>& declared, const Values& given) {
+  for (const Option& option : declared) {
+    values_[option.name] = option.default_value;
+    const auto found = given.find(option.name);
+    if (found == given.end()) continue;
+    if (!option.choices.empty() && std::ranges::count(option.choices, found->second) == 0) {
+      throw UsageError(fmt::format("--{} is one of {}, not '{}'", option.name,
+                                   fmt::join(option.choices, ", "), found->second));
+    }
+    given_.insert(*found);
+    values_[option.name] = found->second;
+  }
+}
+
+bool Options::has(std::string_view name) const { return given_.contains(name); }
+
+const std::string& Options::text(std::string_view name) const {
+  const auto found = values_.find(name);
+  if (found == values_.end()) {
+    throw InternalError(fmt::format("the workload reads --{}, which it does not declare", name));
+  }
+  return found->second;
+}
+
+double Options::number(std::string_view name) const {
+  const std::optional<double> value = io::parse_number(text(name));
+  if (!value || !std::isfinite(*value)) {
+    throw UsageError(fmt::format("--{} takes a finite number, not '{}'", name, text(name)));
+  }
+  return *value;
+}
+
+std::int64_t Options::integer(std::string_view name, std::int64_t least, std::int64_t most) const {
+  std::optional<long double> value = parse_whole(text(name));
+  if (!value) value = whole_number(text(name));
+  if (!value || *value < least || *value > most) {
+    throw UsageError(fmt::format("--{} takes a whole number from {} to {}, not '{}'", name, least,
+                                 most, text(name)));
+  }
+  return static_cast<std::int64_t>(*value);
+}
+
+std::int64_t parse_count(std::string_view text, std::string_view option) {
+  const std::optional<std::int64_t> value = whole_number(text);
+  if (!value || *value < 0) {
+    throw UsageError(fmt::format(
+        "--{} takes a count below 2^53, such as 1000, 1e6 or 16M, not '{}'", option, text));
+  }
+  return *value;
+}
+
+Area parse_area(std::string_view text) {
+  const std::size_t cross = text.find_first_of("xX");
+  const auto width = whole_number(text.substr(0, cross));
+  const auto height = whole_number(text.substr(cross + 1));
+  if (!width || !height || *width < 0 || *height < 0) {
+    throw UsageError(fmt::format("--size takes WxH, such as 800x600, not '{}'", text));
+  }
+  if (static_cast<double>(*width) * static_cast<double>(*height) >= largest_count) {
+    throw UsageError(fmt::format("--size {} is more than any memory holds", text));
+  }
+  return {*width, *height};
+}
+
+}  // namespace crosslane::workloads

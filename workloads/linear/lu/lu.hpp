@@ -1,0 +1,9 @@
+#pragma once
+
+#include "workloads/framework/workload.hpp"
+
+namespace crosslane::workloads::lu {
+
+Workload lu_workload();
+
+}  // namespace crosslane::workloads::lu
