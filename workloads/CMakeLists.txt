@@ -35,13 +35,6 @@ crosslane_configure_target(crosslane_workloads)
 target_link_libraries(crosslane_workloads
   PUBLIC crosslane::crosslane crosslane_io
   PRIVATE fmt::fmt Threads::Threads)
-# The survey's versions only record kernels, so they gain nothing from a slow build.
-add_library(crosslane_survey STATIC
-  survey/bench.cpp survey/jacobi.cpp survey/moving_average.cpp survey/nbody.cpp survey/sums.cpp
-  survey/survey.cpp)
-crosslane_configure_target(crosslane_survey)
-target_link_libraries(crosslane_survey PUBLIC crosslane_workloads)
-target_compile_options(crosslane_survey PRIVATE $<$<CONFIG:Release>:-Og>)
 
 # GCC takes the sources that a unity build includes for headers.
 set(unity_gcc $<AND:$<CXX_COMPILER_ID:GNU>,$<BOOL:$<TARGET_PROPERTY:UNITY_BUILD>>>)

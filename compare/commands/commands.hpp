@@ -2,7 +2,7 @@
 
 // Each command returns its exit code, or throws.
 
-#include "compare/settings.hpp"
+#include "compare/cli/settings.hpp"
 
 namespace crosslane::tool {
 

@@ -6,13 +6,13 @@
 #include <cstring>
 #include <set>
 
+#include "compare/cli/exit_code.hpp"
+#include "compare/cli/terminal.hpp"
 #include "compare/commands/commands.hpp"
-#include "compare/exit_code.hpp"
-#include "compare/named_files.hpp"
-#include "compare/report/json.hpp"
-#include "compare/report/text.hpp"
-#include "compare/terminal.hpp"
-#include "compare/tunables.hpp"
+#include "compare/commands/named_files.hpp"
+#include "compare/measure/tunables.hpp"
+#include "compare/report/json/json.hpp"
+#include "compare/report/text/text.hpp"
 #include "core/support/printable.hpp"
 #include "workloads/io/output_file.hpp"
 #include "workloads/io/publishing.hpp"

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 #include <crosslane/cache.hpp>
 
+#include "compare/cli/exit_code.hpp"
+#include "compare/cli/terminal.hpp"
 #include "compare/commands/commands.hpp"
-#include "compare/exit_code.hpp"
 #include "compare/measure/supervisor.hpp"
-#include "compare/report/json.hpp"
-#include "compare/report/text.hpp"
-#include "compare/terminal.hpp"
+#include "compare/report/json/json.hpp"
+#include "compare/report/text/text.hpp"
 
 namespace crosslane::tool {
 namespace {

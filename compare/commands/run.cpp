@@ -1,16 +1,16 @@
 #include <fmt/format.h>
 
+#include "compare/cli/exit_code.hpp"
+#include "compare/cli/terminal.hpp"
 #include "compare/commands/commands.hpp"
-#include "compare/exit_code.hpp"
-#include "compare/expectation.hpp"
-#include "compare/named_files.hpp"
-#include "compare/report/json.hpp"
-#include "compare/report/svg.hpp"
-#include "compare/report/text.hpp"
-#include "compare/stopwatch.hpp"
-#include "compare/teamwork.hpp"
-#include "compare/terminal.hpp"
-#include "compare/tunables.hpp"
+#include "compare/commands/expectation.hpp"
+#include "compare/commands/named_files.hpp"
+#include "compare/measure/teamwork.hpp"
+#include "compare/measure/tunables.hpp"
+#include "compare/report/html/svg.hpp"
+#include "compare/report/json/json.hpp"
+#include "compare/report/text/text.hpp"
+#include "compare/results/stopwatch.hpp"
 #include "workloads/io/output_file.hpp"
 
 namespace crosslane::tool {

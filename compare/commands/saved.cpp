@@ -2,13 +2,13 @@
 
 #include <filesystem>
 
+#include "compare/cli/exit_code.hpp"
+#include "compare/cli/terminal.hpp"
 #include "compare/commands/commands.hpp"
-#include "compare/exit_code.hpp"
-#include "compare/page/page.hpp"
-#include "compare/report/difference.hpp"
-#include "compare/report/json.hpp"
-#include "compare/report/private_names.hpp"
-#include "compare/terminal.hpp"
+#include "compare/report/html/page.hpp"
+#include "compare/report/json/json.hpp"
+#include "compare/results/difference.hpp"
+#include "compare/results/private_names.hpp"
 #include "workloads/io/output_file.hpp"
 
 namespace crosslane::tool {

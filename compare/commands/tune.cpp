@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
+#include "compare/cli/exit_code.hpp"
+#include "compare/cli/terminal.hpp"
 #include "compare/commands/commands.hpp"
-#include "compare/exit_code.hpp"
-#include "compare/report/json.hpp"
-#include "compare/report/text.hpp"
-#include "compare/teamwork.hpp"
-#include "compare/terminal.hpp"
-#include "compare/tune/tuning.hpp"
+#include "compare/measure/teamwork.hpp"
+#include "compare/measure/tuning.hpp"
+#include "compare/report/json/json.hpp"
+#include "compare/report/text/text.hpp"
 #include "core/tuning/search.hpp"
 
 namespace crosslane::tool {

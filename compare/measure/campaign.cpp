@@ -6,15 +6,15 @@
 #include <algorithm>
 #include <set>
 
-#include "compare/interruption.hpp"
+#include "compare/cli/interruption.hpp"
+#include "compare/cli/program.hpp"
+#include "compare/cli/terminal.hpp"
 #include "compare/measure/supervisor.hpp"
 #include "compare/peers/lines.hpp"
 #include "compare/peers/registry.hpp"
-#include "compare/program.hpp"
-#include "compare/report/roofline.hpp"
-#include "compare/report/standings.hpp"
-#include "compare/survey.hpp"
-#include "compare/terminal.hpp"
+#include "compare/results/roofline.hpp"
+#include "compare/results/standings.hpp"
+#include "compare/survey/rows.hpp"
 
 namespace crosslane::tool {
 namespace {

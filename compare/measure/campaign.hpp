@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compare/comparison.hpp"
-#include "compare/settings.hpp"
+#include "compare/cli/settings.hpp"
+#include "compare/results/comparison.hpp"
 
 namespace crosslane::tool {
 

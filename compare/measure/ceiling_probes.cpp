@@ -7,8 +7,8 @@
 #include <functional>
 
 #include "compare/measure/cache_flush.hpp"
-#include "compare/measure/statistics.hpp"
-#include "compare/stopwatch.hpp"
+#include "compare/results/statistics.hpp"
+#include "compare/results/stopwatch.hpp"
 
 namespace crosslane::tool {
 namespace probes {

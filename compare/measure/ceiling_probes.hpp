@@ -2,7 +2,7 @@
 
 #include <crosslane/device.hpp>
 
-#include "compare/ceilings.hpp"
+#include "compare/results/ceilings.hpp"
 
 namespace crosslane::tool {
 

@@ -15,10 +15,10 @@
 #include <cstring>
 #include <utility>
 
-#include "compare/exit_code.hpp"
-#include "compare/interruption.hpp"
-#include "compare/program.hpp"
-#include "compare/stopwatch.hpp"
+#include "compare/cli/exit_code.hpp"
+#include "compare/cli/interruption.hpp"
+#include "compare/cli/program.hpp"
+#include "compare/results/stopwatch.hpp"
 
 namespace crosslane::tool {
 namespace {

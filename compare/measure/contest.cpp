@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "compare/measure/own_contestants.hpp"
-#include "compare/stopwatch.hpp"
+#include "compare/results/stopwatch.hpp"
 #include "workloads/framework/hash.hpp"
 #include "workloads/framework/parallel.hpp"
 

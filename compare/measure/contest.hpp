@@ -4,9 +4,9 @@
 #include <memory>
 #include <vector>
 
-#include "compare/measure/contestant.hpp"
-#include "compare/measure/statistics.hpp"
-#include "compare/row.hpp"
+#include "compare/peers/contestant.hpp"
+#include "compare/results/row.hpp"
+#include "compare/results/statistics.hpp"
 
 namespace crosslane::tool {
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "compare/teamwork.hpp"
+#include "compare/measure/teamwork.hpp"
 
 namespace crosslane::tool {
 namespace {

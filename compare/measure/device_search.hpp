@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compare/settings.hpp"
+#include "compare/cli/settings.hpp"
 
 namespace crosslane::tool {
 

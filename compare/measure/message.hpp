@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "compare/ceilings.hpp"
-#include "compare/row.hpp"
+#include "compare/results/ceilings.hpp"
+#include "compare/results/row.hpp"
 
 namespace crosslane::tool {
 

@@ -4,10 +4,10 @@
 
 #include <optional>
 
-#include "compare/row.hpp"
-#include "compare/stopwatch.hpp"
-#include "compare/teamwork.hpp"
-#include "compare/tunables.hpp"
+#include "compare/measure/teamwork.hpp"
+#include "compare/measure/tunables.hpp"
+#include "compare/results/row.hpp"
+#include "compare/results/stopwatch.hpp"
 
 namespace crosslane::tool {
 namespace {

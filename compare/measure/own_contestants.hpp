@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "compare/measure/cache_flush.hpp"
-#include "compare/measure/contestant.hpp"
+#include "compare/peers/contestant.hpp"
 #include "workloads/framework/workload.hpp"
 
 namespace crosslane::tool {

@@ -8,12 +8,12 @@
 #include <map>
 #include <set>
 
-#include "compare/exit_code.hpp"
-#include "compare/interruption.hpp"
+#include "compare/cli/exit_code.hpp"
+#include "compare/cli/interruption.hpp"
+#include "compare/cli/terminal.hpp"
 #include "compare/measure/child.hpp"
-#include "compare/stopwatch.hpp"
-#include "compare/teamwork.hpp"
-#include "compare/terminal.hpp"
+#include "compare/measure/teamwork.hpp"
+#include "compare/results/stopwatch.hpp"
 
 namespace crosslane::tool {
 namespace {

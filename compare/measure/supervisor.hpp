@@ -3,9 +3,9 @@
 // Child processes do all that touches a driver, so that none is ever loaded into this one. After
 // an interruption each function returns at once, with what it has.
 
-#include "compare/ceilings.hpp"
 #include "compare/measure/worker.hpp"
-#include "compare/row.hpp"
+#include "compare/results/ceilings.hpp"
+#include "compare/results/row.hpp"
 
 namespace crosslane::tool {
 

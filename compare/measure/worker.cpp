@@ -6,19 +6,19 @@
 
 #include <algorithm>
 
-#include "compare/command_line.hpp"
-#include "compare/exit_code.hpp"
+#include "compare/cli/command_line.hpp"
+#include "compare/cli/exit_code.hpp"
+#include "compare/cli/program.hpp"
 #include "compare/measure/ceiling_probes.hpp"
 #include "compare/measure/child.hpp"
 #include "compare/measure/contest.hpp"
 #include "compare/measure/core_wait.hpp"
 #include "compare/measure/device_search.hpp"
 #include "compare/measure/own_contestants.hpp"
+#include "compare/measure/teamwork.hpp"
 #include "compare/peers/registry.hpp"
-#include "compare/program.hpp"
-#include "compare/teamwork.hpp"
+#include "compare/survey/survey.hpp"
 #include "workloads/catalogue.hpp"
-#include "workloads/survey/survey.hpp"
 
 namespace crosslane::tool {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "compare/settings.hpp"
+#include "compare/cli/settings.hpp"
 
 namespace crosslane::tool {
 

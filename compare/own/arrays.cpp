@@ -5,7 +5,7 @@
 
 #include <cstring>
 
-#include "compare/deviation.hpp"
+#include "compare/results/deviation.hpp"
 #include "workloads/io/images/image.hpp"
 #include "workloads/io/output_file.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <crosslane/compare.hpp>
 
-#include "compare/program.hpp"
+#include "compare/cli/program.hpp"
 #include "workloads/framework/host_array.hpp"
 #include "workloads/framework/random.hpp"
 #include "workloads/framework/run.hpp"

@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "compare/exit_code.hpp"
-#include "compare/option_table.hpp"
+#include "compare/cli/exit_code.hpp"
+#include "compare/cli/option_table.hpp"
+#include "compare/cli/program.hpp"
+#include "compare/cli/terminal.hpp"
+#include "compare/commands/tool.hpp"
 #include "compare/own/problem.hpp"
-#include "compare/program.hpp"
-#include "compare/row.hpp"
-#include "compare/terminal.hpp"
-#include "compare/tool.hpp"
+#include "compare/results/row.hpp"
 #include "core/support/printable.hpp"
 #include "workloads/io/images/image.hpp"
 #include "workloads/io/output_file.hpp"

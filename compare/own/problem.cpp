@@ -2,9 +2,9 @@
 
 #include <crosslane/error.hpp>
 
+#include "compare/cli/program.hpp"
 #include "compare/measure/own_contestants.hpp"
-#include "compare/program.hpp"
-#include "compare/stopwatch.hpp"
+#include "compare/results/stopwatch.hpp"
 #include "workloads/framework/hash.hpp"
 
 namespace crosslane::own {

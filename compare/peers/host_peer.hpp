@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compare/peers/data.hpp"
-#include "compare/stopwatch.hpp"
+#include "compare/results/stopwatch.hpp"
 
 namespace crosslane::peers {
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "compare/program.hpp"
+#include "compare/cli/program.hpp"
 
 namespace crosslane::peers {
 namespace {

@@ -9,7 +9,7 @@
 #include <functional>
 #include <memory>
 
-#include "compare/measure/contestant.hpp"
+#include "compare/peers/contestant.hpp"
 
 namespace crosslane::peers {
 

@@ -8,8 +8,8 @@
 #include <algorithm>
 #include <array>
 
-#include "compare/program.hpp"
-#include "compare/settings.hpp"
+#include "compare/cli/program.hpp"
+#include "compare/cli/settings.hpp"
 
 namespace crosslane::peers {
 namespace {

@@ -1,12 +1,12 @@
 # The tool with a workload that misbehaves on request.
-add_executable(faulty_tool faulty_tool.cpp)
+add_executable(faulty_tool fixtures/faulty_tool.cpp)
 crosslane_configure_target(faulty_tool)
 target_compile_options(faulty_tool PRIVATE -O0)
 target_link_libraries(faulty_tool PRIVATE crosslane_tool_library)
 set_target_properties(faulty_tool PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 
-add_library(crashing_driver MODULE crashing_driver.cpp)
+add_library(crashing_driver MODULE fixtures/crashing_driver.cpp)
 set_target_properties(crashing_driver PROPERTIES
   OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/crashing")
 
@@ -15,27 +15,27 @@ crosslane_add_test(tool
   SOURCES
     ../workloads/io/scratch.cpp
     ../fuzz/seeds_test.cpp
-    commands_test.cpp
-    compare_test.cpp
-    completion_test.cpp
-    figures_test.cpp
-    lines_test.cpp
-    plot_test.cpp
+    commands/commands_test.cpp
+    commands/compare_test.cpp
+    cli/completion_test.cpp
+    results/figures_test.cpp
+    survey/lines_test.cpp
+    report/plot_test.cpp
     process.cpp
-    run_test.cpp
-    saved_test.cpp
-    spread_test.cpp
-    survey_test.cpp
-    surroundings_test.cpp
-    sweep_test.cpp
-    tune_test.cpp
-    verdicts_test.cpp
+    commands/run_test.cpp
+    results/saved_test.cpp
+    commands/spread_test.cpp
+    survey/survey_test.cpp
+    commands/surroundings_test.cpp
+    commands/sweep_test.cpp
+    commands/tune_test.cpp
+    report/verdicts_test.cpp
   LIBRARIES crosslane_fuzz_targets crosslane_tool_library nlohmann_json::nlohmann_json)
 target_compile_definitions(test_tool PRIVATE
-  CROSSLANE_SAVED_SCHEMA_1="${CMAKE_CURRENT_SOURCE_DIR}/saved_schema_1.json"
+  CROSSLANE_SAVED_SCHEMA_1="${CMAKE_CURRENT_SOURCE_DIR}/results/saved_schema_1.json"
   CROSSLANE_CLASSIC_EXPERIMENTS="${PROJECT_SOURCE_DIR}/examples/classic-experiments"
   CROSSLANE_CRASHING_DRIVER_FOLDER="$<TARGET_FILE_DIR:crashing_driver>"
-  CROSSLANE_BASH_COMPLETION="${PROJECT_SOURCE_DIR}/compare/completion/crosslane.bash"
+  CROSSLANE_BASH_COMPLETION="${PROJECT_SOURCE_DIR}/compare/cli/completion/crosslane.bash"
   CROSSLANE_FUZZ_SEEDS="${PROJECT_SOURCE_DIR}/tests/fuzz/seeds"
   CROSSLANE_CMAKE="${CMAKE_COMMAND}"
   CROSSLANE_COUNT_LINES="${PROJECT_SOURCE_DIR}/cmake/CountLines.cmake"
@@ -48,14 +48,14 @@ if(CROSSLANE_MPIRUN)
   target_compile_definitions(test_tool PRIVATE CROSSLANE_MPIRUN="${mpirun}")
 endif()
 if(TARGET crosslane_peers)
-  target_sources(test_tool PRIVATE peers_test.cpp)
+  target_sources(test_tool PRIVATE peers/peers_test.cpp)
   target_compile_definitions(test_tool PRIVATE
     CROSSLANE_LIBRARY="$<TARGET_SONAME_FILE:crosslane>")
   add_dependencies(test_tool crosslane_peers)
 endif()
 
 # A user's program, and a listener for its NVTX ranges.
-add_executable(own_tool own_tool.cpp)
+add_executable(own_tool own/own_tool.cpp)
 crosslane_configure_target(own_tool)
 target_compile_options(own_tool PRIVATE -O0)
 target_link_libraries(own_tool PRIVATE crosslane::compare)
@@ -66,13 +66,14 @@ if(OpenCL_FOUND)
   target_compile_definitions(own_tool PRIVATE CL_TARGET_OPENCL_VERSION=120)
   target_link_libraries(own_tool PRIVATE OpenCL::OpenCL)
 endif()
-target_sources(test_tool PRIVATE expect_test.cpp outputs_test.cpp own_test.cpp)
+target_sources(test_tool PRIVATE
+  commands/expect_test.cpp commands/outputs_test.cpp own/own_test.cpp)
 target_compile_definitions(test_tool PRIVATE
   CROSSLANE_OWN_TOOL="$<TARGET_FILE:own_tool>"
   CROSSLANE_HAS_OPENCL=$<BOOL:${OpenCL_FOUND}>)
 add_dependencies(test_tool own_tool)
 if(CROSSLANE_NVTX_INCLUDE_DIR)
-  add_library(nvtx_listener MODULE nvtx_listener.cpp)
+  add_library(nvtx_listener MODULE fixtures/nvtx_listener.cpp)
   crosslane_configure_target(nvtx_listener)
   target_include_directories(nvtx_listener SYSTEM PRIVATE "${CROSSLANE_NVTX_INCLUDE_DIR}")
   target_link_libraries(nvtx_listener PRIVATE ${CMAKE_DL_LIBS})

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compare/command_line.hpp"
-#include "compare/page/page.hpp"
-#include "compare/report/difference.hpp"
-#include "compare/report/json.hpp"
+#include "compare/cli/command_line.hpp"
+#include "compare/report/html/page.hpp"
+#include "compare/report/json/json.hpp"
+#include "compare/results/difference.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "workloads/catalogue.hpp"
 #include "workloads/images/convolve/mask.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "compare/stopwatch.hpp"
+#include "compare/results/stopwatch.hpp"
 
 namespace crosslane::peers::launch {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "compare/stopwatch.hpp"
+#include "compare/results/stopwatch.hpp"
 
 namespace crosslane::peers::opencl {
 namespace {

@@ -1,0 +1,27 @@
+#pragma once
+
+// The commands and their options.
+
+#include "compare/cli/settings.hpp"
+
+namespace crosslane::tool {
+
+struct CommandName {
+  Command command;
+  std::string_view name;
+  std::string_view operands;
+  std::string_view summary;
+};
+
+/// Those that this program offers.
+[[nodiscard]] std::vector<CommandName> commands();
+
+/// Null if there is no such command.
+[[nodiscard]] const CommandName* find_command(std::string_view name);
+
+[[nodiscard]] std::string general_help();
+
+/// The tool's own options for a command, in the form in which workloads describe theirs.
+[[nodiscard]] std::vector<workloads::Option> options_of(Command command);
+
+}  // namespace crosslane::tool

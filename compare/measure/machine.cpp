@@ -1,0 +1,58 @@
+#include "compare/results/machine.hpp"
+
+#include <fmt/format.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <array>
+#include <ctime>
+#include <fstream>
+
+#include "compare/report/text/text.hpp"
+#include "host_build.hpp"
+
+namespace crosslane::tool {
+namespace {
+
+std::string cpu_model(const char* fallback) {
+  std::ifstream file("/proc/cpuinfo");
+  for (std::string line; std::getline(file, line);) {
+    const std::size_t colon = line.find(": ");
+    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  return fallback;
+}
+
+}  // namespace
+
+Machine describe_machine(DeviceList devices) {
+  utsname system{};
+  uname(&system);
+  return {.host = system.nodename,
+          .cpu = cpu_model(system.machine),
+          .cores = static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN)),
+          .memory_bytes = std::int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE),
+          .system = fmt::format("{} {} {}", system.sysname, system.release, system.machine),
+          .compiler = host_compiler,
+          .compiler_options = host_compiler_options,
+          .devices = std::move(devices)};
+}
+
+std::string describe_ceilings(const Ceilings& ceilings) {
+  const auto giga = [](std::optional<double> rate) {
+    return format_figure(rate.value_or(0) / 1e9);
+  };
+  std::string text = fmt::format("ceilings: memory {} GB/s; f32 {} GFLOP/s", giga(ceilings.memory),
+                                 giga(ceilings.f32_operations));
+  if (ceilings.f64_operations)
+    text += fmt::format("; f64 {} GFLOP/s", giga(ceilings.f64_operations));
+  return text;
+}
+
+std::string date_now() {
+  const std::time_t now = std::time(nullptr);
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", std::gmtime(&now))};
+}
+
+}  // namespace crosslane::tool

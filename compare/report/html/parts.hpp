@@ -1,0 +1,33 @@
+#pragma once
+
+// The parts of the page. Each is empty where the runs hold nothing for it.
+
+#include "compare/report/html/outline.hpp"
+
+namespace crosslane::tool::page {
+
+/// Time against the size and against each varied option, with and without the transfers.
+[[nodiscard]] Html time_figures(const Chapter& chapter);
+[[nodiscard]] Html roofline_figure(const Case& shown);
+[[nodiscard]] Html phase_bars(const Case& shown);
+[[nodiscard]] Html code_bars(const Case& shown);
+[[nodiscard]] Html table_of(const Case& shown);
+[[nodiscard]] Html sources_of(const Chapter& chapter);
+[[nodiscard]] Html machine_card(const SavedComparison& run, const std::string& letter);
+[[nodiscard]] Html run_line(const SavedComparison& run, const std::string& letter);
+[[nodiscard]] std::string whole_page(const std::string& title, const Html& body);
+
+/// Sentences on what several runs show together: whether their inputs and answers were the same,
+/// and which was fastest.
+[[nodiscard]] std::vector<std::string> merged_verdicts(const Chapter& chapter);
+
+/// Whether the case's rows can be held against each other.
+[[nodiscard]] bool has_one_input(const Case& shown);
+
+/// The frame of a chart or of bars.
+[[nodiscard]] inline Html captioned(const std::string& title, const std::string& detail,
+                                    const Html& content) {
+  return element("figure", element("figcaption", element("b", title) + " " + detail) + content);
+}
+
+}  // namespace crosslane::tool::page

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "compare/results/comparison.hpp"
+
+namespace crosslane::tool {
+
+/// Says which device is fastest, where one overtakes another as an option grows, and which value
+/// of an option suits each. It speaks of our kernels and the serial row, not of other peers.
+[[nodiscard]] std::vector<Conclusion> verdicts_of(std::span<const Row> rows);
+
+}  // namespace crosslane::tool
