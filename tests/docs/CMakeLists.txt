@@ -8,9 +8,9 @@ function(crosslane_check_page page)
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endfunction()
 
-crosslane_check_page(adding-a-workload workloads/arrays/base64/base64.cpp)
+crosslane_check_page(internals/adding-a-workload workloads/arrays/base64/base64.cpp)
 crosslane_check_page(kokkos examples/with_kokkos.cpp)
-crosslane_check_page(own-workloads examples/own_workload.cpp examples/porting/tool.cpp)
+crosslane_check_page(reference/compare examples/own_workload.cpp examples/porting/tool.cpp)
 crosslane_check_page(models/arrays examples/arrays.cpp)
 crosslane_check_page(models/streams examples/streams.cpp)
 crosslane_check_page(models/pipelines
