@@ -40,6 +40,7 @@ add_library(crosslane SHARED
   compiler/trace/recorder.cpp
   compiler/trace/trace.cpp
   compiler/trace/transcript.cpp
+  compiler/trace/tunables.cpp
   compiler/trace/values.cpp
   runtime/bounds_probes.cpp
   runtime/device.cpp
@@ -64,6 +65,7 @@ add_library(crosslane SHARED
   support/shared_library.cpp
   support/warning.cpp)
 target_sources(crosslane PRIVATE
+  algorithms/resident_group.cpp
   algorithms/scan.cpp
   algorithms/signals/fft.cpp
   algorithms/signals/fft_factors.cpp

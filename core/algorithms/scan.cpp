@@ -1,8 +1,8 @@
 // The parts of a scan that do not depend on its element type.
 
 #include <crosslane/algorithms/detail/scan_passes.hpp>
-#include <crosslane/algorithms/detail/tuning.hpp>
 #include <crosslane/atomic.hpp>
+#include <crosslane/tunables.hpp>
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "core/algorithms/tile_order.hpp"
 
 #include <crosslane/algorithms/detail/sort_passes.hpp>
-#include <crosslane/algorithms/detail/tuning.hpp>
 #include <crosslane/atomic.hpp>
+#include <crosslane/tunables.hpp>
 
 #include <algorithm>
 

@@ -33,8 +33,8 @@ void fill_frame(InOut<Sample, 2> framed, Value<Pixels> image, Value<Pixels> mask
     y = k / side_pixels;
   });
 
-  const auto from = framed.row(detail::stand_in<std::int64_t>(y, image.y, border) + before.y);
-  const Index first = detail::stand_in<std::int64_t>(x, image.x, border) * channels + left;
+  const auto from = framed.row(apply_border<std::int64_t>(y, image.y, border) + before.y);
+  const Index first = apply_border<std::int64_t>(x, image.x, border) * channels + left;
   for (const Index channel : range(channels)) {
     const Value<Sample> sample =
         *border == Border::zero ? Value<Sample>() : Value<Sample>(from[first + channel]);

@@ -19,15 +19,14 @@ struct SegmentShape {
   /// Whether all items cross off, with atomics. Otherwise the first does it alone, which is the
   /// faster way where items are the lanes of one core.
   bool together = tunable("together", traits().real_shared_memory ? 1 : 0) != 0;
-  int items = detail::positive_tunable("group_size", default_items());
-  int words = block_words * detail::positive_tunable("blocks", default_blocks(), 1 << 12);
+  int items = positive_tunable("group_size", default_items());
+  int words = block_words * positive_tunable("blocks", default_blocks(), 1 << 12);
   /// Small primes go through so many words at a time, which then stay in the fastest cache.
-  int part_words = block_words * detail::positive_tunable("part_blocks", together ? 1024 : 32);
-  int pattern_count =
-      detail::positive_tunable("patterns", together ? 14 : 36, {8, 11, 14, 18, 24, 30, 36},
-                               static_cast<int>(patterns().periods.size()));
+  int part_words = block_words * positive_tunable("part_blocks", together ? 1024 : 32);
+  int pattern_count = positive_tunable("patterns", together ? 14 : 36, {8, 11, 14, 18, 24, 30, 36},
+                                       static_cast<int>(patterns().periods.size()));
   /// How many primes, from 7 on, are small.
-  int small_primes = detail::positive_tunable("small_primes", together ? 200 : 1000, 1 << 20);
+  int small_primes = positive_tunable("small_primes", together ? 200 : 1000, 1 << 20);
 
  private:
   static int default_items() {

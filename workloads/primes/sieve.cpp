@@ -67,7 +67,7 @@ void cross_window(const InOut<Word>& window, const Value<Wide>& first, const Val
 void cross_large_primes(InOut<Word> window, In<Word> primes, Index window_word, Index primes_word) {
   constexpr int words = 256;
   // The primes of a word differ too much for the lanes of a vector.
-  const int items = detail::positive_tunable(
+  const int items = positive_tunable(
       "group_size", traits().vector_bytes > 0 ? 1 : std::min(words, traits().max_group_size));
   const Group group(items, Covers{words});
   const Index first = group.index() * words;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <crosslane/algorithms/detail/tuning.hpp>
 #include <crosslane/crosslane.hpp>
 
 namespace crosslane::workloads::primes {

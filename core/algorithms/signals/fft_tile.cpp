@@ -1,6 +1,6 @@
 #include "core/algorithms/signals/fft_tile.hpp"
 
-#include <crosslane/algorithms/detail/tuning.hpp>
+#include <crosslane/tunables.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -38,7 +38,7 @@ Tile::Tile(PassKind kind, int column_length, int point_bytes)
   const int threads = kind == PassKind::only ? 128 / butterflies(0)
                                              : std::max(256 / butterflies(0), 128 / point_bytes);
   const int wanted = interleaved ? device.vector_bytes / (point_bytes / 2) : threads;
-  columns = std::min({detail::positive_tunable("columns", std::max(wanted, 1)), most_items,
+  columns = std::min({positive_tunable("columns", std::max(wanted, 1)), most_items,
                       std::max(most_places / length, 1)});
   columns = static_cast<int>(std::bit_floor<unsigned>(columns));
   if (interleaved) return;

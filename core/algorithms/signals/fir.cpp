@@ -1,9 +1,9 @@
 #include <crosslane/algorithms/fir.hpp>
 
 #include <fmt/core.h>
-#include <crosslane/algorithms/detail/tuning.hpp>
 #include <crosslane/group.hpp>
 #include <crosslane/math.hpp>
+#include <crosslane/tunables.hpp>
 
 #include <numeric>
 
@@ -63,7 +63,7 @@ struct FirKernel {
 
   /// `window[i]` becomes the sample at `origin + i`, from `halo` places before the tile on.
   void fill_window(const Index& origin, const Value<int>& halo) const {
-    const int width = std::gcd(run, detail::elements_per_access<T>());
+    const int width = std::gcd(run, elements_per_access<T>());
     const int step = group.size() * width;
     const Value<int> own = group.item() * width;
     const auto copy = [&](const Value<int>& at) {
@@ -120,12 +120,12 @@ void filter_channels(Out<T, 2> y, In<T, 2> x, In<T, 2> history, In<T> taps) {
   const Traits& device = traits();
   // Threads whose runs are an odd number of wide accesses long do not meet in a bank.
   const int accesses = device.real_shared_memory ? 3 : 1;
-  const int access = detail::elements_per_access<T>();
-  const int run = detail::positive_tunable("run", accesses * access,
-                                           {access, 2 * access, 3 * access, 5 * access}, 64);
-  const int runs = detail::positive_tunable("runs", std::max(8 / run, 1), 64);
+  const int access = elements_per_access<T>();
+  const int run =
+      positive_tunable("run", accesses * access, {access, 2 * access, 3 * access, 5 * access}, 64);
+  const int runs = positive_tunable("runs", std::max(8 / run, 1), 64);
   const int lanes = std::max<int>(device.vector_bytes / sizeof(T), 1);
-  const int items = detail::positive_tunable(
+  const int items = positive_tunable(
       "group_size", device.vector_bytes > 0 ? lanes : std::min(64, device.max_group_size));
   const Group group(items, Covers{items * run * runs});
   const Index channel = group.index(1);

@@ -11,4 +11,5 @@
 #include <crosslane/library.hpp>
 #include <crosslane/math.hpp>
 #include <crosslane/sampled_image.hpp>
+#include <crosslane/tunables.hpp>
 #include <crosslane/vec.hpp>

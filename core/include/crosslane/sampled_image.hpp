@@ -28,11 +28,10 @@ struct Sampler {
 /// An image's channels at one place, in the units of its samples. Those that it lacks are zero.
 using Texel = std::array<Value<float>, 4>;
 
-namespace detail {
-
-/// The pixel within `size`, which is above zero, that stands in for any `position`.
+/// The pixel within `size`, which is above zero, that stands in for any `position`. Under
+/// `Border::zero`, where none does, it is the nearest.
 template <Integer T>
-Value<T> stand_in(const Value<T>& position, const Value<T>& size, Border border) {
+Value<T> apply_border(const Value<T>& position, const Value<T>& size, Border border) {
   if (border == Border::wrap) {
     const Value<T> rest = position % size;
     return select(rest < 0, rest + size, rest);
@@ -42,8 +41,6 @@ Value<T> stand_in(const Value<T>& position, const Value<T>& size, Border border)
   const Value<T> phase = abs(position % period);
   return min(phase, period - phase);
 }
-
-}  // namespace detail
 
 /// A 2-D view, read inside a kernel as an image with a border, at and between its pixels.
 template <class Sample>
@@ -141,10 +138,10 @@ class SampledImage {
 
   [[nodiscard]] Int within(const Int& position, const Int& size) const {
     if (sampler_.border == Border::zero) return position;
-    if (sampler_.border == Border::clamp) return detail::stand_in(position, size, Border::clamp);
+    if (sampler_.border == Border::clamp) return apply_border(position, size, Border::clamp);
     Var<int> place = position;
     if_(cast<unsigned>(position) >= cast<unsigned>(size),
-        [&] { place = detail::stand_in(position, size, sampler_.border); });
+        [&] { place = apply_border(position, size, sampler_.border); });
     return place;
   }
 

@@ -103,8 +103,8 @@ class FoldTracer {
     for (const Outcome& outcome : plan_.outcomes) {
       largest = std::max(largest, ir::size_of(plan_.steps[outcome.value].type));
     }
-    const Group group(largest > 4 ? detail::streaming_group_size<double>(threads)
-                                  : detail::streaming_group_size<float>(threads));
+    const Group group(largest > 4 ? streaming_group_size<double>(threads)
+                                  : streaming_group_size<float>(threads));
     const int wide = std::max(traits().access_bytes / std::max(smallest, 4), 1);
     const int run = detail::order_tunable("run", wide, 1);
     const int terms = plan_.steps.size() > short_plan ? 4 : (run > 1 ? 16 : 8);

@@ -2,7 +2,6 @@
 
 // The images are framed, with their border in the frame: see `images::Framer`.
 
-#include <crosslane/algorithms/detail/tuning.hpp>
 #include <crosslane/crosslane.hpp>
 
 #include "workloads/images/frame.hpp"
@@ -140,11 +139,9 @@ void apply_mask(Out<Sample, 2> filtered, In<Sample, 2> framed, In<Sum, 2> weight
                 Value<Sum> offset, Value<Sum> largest, Value<Sample> white, Fixed<Shape> shape) {
   const bool roomy = traits().vector_bytes == 0 && sizeof(Sum) == 4 &&
                      shape->strip_width() * shape->channels <= 64;
-  const int run =
-      detail::positive_tunable("run", detail::elements_per_access<Sample>(), Shape::spare_samples);
-  const int rows =
-      detail::positive_tunable("rows", run == 1 ? 8 : (roomy ? 4 : 2), Shape::spare_rows);
-  const int items = detail::positive_tunable("group_size", run == 1 ? 128 : 64);
+  const int run = positive_tunable("run", elements_per_access<Sample>(), Shape::spare_samples);
+  const int rows = positive_tunable("rows", run == 1 ? 8 : (roomy ? 4 : 2), Shape::spare_rows);
+  const int items = positive_tunable("group_size", run == 1 ? 128 : 64);
   const Group group(items, Covers{items * run, rows});
   const Index first = group.index(0) * (items * run);
   const Value<int> place = group.item() * run;

@@ -1,6 +1,8 @@
 #include "workloads/images/equalize/kernels.hpp"
 
 #include <crosslane/algorithms/quantiles.hpp>
+#include <crosslane/algorithms/resident_group.hpp>
+#include <crosslane/tunables.hpp>
 
 #include <cmath>
 
@@ -60,16 +62,19 @@ class Thresholds {
 
 template <class T>
 void look_up(Out<std::uint8_t> levels, In<T> samples, In<T> sorted, Fixed<int> depth) {
-  const Group group = detail::resident_group();
+  const ResidentGroup group;
   const Thresholds<T> thresholds(group, sorted, depth);
-  const int run = detail::elements_per_access<T>();
-  detail::for_each_batch(group, samples.size(), run, [&](const detail::Positions& batch) {
+  const int bytes = depth > 8 ? 2 : 1;
+  const int run = elements_per_access<T>();
+  group.for_each_batch(samples.size(), run, [&](const ResidentGroup::Batch& batch) {
     std::vector<Value<T>> values;
     values.reserve(batch.size());
     for (const Index& i : batch) values.push_back(samples[i]);
     const std::vector<Value<int>> found = thresholds.count_below(values);
     for (std::size_t k = 0; k < batch.size(); ++k) {
-      detail::store_bytes(levels, batch[k], depth > 8 ? 2 : 1, found[k]);
+      for (int b = 0; b < bytes; ++b) {
+        levels[batch[k] * bytes + b] = cast<std::uint8_t>(found[k] >> (8 * b));
+      }
     }
   });
 }
@@ -95,7 +100,7 @@ class Equalizing final : public Run {
   void step() override {
     if (samples_.empty()) return;
     quantiles_.enqueue(device().queue(), thresholds_, samples_);
-    device().launch(look_up_, detail::resident_extent(device().traits(), samples_.size()), levels_,
+    device().launch(look_up_, ResidentGroup::extent(device().traits(), samples_.size()), levels_,
                     samples_, thresholds_, std::bit_width(data_.level_count - 1U));
   }
 

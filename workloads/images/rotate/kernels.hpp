@@ -3,7 +3,6 @@
 // A `float` cannot place a point in a large image well enough for 16-bit samples. Positions are
 // therefore fixed-point: in 64 bits for the corner of each tile, and in 32 bits from there.
 
-#include <crosslane/algorithms/detail/tuning.hpp>
 #include <crosslane/crosslane.hpp>
 #include <crosslane/sampled_image.hpp>
 
@@ -163,7 +162,7 @@ Texel mix_by_alpha(int channels, const Value<float>& right, const Value<float>& 
 
 /// A tunable that must divide a side of the tile.
 inline int items_along(std::string_view name, int default_value, int side) {
-  const int items = detail::positive_tunable(name, default_value, side);
+  const int items = positive_tunable(name, default_value, side);
   constraint(side % items == 0,
              "the tunable " + std::string(name) + " must divide " + std::to_string(side));
   return items;

@@ -19,7 +19,7 @@ template <class T>
 void substitute_levels(InOut<T> corrections, In<std::uint32_t> level_starts, Index first_level,
                        Index end_level, In<std::uint32_t> rows, In<std::uint32_t> entry_starts,
                        In<std::uint32_t> columns, In<T> values, In<T> diagonal) {
-  const Group group(detail::streaming_group_size<T>(rows_of_a_group), Covers{rows_of_a_group});
+  const Group group(streaming_group_size<T>(rows_of_a_group), Covers{rows_of_a_group});
   for (const Index level : range(first_level, end_level)) {
     const Index begin = group.index() * rows_of_a_group + level_starts[level];
     const Index end = min(begin + rows_of_a_group, Index(level_starts[level + 1]));

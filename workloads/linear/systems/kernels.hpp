@@ -4,6 +4,7 @@
 // on step k falls one pass late, while iterate k is still there, and takes no product of its own.
 
 #include <crosslane/algorithms/gemv.hpp>
+#include <crosslane/algorithms/reduce.hpp>
 #include <crosslane/crosslane.hpp>
 
 #include "workloads/linear/systems/state.hpp"
@@ -92,21 +93,18 @@ void decide_on_findings(InOut<State<T>> state, In<Findings<T>> findings, Value<Y
 }
 
 /// Up to this order, a second launch would take longer than one group does for all the findings.
-inline constexpr std::int64_t largest_order_for_one_group = detail::fold_tile;
+inline constexpr std::int64_t largest_order_for_one_group = reduction_tile;
 
 template <class T>
 void survey_and_decide(InOut<State<T>> state, In<T> next, In<T> residuals, In<T> x,
                        In<T> weight_roots, Value<Yardstick<T>> b, Value<T> tolerance,
                        Index most_steps) {
-  const Group group(detail::streaming_group_size<T>(1024));
-  const int run = math_mode() == Math::exact ? 1 : detail::elements_per_access<T>();
-  using Several = std::vector<Value<Findings<T>>>;
+  const Group group(streaming_group_size<T>(1024));
+  const int run = math_mode() == Math::exact ? 1 : elements_per_access<T>();
   const auto term = [&](const Index& i) {
-    return Several{findings_at<T>(i, next, residuals, x, weight_roots, b)};
+    return findings_at<T>(i, next, residuals, x, weight_roots, b);
   };
-  const detail::TreeFold fold(group, run, 1, Several{Value<Findings<T>>(Findings<T>{})}, term,
-                              merge_findings<T>);
-  const Value<Findings<T>> found = group.reduce(fold(0, x.size()).front(), merge_findings<T>);
+  const auto found = reduce_tile(group, 0, x.size(), Findings<T>{}, term, merge_findings<T>, run);
   if_(group.item() == 0, [&] { decide<T>(state, found, b, tolerance, most_steps); });
 }
 

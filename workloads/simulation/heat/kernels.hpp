@@ -3,7 +3,6 @@
 // On the device a grid is rows of whole blocks, between two margins. Every cell so has a cell to
 // its left and right in memory, and no load needs a guard. A slab has its halos for margins.
 
-#include <crosslane/algorithms/detail/tuning.hpp>
 #include <crosslane/crosslane.hpp>
 
 #include <map>
@@ -102,11 +101,10 @@ class Stencil {
 template <class T>
 void diffuse_patch(const Out<T>& next, const In<T>& cells, const Value<int>& width,
                    const Value<T>& rate, int dimensions, const std::optional<Slab>& slab) {
-  using detail::positive_tunable;
   const bool solid = dimensions == 3;
   // A CPU's driver does best with one long run, which it turns into vectors.
   const bool on_cpu = traits().vector_bytes > 0;
-  const int run = positive_tunable("run", on_cpu ? block_cells : detail::elements_per_access<T>());
+  const int run = positive_tunable("run", on_cpu ? block_cells : elements_per_access<T>());
   constraint(block_cells % run == 0, "the tunable run must be 1, 2, 4, 8 or 16");
   const int rows = positive_tunable("rows", solid || on_cpu ? 1 : 2, 16);
   const int planes = solid ? positive_tunable("planes", on_cpu ? 1 : 4, 16) : 1;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <crosslane/algorithms/detail/tuning.hpp>
 #include <crosslane/crosslane.hpp>
 
 #include <optional>
@@ -54,9 +53,9 @@ void sum_over_pairs(const In<Body<T>>& targets, const In<Body<T>>& bodies, bool 
   const int per_lane = traits().vector_bytes >= 64 ? 2 : 1;
   const int per_thread = many ? 8 : 2;
   const int per_item =
-      detail::positive_tunable("bodies", lanes > 0 ? per_lane : per_thread, {1, 2, 3, 4, 6, 8, 12});
-  const int items = detail::positive_tunable("group_size", lanes > 0 ? lanes : 128);
-  const int unroll = detail::positive_tunable("unroll", lanes > 0 ? 2 : 16);
+      positive_tunable("bodies", lanes > 0 ? per_lane : per_thread, {1, 2, 3, 4, 6, 8, 12});
+  const int items = positive_tunable("group_size", lanes > 0 ? lanes : 128);
+  const int unroll = positive_tunable("unroll", lanes > 0 ? 2 : 16);
   const Group group(items, Covers{items * per_item});
   std::optional<Shared<Body<T>>> staged;
   if (tunable("stage", traits().real_shared_memory ? 1 : 0, {0, 1}) != 0)

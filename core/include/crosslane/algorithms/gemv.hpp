@@ -28,11 +28,10 @@ template <Real T, class Finish>
 void for_each_row_product(const In<T, 2>& a, const In<T>& x, Finish finish,
                           const Value<bool>& wanted = true) {
   // Rows that a group does side by side share their loads of x.
-  const int rows =
-      detail::positive_tunable("rows", traits().vector_bytes > 0 ? 4 : 1, {1, 2, 4, 8, 16});
+  const int rows = positive_tunable("rows", traits().vector_bytes > 0 ? 4 : 1, {1, 2, 4, 8, 16});
   const int loads = detail::order_tunable("loads", traits().vector_bytes > 0 ? 4 : 2, 4);
-  const int run = math_mode() == Math::exact ? 1 : detail::elements_per_access<T>();
-  const Group group(detail::streaming_group_size<T>(2048 / sizeof(T)), Covers{rows});
+  const int run = math_mode() == Math::exact ? 1 : elements_per_access<T>();
+  const Group group(streaming_group_size<T>(2048 / sizeof(T)), Covers{rows});
   const Index first_row = group.index() * rows;
 
   std::vector<Span<T, detail::Access::read>> spans;

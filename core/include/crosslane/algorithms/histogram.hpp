@@ -40,8 +40,7 @@ class Histogram {
     check_sizes(count, counts.size());
     queue.launch(clear_, counts.size(), counts);
     if (count == 0 || counts.empty()) return;
-    queue.launch(count_, detail::resident_extent(device_.traits(), count),
-                 detail::as_halves(counts),
+    queue.launch(count_, ResidentGroup::extent(device_.traits(), count), detail::as_halves(counts),
                  detail::counter_capacity(device_.traits(), counts.size()), count, arguments...);
   }
 
@@ -65,16 +64,15 @@ class Histogram {
 
   static void count_into(const InOut<detail::Halves>& counts, int capacity, const Index& count,
                          const std::function<detail::Bin(const Index&)>& bin_of) {
-    const Group group = detail::resident_group();
+    const ResidentGroup group;
     const detail::Counters counters(group, counts, capacity, count);
-    detail::for_each_batch(group, count, detail::run_length<P...>(),
-                           [&](const detail::Positions& batch) {
-                             // No load has to wait behind an atomic.
-                             std::vector<detail::Bin> bins;
-                             bins.reserve(batch.size());
-                             for (const Index& i : batch) bins.push_back(bin_of(i));
-                             for (const detail::Bin& bin : bins) counters.add(bin);
-                           });
+    group.for_each_batch(count, detail::run_length<P...>(), [&](const ResidentGroup::Batch& batch) {
+      // No load has to wait behind an atomic.
+      std::vector<detail::Bin> bins;
+      bins.reserve(batch.size());
+      for (const Index& i : batch) bins.push_back(bin_of(i));
+      for (const detail::Bin& bin : bins) counters.add(bin);
+    });
     counters.flush();
   }
 

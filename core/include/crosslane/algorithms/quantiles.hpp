@@ -65,7 +65,7 @@ class Quantiles {
           .table_size = pass == 0 ? 0 : digits_.table_size,
           .capacity = detail::counter_capacity(device_.traits(), bins_of(pass))};
       const int shift = (digits_.passes - 1 - pass) * digits_.later_bits;
-      queue.launch(count_, detail::resident_extent(device_.traits(), x.size()),
+      queue.launch(count_, ResidentGroup::extent(device_.traits(), x.size()),
                    detail::as_halves(counts_of(pass)), rows_, next.table, x, now.table,
                    static_cast<int>(size_), shift, pass > 1, plan);
       queue.launch(narrow_, Groups{size_}, next.wanted, next.table, counts_of(pass + 1), result,

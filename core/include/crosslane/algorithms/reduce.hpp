@@ -8,6 +8,23 @@
 
 namespace crosslane {
 
+/// The most positions that `reduce_tile` takes.
+inline constexpr std::int64_t reduction_tile = detail::fold_tile;
+
+/// Inside a kernel: `map(i)` for i from `first` up to `end`, or for the first `reduction_tile` of
+/// those, combined as a `Reduction` does. Every item of the group gets it, and must make the call.
+/// In one step, an item takes `loads` runs of `run` consecutive positions.
+template <Storable T, class Map, class Combine>
+Value<T> reduce_tile(const Group& group, const Index& first, const Index& end, const T& identity,
+                     Map map, Combine combine, int run = 1, int loads = 1,
+                     Location where = Location::current()) {
+  if (run < 1 || loads < 1) detail::refuse("reduce_tile: run and loads must be at least 1", where);
+  using Values = std::vector<Value<T>>;
+  const auto term = [&](const Index& i) { return Values{Value<T>(map(i))}; };
+  const detail::TreeFold fold(group, run, loads, Values{Value<T>(identity)}, term, combine);
+  return group.reduce(fold(first, end).front(), combine);
+}
+
 template <class Signature>
 class Reduction;
 
@@ -73,16 +90,12 @@ class Reduction<T(P...)> {
   static Pass<Q...> pass(std::string name, const T& identity, Map map, Combine combine,
                          Location where) {
     const auto body = [=](const Out<T>& results, const Index& count, const Q&... arguments) {
-      const Group group(detail::streaming_group_size<T>(256));
+      const Group group(streaming_group_size<T>(256));
       const int run = detail::order_tunable("run", detail::run_length<Q...>(), 1);
       const int loads = detail::order_tunable("loads", traits().vector_bytes > 0 ? 8 : 4, 8);
-      const auto term = [&](const Index& i) {
-        return std::vector<Value<T>>{Value<T>(map(i, arguments...))};
-      };
-      const std::vector<Value<T>> identities{Value<T>(identity)};
-      const detail::TreeFold fold(group, run, loads, identities, term, combine);
-      const Value<T> share = fold(group.index() * detail::fold_tile, count).front();
-      const Value<T> total = group.reduce(share, combine);
+      const Value<T> total = reduce_tile(
+          group, group.index() * reduction_tile, count, identity,
+          [&](const Index& i) { return map(i, arguments...); }, combine, run, loads);
       if_(group.item() == 0, [&] { results[group.index()] = total; });
     };
     return {std::move(name), body, {}, where};
@@ -90,8 +103,8 @@ class Reduction<T(P...)> {
 
   /// Where the pass of that `level` leaves what it makes of `count` values.
   View<T> target(std::size_t level, std::int64_t count, const View<T>& result) {
-    if (count <= detail::fold_tile) return result;
-    const std::int64_t tiles = (count - 1) / detail::fold_tile + 1;
+    if (count <= reduction_tile) return result;
+    const std::int64_t tiles = (count - 1) / reduction_tile + 1;
     if (scratch_.size() <= level) scratch_.resize(level + 1);
     if (scratch_[level].size() < tiles) scratch_[level] = device_.buffer<T>(tiles);
     return scratch_[level].slice(0, tiles);

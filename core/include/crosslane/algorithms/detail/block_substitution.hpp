@@ -2,9 +2,9 @@
 
 // The kernel of a triangular solve. Not for use by programs.
 
-#include <crosslane/algorithms/detail/tuning.hpp>
 #include <crosslane/group.hpp>
 #include <crosslane/math.hpp>
+#include <crosslane/tunables.hpp>
 
 #include <limits>
 #include <vector>

@@ -2,11 +2,11 @@
 
 // How the groups of a kernel count positions into bins. Not for use by programs.
 
-#include <crosslane/algorithms/detail/tuning.hpp>
+#include <crosslane/algorithms/resident_group.hpp>
 #include <crosslane/atomic.hpp>
-#include <crosslane/group.hpp>
 #include <crosslane/math.hpp>
 #include <crosslane/queue.hpp>
+#include <crosslane/tunables.hpp>
 #include <crosslane/vec.hpp>
 
 #include <bit>
@@ -18,8 +18,6 @@ namespace crosslane::detail {
 using Bin = Value<std::uint32_t>;
 inline constexpr std::uint32_t no_bin = 0xFFFFFFFF;
 
-using Positions = std::vector<Index>;
-
 /// A count of 64 bits as its low and high half. Adding to those needs no 64-bit atomics, and costs
 /// a CPU's vectors no lanes.
 using Halves = Vec<std::uint32_t, 2>;
@@ -27,56 +25,6 @@ static_assert(std::endian::native == std::endian::little);
 
 inline View<Halves> as_halves(const View<std::uint64_t>& counts) {
   return View<Halves>(counts.raw());
-}
-
-/// The positions of a resident kernel's extent that stand for one compute unit.
-inline constexpr int shares_of_a_unit = 24;
-
-/// The group of a *resident* kernel, which has a few long-lived groups on each compute unit, so
-/// that what they set up in shared memory pays off.
-inline Group resident_group() {
-  const Traits& device = traits();
-  const int size = positive_tunable("group_size", device.vector_bytes > 0
-                                                      ? streaming_group_size<float>(1)
-                                                      : std::min(1024, device.max_group_size));
-  const int groups = positive_tunable("groups", device.vector_bytes > 0 ? 4 : 2,
-                                      {1, 2, 3, 4, 6, 8, 12}, shares_of_a_unit);
-  return {size, Covers{shares_of_a_unit / groups}};
-}
-
-/// The extent of a resident kernel over `count` positions. No group gets more than 2^31 of them.
-inline std::int64_t resident_extent(const Traits& device, std::int64_t count) {
-  return shares_of_a_unit *
-         std::max(std::min<std::int64_t>(device.compute_units, count >> 14), (count >> 31) + 1);
-}
-
-/// Deals the positions below `count` out to the items of a resident kernel. Each item calls
-/// `visit` with lists of its positions, in which runs of `natural_run` are consecutive and aligned.
-inline void for_each_batch(const Group& group, const Index& count, int natural_run,
-                           const std::function<void(const Positions&)>& visit) {
-  const bool threads = traits().vector_bytes == 0;
-  const int run = positive_tunable("run", threads ? natural_run : 1, 64);
-  const int loads = positive_tunable("loads", threads ? 2 : 4, 64);
-  const int step = group.size() * run * loads;
-  const Index steps = count / step;
-  const Index each = steps / group.count();
-  const Index extra = steps % group.count();
-  const Index first = group.index() * each + min(group.index(), extra);
-  for (const Index turn : range(first, first + each + cast<std::int64_t>(group.index() < extra))) {
-    const Index own_first = turn * step + cast<std::int64_t>(group.item()) * run;
-    Positions positions;
-    positions.reserve(run * loads);
-    for (int k = 0; k < run * loads; ++k) {
-      positions.push_back(own_first + (k / run * group.size() * run + k % run));
-    }
-    visit(positions);
-  }
-  // The last groups have had the fewest steps.
-  const Index rest = steps * step + (group.count() - 1 - group.index()) * group.size();
-  for (const Index at : range(rest, count, group.count() * group.size())) {
-    const Index own = at + group.item();
-    if_(own < count, [&] { visit({own}); });
-  }
 }
 
 /// The most counters that a group keeps in shared memory: a power of two that leaves a third free.

@@ -3,10 +3,10 @@
 // How a matrix product is cut into tiles, and how its factors reach shared memory. Not for use by
 // programs.
 
-#include <crosslane/algorithms/detail/tuning.hpp>
 #include <crosslane/buffer.hpp>
 #include <crosslane/group.hpp>
 #include <crosslane/math.hpp>
+#include <crosslane/tunables.hpp>
 
 #include <numeric>
 #include <vector>

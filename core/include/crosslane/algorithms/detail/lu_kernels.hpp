@@ -2,9 +2,9 @@
 
 // The steps of an LU factorisation, but for its matrix products. Not for use by programs.
 
-#include <crosslane/algorithms/detail/tuning.hpp>
 #include <crosslane/group.hpp>
 #include <crosslane/math.hpp>
+#include <crosslane/tunables.hpp>
 
 #include <cmath>
 #include <cstdint>

@@ -103,7 +103,7 @@ void count_digits(const InOut<Halves>& counts, const InOut<std::uint8_t>& rows,
                   const In<std::uint16_t>& table, const Value<int>& no_row, const Value<int>& shift,
                   const Value<bool>& knows_rows, const Fixed<SelectionPass>& pass) {
   using Key = std::conditional_t<(sizeof(T) > 4), std::uint64_t, std::uint32_t>;
-  const Group group = resident_group();
+  const ResidentGroup group;
   for (const auto k : range(cast<int>(item()), cast<int>(next_table.size()),
                             cast<int>(group.count()) * group.size())) {
     next_table[k] = cast<std::uint16_t>(no_row);
@@ -112,7 +112,7 @@ void count_digits(const InOut<Halves>& counts, const InOut<std::uint8_t>& rows,
   const Counters counters(group, counts, pass->capacity, x.size());
   const int digit_mask = (1 << pass->bits) - 1;
 
-  for_each_batch(group, x.size(), elements_per_access<T>(), [&](const Positions& batch) {
+  group.for_each_batch(x.size(), elements_per_access<T>(), [&](const ResidentGroup::Batch& batch) {
     std::vector<Value<T>> elements;
     elements.reserve(batch.size());
     for (const Index& i : batch) elements.push_back(x[i]);

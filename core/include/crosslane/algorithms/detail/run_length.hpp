@@ -2,7 +2,7 @@
 
 // How many consecutive positions suit a kernel's parameters. Not for use by programs.
 
-#include <crosslane/algorithms/detail/tuning.hpp>
+#include <crosslane/tunables.hpp>
 
 namespace crosslane::detail {
 

@@ -2,9 +2,9 @@
 
 // How the items of a group walk a run of positions. Not for use by programs.
 
-#include <crosslane/algorithms/detail/tuning.hpp>
 #include <crosslane/group.hpp>
 #include <crosslane/math.hpp>
+#include <crosslane/tunables.hpp>
 
 #include <vector>
 
