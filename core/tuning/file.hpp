@@ -1,6 +1,6 @@
 #pragma once
 
-// The tuning file, whose format docs/tuning.md defines. A fault of the file costs one warning.
+// The tuning file, as docs/reference/tuner.md defines it. A fault of the file costs one warning.
 
 #include <crosslane/device.hpp>
 

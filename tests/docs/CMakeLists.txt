@@ -9,12 +9,8 @@ function(crosslane_check_page page)
 endfunction()
 
 crosslane_check_page(internals/adding-a-workload workloads/arrays/base64/base64.cpp)
-crosslane_check_page(kokkos examples/with_kokkos.cpp)
+crosslane_check_page(reference/kokkos examples/with_kokkos.cpp)
 crosslane_check_page(reference/compare examples/own_workload.cpp examples/porting/tool.cpp)
-crosslane_check_page(models/arrays examples/arrays.cpp)
-crosslane_check_page(models/streams examples/streams.cpp)
-crosslane_check_page(models/pipelines
-  examples/pipelines/effects.cpp examples/pipelines/sound_effect.cpp)
 crosslane_check_page(tuning tests/core/tuning/tuner_test.cpp)
 crosslane_check_page(porting examples/porting/original.cu examples/porting/ported.cpp)
 crosslane_check_page(scaling examples/spread.cpp)
@@ -27,3 +23,38 @@ add_test(NAME page_that_drifted
 set_tests_properties(page_that_drifted PROPERTIES
   PASS_REGULAR_EXPRESSION "-= a.*in none of the page's sources"
   FAIL_REGULAR_EXPRESSION "[+]= a")
+
+# crosslane_check_docs(<test> <script> <option>...): runs check_<script>.cmake.
+function(crosslane_check_docs test script)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "")
+  add_test(NAME ${test} COMMAND "${CMAKE_COMMAND}" ${arg_UNPARSED_ARGUMENTS}
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/check_${script}.cmake")
+endfunction()
+
+set(root "${PROJECT_SOURCE_DIR}")
+file(GLOB front_pages CONFIGURE_DEPENDS "${root}/*.md")
+file(GLOB_RECURSE manual CONFIGURE_DEPENDS "${root}/docs/*.md")
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${root}/core/include/*.hpp")
+set(reference language runtime algorithms models pipelines tuner spread)
+list(TRANSFORM reference REPLACE ".+" "${root}/docs/reference/\\0.md")
+set(compiler "${CMAKE_CXX_COMPILER}" "-I${root}/core/include")
+
+crosslane_check_docs(docs_links links "-DPAGES=${front_pages};${manual}")
+crosslane_check_docs(docs_names names "-DHEADERS=${headers}"
+  "-DPAGES=${reference};${root}/docs/reference/kokkos.md")
+crosslane_check_docs(docs_examples examples "-DPAGES=${reference}" -DSOURCE=examples.cpp
+  "-DCOMPILER=${compiler};-include;${CMAKE_CURRENT_SOURCE_DIR}/example_context.hpp")
+
+set(planted "${CMAKE_CURRENT_SOURCE_DIR}/planted/faults")
+crosslane_check_docs(docs_planted_links links "-DPAGES=${planted}.md")
+crosslane_check_docs(docs_planted_names names "-DPAGES=${planted}.md" "-DHEADERS=${planted}.hpp")
+crosslane_check_docs(docs_planted_examples examples "-DPAGES=${planted}.md" -DSOURCE=planted.cpp
+  "-DCOMPILER=${compiler}")
+set_tests_properties(docs_planted_links PROPERTIES
+  PASS_REGULAR_EXPRESSION "file: .absent.md.*heading: .faults.md#absent"
+  FAIL_REGULAR_EXPRESSION "#planted-faults|faults.hpp")
+set_tests_properties(docs_planted_names PROPERTIES
+  PASS_REGULAR_EXPRESSION "lost_member.*LostType.*lost_function"
+  FAIL_REGULAR_EXPRESSION "reference: ([Hh]idden|Known|kept)")
+set_tests_properties(docs_planted_examples PROPERTIES
+  PASS_REGULAR_EXPRESSION "error[^\n]*undeclared.*CMake Error")
