@@ -1,6 +1,6 @@
 #pragma once
 
-// Graphs of filters with declared rates, after StreamIt. docs/models/pipelines.md is the manual.
+// Graphs of filters with declared rates, after StreamIt. See docs/reference/pipelines.md.
 
 #include <crosslane/models/detail/pipeline_parts.hpp>
 
