@@ -96,18 +96,18 @@ std::string command_help(const CommandName& entry, const std::vector<const Workl
     description += ".\n";
     for (const Workload& problem : workloads::survey::problems()) {
       description += fmt::format("\n  {:<16}{}. Its size: {} (default: {})", problem.name,
-                                 problem.summary, problem.size_meaning, problem.default_size);
+                                 problem.summary, problem.size_meaning, problem.size);
     }
   } else if (named.size() == 1) {
     const Workload& workload = *named[0];
     description =
         fmt::format("{}.\nWithout files the input is generated. Its size: {} (default: {}).",
-                    workload.summary, workload.size_meaning, workload.default_size);
+                    workload.summary, workload.size_meaning, workload.size);
     if (entry.command == Command::run && !workload.plot.empty()) {
       description += fmt::format("\n--plot shows {}.", workload.plot);
     }
     operands = workload.name;
-    if (!workload.files.empty()) operands += fmt::format(" [{}]", workload.files);
+    if (!workload.files.empty()) operands += fmt::format(" [{}]", fmt::join(workload.files, " "));
   }
   Parser parser(description);
   parser.declare(options_of(entry.command), "Options");
@@ -227,9 +227,10 @@ void check_workload_arguments(const Settings& settings) {
     throw UsageError(fmt::format("--{} belongs to another workload", given.first));
   }
   for (const Workload* workload : settings.workloads) {
-    if (settings.request.files.size() <= workload->most_files) continue;
-    throw UsageError(fmt::format("too many files: {} takes {}", workload->name,
-                                 workload->most_files == 0 ? "none" : workload->files));
+    if (settings.request.files.size() <= workload->files.size()) continue;
+    throw UsageError(fmt::format(
+        "too many files: {} takes {}", workload->name,
+        workload->files.empty() ? "none" : fmt::to_string(fmt::join(workload->files, " "))));
   }
 }
 
@@ -244,7 +245,7 @@ void choose_workloads(const Options& options, std::span<const Workload> catalogu
     return;
   }
   for (const Workload& workload : catalogue) {
-    if (options.has("all") || workload.in_short_set) settings.workloads.push_back(&workload);
+    if (options.has("all") || workload.by_default) settings.workloads.push_back(&workload);
   }
 }
 

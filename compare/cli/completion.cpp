@@ -81,7 +81,7 @@ struct Line {
   }
 
   void adopt(const Workload& workload) {
-    takes_files = takes_files || workload.most_files > 0;
+    takes_files = takes_files || !workload.files.empty();
     for (const Option& option : workload.options) {
       if (find_option(options, "--" + option.name) == nullptr) options.push_back(option);
     }

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "workloads/framework/workload.hpp"
+#include "workloads/framework/problem.hpp"
 
 namespace crosslane::tool {
 

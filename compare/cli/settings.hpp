@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "compare/results/variation.hpp"
-#include "workloads/framework/workload.hpp"
+#include "workloads/framework/problem.hpp"
 
 namespace crosslane::tool {
 
@@ -89,7 +89,7 @@ struct Settings {
     result.goal = goal;
     result.math = device_options.math;
     result.options = workloads::Options(workload.options, workload_options);
-    if (result.size.empty()) result.size = workload.default_size;
+    if (result.size.empty()) result.size = workload.size;
     if (command == Command::run) result.output = output;
     result.wants_plot = !plot.empty();
     return result;

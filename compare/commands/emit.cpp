@@ -24,14 +24,14 @@ namespace {
 std::vector<CompiledKernel> kernels_for(workloads::Goal goal, const Settings& settings) {
   const workloads::Workload& workload = *settings.workloads[0];
   io::Warnings warnings;
-  const auto problem = workload.load(settings.request_for(workload, goal), warnings);
+  workloads::Problem problem(workload, settings.request_for(workload, goal), warnings);
   flush_warnings(warnings);
   const Device device = Device::for_target(settings.target, settings.architecture,
-                                           settings.device_options_for(problem->facts()));
-  const auto run = problem->start(device);
+                                           settings.device_options_for(problem.facts()));
+  const auto run = problem.start(device);
   run->upload();
   if (goal == workloads::Goal::solve) {
-    workloads::Progress unwatched;
+    compare::Progress unwatched;
     run->solve(unwatched);
     // A result may take kernels of its own. It is made of zeros here, and means nothing.
     run->download();

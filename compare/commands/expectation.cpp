@@ -8,7 +8,7 @@
 #include <random>
 
 #include "compare/cli/program.hpp"
-#include "compare/results/deviation.hpp"
+#include "workloads/framework/deviation.hpp"
 #include "workloads/io/arrays/npy.hpp"
 #include "workloads/io/images/codecs.hpp"
 #include "workloads/io/images/samples.hpp"
@@ -68,7 +68,7 @@ std::string temporary_stem() {
 
 bool can_write(const workloads::Workload& workload, const std::string& path) {
   try {
-    workload.check_output(path);
+    workloads::check_output(workload, path);
     return true;
   } catch (const UsageError&) {
     return false;
@@ -128,17 +128,17 @@ std::vector<double> mean_magnitudes(const Contents& expected, std::size_t member
   const bool is_narrow = shape.size() == 2 && shape[1] > 2 && shape[1] <= most_columns;
   std::vector<double> means(members > 0 ? members : is_narrow ? shape[1] : 1);
   for (std::size_t column = 0; column < means.size(); ++column) {
-    means[column] = mean_magnitude(count_of(expected) / means.size(), [&](std::size_t row) {
-      return static_cast<double>(io::number_at(expected.values, row * means.size() + column));
-    });
+    means[column] =
+        workloads::mean_magnitude(count_of(expected) / means.size(), [&](std::size_t row) {
+          return static_cast<double>(io::number_at(expected.values, row * means.size() + column));
+        });
   }
   return means;
 }
 
 double bound_for(Kind kind, const workloads::Problem& problem) {
-  const auto* users = dynamic_cast<const UsersProblem*>(&problem);
-  if (users && users->tolerance()) return *users->tolerance();
-  if (kind == Kind::reals) return usual_tolerance(problem.facts().type == "f64");
+  if (problem.result().tolerance) return *problem.result().tolerance;
+  if (kind == Kind::reals) return workloads::usual_tolerance(problem.facts().type == "f64");
   // One step of 16-bit sound.
   return kind == Kind::sound ? 0x1p-15 : 0;
 }
@@ -166,8 +166,7 @@ Expectation::Expectation(const Settings& settings, const workloads::Workload& wo
 }
 
 Expectation::Contents Expectation::result_of(const workloads::Problem& solved) const {
-  const auto* users = dynamic_cast<const UsersProblem*>(&solved);
-  if (auto mixed = users ? users->mixed_result() : std::nullopt;
+  if (auto mixed = solved.writes_by_itself() ? std::nullopt : mixed_numbers(solved.result());
       mixed && result_path_.ends_with(".npy")) {
     const bool has_reals = std::ranges::count(mixed->is_integer, false) > 0;
     return {.kind = has_reals ? Kind::reals : Kind::integers,
@@ -206,8 +205,9 @@ void Expectation::check(const workloads::Problem& solved, workloads::Result& res
   for (std::size_t i = 0; i < count; ++i) {
     const long double found = io::number_at(got.values, i);
     const long double right = io::number_at(expected_.values, i);
-    const double error = is_real(i) ? relative_deviation(found, right, means[i % means.size()])
-                                    : absolute_deviation(found, right);
+    const double error = is_real(i)
+                             ? workloads::relative_deviation(found, right, means[i % means.size()])
+                             : workloads::absolute_deviation(found, right);
     if (error > bound) ++beyond;
     if (error <= worst) continue;
     worst = error;

@@ -16,7 +16,7 @@
 namespace crosslane::tool {
 namespace {
 
-class TerminalProgress final : public workloads::Progress {
+class TerminalProgress final : public compare::Progress {
  public:
   void report(double done, double total) override {
     if (since_shown_.seconds() < 0.1) return;
@@ -46,7 +46,7 @@ Seconds solve_timed(workloads::Run& run, const Team& team) {
     finish();
   });
   TerminalProgress shown;
-  workloads::Progress unseen;
+  compare::Progress unseen;
   const double compiled_before = team.compile_seconds();
   const Queue& queue = team.lead().queue();
   const Event start = queue.record();
@@ -104,7 +104,7 @@ std::string slow_lines_text(const std::vector<LineCounts>& all) {
 std::optional<Expectation> prepare_outputs(const Settings& settings, io::Warnings& warnings) {
   const workloads::Workload& workload = *settings.workloads[0];
   if (!settings.plot.empty()) check_plot(settings, workload);
-  if (!settings.output.empty()) workload.check_output(settings.output);
+  if (!settings.output.empty()) workloads::check_output(workload, settings.output);
   if (!settings.expected.empty())
     return std::make_optional<Expectation>(settings, workload, warnings);
   if (settings.expect_within) throw UsageError("--expect-within needs --expect");
@@ -155,10 +155,10 @@ int run_workload(const Settings& settings) {
       texts_of(ranks, expectation ? expectation->result_path() : "")[0];
   workloads::Request request = settings.request_for(workload, workloads::Goal::solve);
   if (request.output.empty()) request.output = checked_path;
-  const auto problem = spreads ? workloads::loader_for_ranks(workload)(request, ranks, warnings)
-                               : workload.load(request, warnings);
+  request.ranks = ranks;
+  workloads::Problem problem(workload, request, warnings);
   say_warnings();
-  Row row{workload.name, problem->facts()};
+  Row row{workload.name, problem.facts()};
   require_agreement(ranks, row.facts.size + ", " + row.facts.type, "their input");
 
   const DeviceOptions options = settings.device_options_for(row.facts);
@@ -168,22 +168,20 @@ int run_workload(const Settings& settings) {
   if (is_first && (settings.backend.empty() || settings.backend == "auto")) {
     say(fmt::format("chose {}, {}", row.device, team.lead().info().name));
   }
-  std::optional<workloads::SpreadRun> shared;
-  if (spreads) shared = dynamic_cast<workloads::Spreadable&>(*problem).start_on(team);
-  const auto run = shared ? std::move(shared->run) : problem->start(team.lead());
+  const auto run = spreads ? problem.start(team) : problem.start(team.lead());
   row.seconds = solve_timed(*run, team);
   row.result = run->result(warnings);
   const std::vector<Contribution> contributions =
-      shared ? contributions_to(shared->spread) : std::vector<Contribution>();
+      spreads ? contributions_to(*run->spread()) : std::vector<Contribution>();
 
-  if (!settings.output.empty() && row.result.has_output) problem->write(settings.output, warnings);
+  if (!settings.output.empty() && row.result.has_output) problem.write(settings.output, warnings);
   if (!checked_path.empty() && row.result.has_output) {
-    expectation ? expectation->check(*problem, row.result) : problem->write(checked_path, warnings);
+    expectation ? expectation->check(problem, row.result) : problem.write(checked_path, warnings);
   }
   if (expectation && !row.result.has_output && row.result.failure.empty()) {
     row.result.failure = "there is no result to hold against " + settings.expected;
   }
-  if (is_first && !settings.plot.empty()) io::write_file(settings.plot, svg_of(problem->plot()));
+  if (is_first && !settings.plot.empty()) io::write_file(settings.plot, svg_of(problem.plot()));
   say_warnings();
   return is_first ? report_run(settings, row, team, contributions) : exit_right;
 }

@@ -100,6 +100,7 @@ int run_command(const Settings& settings) {
 
 int run_tool(const std::vector<std::string>& arguments,
              std::span<const workloads::Workload> catalogue) {
+  program().workloads = catalogue;
   try {
     if (is_worker_call(arguments)) return serve_as_worker(arguments, catalogue);
     if (is_searcher_call(arguments)) return serve_as_searcher(arguments, catalogue);

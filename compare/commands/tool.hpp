@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "workloads/framework/workload.hpp"
+#include "workloads/framework/problem.hpp"
 
 namespace crosslane::tool {
 

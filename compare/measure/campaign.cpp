@@ -79,7 +79,7 @@ class Campaign {
           measure_point({.workload = workload.name, .varied = point}, variant, title);
       const Variant& chosen = settings_.variants[variant];
       share_facts(rows, chosen.request.size.empty() && chosen.request.files.empty()
-                            ? workload.default_size
+                            ? workload.size
                             : chosen.request.size);
       if (chosen.device_options.math == Math::exact) {
         for (const std::string& version : our_versions(workload.name))

@@ -3,13 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
 #include <limits>
 
 #include "compare/measure/own_contestants.hpp"
 #include "compare/results/stopwatch.hpp"
-#include "workloads/framework/hash.hpp"
-#include "workloads/framework/parallel.hpp"
 
 namespace crosslane::tool {
 namespace {
@@ -25,13 +22,6 @@ constexpr double slow_row_share = 1.0 / 4;
 constexpr int fewest_rounds = 5;
 constexpr int most_rounds = 1000;
 
-// All bits set is a NaN in both precisions.
-void poison_bytes(std::span<std::byte> bytes) {
-  workloads::for_each_piece(
-      bytes.size(), std::size_t{8} << 20,
-      [&](std::size_t begin, std::size_t end) { std::memset(&bytes[begin], 0xff, end - begin); });
-}
-
 double noise_of(const Samples& samples) {
   return samples.median() * noise_share(samples.spread(), samples.count());
 }
@@ -43,7 +33,7 @@ void Contest::enter(Row row, const std::function<std::unique_ptr<Contestant>()>&
   Entry entry{.row = std::move(row), .contestant = start()};
   Contestant& contestant = *entry.contestant;
   entry.upload.add(seconds_for([&] { contestant.upload(); }));
-  poison_bytes(problem_.step_output());
+  problem_.poison();
   contestant.poison();
 
   const double compiled_before = contestant.compile_seconds();
@@ -65,7 +55,7 @@ void Contest::check(Entry& entry) {
   announce_(row, std::numeric_limits<double>::infinity());
   row.verdict = problem_.check(entry.contestant->rounding());
   if (entry.contestant->races()) row.verdict.bound = std::numeric_limits<double>::infinity();
-  row.output_hash = workloads::Hasher().add_bytes(problem_.step_output()).value();
+  row.output_hash = problem_.output_hash();
   if (std::string note = entry.contestant->note(); !note.empty()) {
     row.notes.push_back(std::move(note));
   }

@@ -13,7 +13,7 @@ namespace crosslane::tool {
 namespace {
 
 /// Stops work that is on course to pass the limit.
-class Forecast final : public workloads::Progress {
+class Forecast final : public compare::Progress {
  public:
   explicit Forecast(double limit) : limit_(limit) {}
 
@@ -42,7 +42,7 @@ class Forecast final : public workloads::Progress {
 };
 
 /// Stops work that has passed the limit: a solver may end at any step, so no forecast holds.
-class Deadline final : public workloads::Progress {
+class Deadline final : public compare::Progress {
  public:
   Deadline(const Team& team, double limit)
       : team_(team), limit_(limit), compiled_before_(team.compile_seconds()) {}
@@ -187,13 +187,32 @@ class ModelContestant final : public KernelContestant {
   std::vector<CompiledKernel> kernels_;
 };
 
+/// Timed as the kernels are, but what it takes to prepare counts as its compiling.
+class OwnPeerContestant final : public KernelContestant {
+ public:
+  OwnPeerContestant(workloads::Problem& problem, const std::string& name, const Device& device,
+                    const DeviceFlush& flush, const Stopwatch& preparing = {})
+      : KernelContestant(
+            Team({device}, Ranks{}), [&] { return problem.start_peer(device, name); },
+            [&flush] { flush.enqueue(); }, 0),
+        preparing_seconds_(preparing.seconds() - KernelContestant::compile_seconds()) {}
+
+  [[nodiscard]] double compile_seconds() const override {
+    return KernelContestant::compile_seconds() + preparing_seconds_;
+  }
+
+  void complete(Row& /*row*/) override {}
+
+ private:
+  double preparing_seconds_;
+};
+
 class TeamContestant final : public KernelContestant {
  public:
-  TeamContestant(workloads::SpreadRun started, double time_limit)
+  TeamContestant(const Team& team, std::unique_ptr<workloads::Run> started, double time_limit)
       : KernelContestant(
-            started.spread.team(), [&] { return std::move(started.run); }, [this] { flush(); },
-            time_limit),
-        spread_(std::move(started.spread)),
+            team, [&] { return std::move(started); }, [this] { flush(); }, time_limit),
+        spread_(*run().spread()),
         time_to_settle_(time_limit / 20) {
     for (const Device& device : spread_.team().devices()) flushes_.emplace_back(device);
   }
@@ -248,6 +267,7 @@ class SerialContestant final : public Contestant {
       : problem_(problem), time_limit_(time_limit) {}
 
   double timed_step() override {
+    problem_.restore();
     flush_.run();
     Forecast forecast(time_limit_);
     return seconds_for([&] { problem_.serial_step(forecast); });
@@ -270,13 +290,17 @@ std::unique_ptr<Contestant> start_kernels(workloads::Problem& problem, const Dev
 
 std::unique_ptr<Contestant> start_team(workloads::Problem& problem, const Team& team,
                                        double time_limit) {
-  return std::make_unique<TeamContestant>(
-      dynamic_cast<workloads::Spreadable&>(problem).start_on(team), time_limit);
+  return std::make_unique<TeamContestant>(team, problem.start(team), time_limit);
 }
 
 std::unique_ptr<Contestant> start_model(std::unique_ptr<workloads::Run> run, const Device& device,
                                         const DeviceFlush& flush) {
   return std::make_unique<ModelContestant>(std::move(run), device, flush);
+}
+
+std::unique_ptr<Contestant> start_own_peer(workloads::Problem& problem, const std::string& name,
+                                           const Device& device, const DeviceFlush& flush) {
+  return std::make_unique<OwnPeerContestant>(problem, name, device, flush);
 }
 
 std::unique_ptr<Contestant> start_serial(workloads::Problem& problem, double time_limit) {

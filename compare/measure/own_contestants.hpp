@@ -7,7 +7,7 @@
 
 #include "compare/measure/cache_flush.hpp"
 #include "compare/peers/contestant.hpp"
-#include "workloads/framework/workload.hpp"
+#include "workloads/framework/problem.hpp"
 
 namespace crosslane::tool {
 
@@ -35,5 +35,11 @@ class TimeLimitError : public Error {
 /// The workload's plain C++. It gives up as soon as a step is seen to need more than the limit.
 [[nodiscard]] std::unique_ptr<Contestant> start_serial(workloads::Problem& problem,
                                                        double time_limit);
+
+/// A peer that the workload's setup gives.
+[[nodiscard]] std::unique_ptr<Contestant> start_own_peer(workloads::Problem& problem,
+                                                         const std::string& name,
+                                                         const Device& device,
+                                                         const DeviceFlush& flush);
 
 }  // namespace crosslane::tool

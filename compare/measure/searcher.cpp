@@ -15,7 +15,6 @@
 #include "compare/results/stopwatch.hpp"
 #include "core/tuning/job.hpp"
 #include "workloads/catalogue.hpp"
-#include "workloads/framework/hash.hpp"
 
 namespace crosslane::tool {
 namespace searcher {
@@ -67,8 +66,7 @@ class StepJob final : public tuning::Job {
     since_prepared_ = {};
     if (checked) {
       device_.finish();
-      // All bits set is a NaN in both precisions.
-      std::ranges::fill(problem_.step_output(), std::byte{0xff});
+      problem_.poison();
       run_->poison();
     }
     run_->restore();
@@ -81,10 +79,10 @@ class StepJob final : public tuning::Job {
     run_->download();
     device_.finish();
     if (right_outputs_.empty()) first_seconds_ = since_prepared_.seconds();
-    const std::uint64_t hash = workloads::Hasher().add_bytes(problem_.step_output()).value();
+    const std::uint64_t hash = problem_.output_hash();
     if (right_outputs_.contains(hash)) return {};
     announce(announced_, Message().seconds);
-    const workloads::Verdict verdict = problem_.check(workloads::Rounding::defined);
+    const compare::Verdict verdict = problem_.check(compare::Rounding::defined);
     if (verdict.passed()) {
       right_outputs_.insert(hash);
       return {};
@@ -124,16 +122,16 @@ void search(const workloads::Workload& workload, const std::string& device_name,
             const Settings& settings) {
   const Stopwatch watch;
   io::Warnings warnings;
-  const auto problem =
-      workload.load(settings.request_for(workload, workloads::Goal::measure), warnings);
+  workloads::Problem problem(workload, settings.request_for(workload, workloads::Goal::measure),
+                             warnings);
   std::ranges::for_each(warnings, send_warning);
-  const workloads::Facts facts = problem->facts();
+  const workloads::Facts& facts = problem.facts();
   if (facts.cost.bytes == 0) throw UsageError("no data: there is nothing to tune for");
   send_to_parent({.seconds = settings.time_limit + allowance_for_defaults});
   const Device device = Device::open(device_name, settings.device_options_for(facts));
   send_to_parent({.kind = Message::Kind::row, .row = {.facts = facts, .device = device.info().id}});
 
-  StepJob job(*problem, device, settings.time_limit);
+  StepJob job(problem, device, settings.time_limit);
   plan.seconds -= watch.seconds();
   const TuneResult result = tuning::tune(device, job, plan);
   for (const std::string& name :

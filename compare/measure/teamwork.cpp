@@ -29,10 +29,14 @@ DeviceInfo describe_team(const Team& team) {
 }
 
 void require_spreadable(const workloads::Workload& workload) {
-  if (program().is_users) {
-    throw UsageError(fmt::format("{} runs on one device in one process", workload.name));
+  const auto spreads = [](const workloads::Workload& one) { return one.halo || one.spreads; };
+  if (spreads(workload)) return;
+  std::string others;
+  for (const workloads::Workload& other : program().workloads) {
+    if (!spreads(other)) continue;
+    others += (others.empty() ? "; those that spread over several are " : ", ") + other.name;
   }
-  static_cast<void>(workloads::loader_for_ranks(workload));
+  throw UsageError(fmt::format("{} runs on one device in one process{}", workload.name, others));
 }
 
 std::vector<std::string> texts_of(const Ranks& ranks, const std::string& own) {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "compare/cli/settings.hpp"
-#include "workloads/framework/spreading.hpp"
+#include "workloads/framework/problem.hpp"
 
 namespace crosslane::tool {
 

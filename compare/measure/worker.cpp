@@ -43,7 +43,13 @@ class Worker {
  public:
   Worker(const Settings& settings, const workloads::Workload& workload) : settings_(settings) {
     io::Warnings warnings;
-    problem_ = workload.load(settings.request_for(workload, workloads::Goal::measure), warnings);
+    const workloads::Request request = settings.request_for(workload, workloads::Goal::measure);
+    if (settings.command == Command::survey) {
+      problem_ = topic_ =
+          std::make_shared<workloads::survey::TopicProblem>(workload.name, request, warnings);
+    } else {
+      problem_ = std::make_shared<workloads::Problem>(workload, request, warnings);
+    }
     std::ranges::for_each(warnings, send_warning);
     blank_ = {workload.name, problem_->facts(), problem_->input_hash()};
     if (blank_.facts.cost.bytes == 0) throw UsageError("no data: there is nothing to compare");
@@ -96,8 +102,6 @@ class Worker {
   void give_up_row(const std::exception& error) const { give_up(row_for(current_peer_), error); }
 
   std::unique_ptr<Contestant> start(const std::string& peer) {
-    auto* const users = dynamic_cast<UsersProblem*>(problem_.get());
-    if (peer == serial_peer && users) return users->start_reference(settings_.time_limit);
     if (peer == serial_peer) return start_serial(*problem_, settings_.time_limit);
     if (names_team(blank_.device)) {
       const Team team = Team::open(blank_.device, settings_.device_options_for(blank_.facts), {});
@@ -107,15 +111,15 @@ class Worker {
       device_ = Device::open(blank_.device, settings_.device_options_for(blank_.facts));
       flush_.emplace(*device_);
     }
-    if (auto* const topic = dynamic_cast<workloads::survey::TopicProblem*>(problem_.get())) {
+    if (topic_) {
       const std::string_view model =
           peer.empty() ? workloads::survey::kernel_model : std::string_view(peer);
-      if (auto run = topic->start_in(model, *device_)) {
+      if (auto run = topic_->start_in(model, *device_)) {
         return start_model(std::move(run), *device_, *flush_);
       }
     }
     if (peer.empty()) return start_kernels(*problem_, *device_, *flush_, settings_.time_limit);
-    if (users) return users->start_peer(peer, *device_, *flush_, settings_.time_limit);
+    if (program().is_users) return start_own_peer(*problem_, peer, *device_, *flush_);
     return peers::start_peer(peer, {.data = problem_->plain_data(),
                                     .device = device_->info(),
                                     .math = settings_.device_options.math,
@@ -127,7 +131,9 @@ class Worker {
   }
 
   const Settings& settings_;
-  std::unique_ptr<workloads::Problem> problem_;
+  std::shared_ptr<workloads::Problem> problem_;
+  /// The same, in a survey.
+  std::shared_ptr<workloads::survey::TopicProblem> topic_;
   Row blank_;
   std::string current_peer_;
   std::optional<Device> device_;

@@ -1,9 +1,10 @@
 # The tool's commands for users' workloads. Being shared, it needs no package of the tool's.
-add_library(crosslane_compare SHARED arrays.cpp main.cpp problem.cpp setup.cpp)
+add_library(crosslane_compare SHARED main.cpp)
 add_library(crosslane::compare ALIAS crosslane_compare)
 crosslane_configure_target(crosslane_compare)
 target_include_directories(crosslane_compare PUBLIC
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/compare/include>
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/workloads/framework/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(crosslane_compare
   PUBLIC crosslane::crosslane
@@ -18,4 +19,5 @@ set_target_properties(crosslane_compare PROPERTIES
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 install(TARGETS crosslane_compare EXPORT crosslane-targets)
-install(DIRECTORY ../include/ DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(DIRECTORY include/ "${PROJECT_SOURCE_DIR}/workloads/framework/include/"
+  DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")

@@ -1,16 +1,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <crosslane/compare.hpp>
 
 #include "compare/cli/exit_code.hpp"
 #include "compare/cli/option_table.hpp"
 #include "compare/cli/program.hpp"
 #include "compare/cli/terminal.hpp"
 #include "compare/commands/tool.hpp"
-#include "compare/own/problem.hpp"
 #include "compare/results/row.hpp"
 #include "core/support/printable.hpp"
-#include "workloads/io/images/image.hpp"
-#include "workloads/io/output_file.hpp"
 
 namespace crosslane::own {
 namespace {
@@ -27,7 +25,7 @@ void check_name(std::string_view kind, const std::string& name) {
 
 void check_option(const compare::Option& option, const std::vector<compare::Workload>& all) {
   check_name("option", option.name);
-  bool is_taken = option.name == "help" || option.name == result_option;
+  bool is_taken = option.name == "help" || option.name == workloads::result_option;
   for (const auto command : {tool::Command::run, tool::Command::compare, tool::Command::emit}) {
     for (const auto& own : tool::options_of(command)) is_taken |= own.name == option.name;
   }
@@ -41,34 +39,16 @@ void check_option(const compare::Option& option, const std::vector<compare::Work
   }
 }
 
-void check_output(const std::string& path) {
-  io::check_writable(path);
-  if (!io::is_image_output(path)) io::check_array_output(path);
-}
-
-workloads::Workload adapt(const compare::Workload& users,
-                          const std::vector<compare::Workload>& all) {
+compare::Workload adapt(const compare::Workload& users, const std::vector<compare::Workload>& all) {
   check_name("workload", users.name);
   if (std::ranges::count(all, users.name, &compare::Workload::name) > 1) {
     throw UsageError("two workloads are called " + users.name);
   }
   if (!users.setup) throw UsageError(users.name + " has no setup");
-  workloads::Workload adapted{
-      .name = users.name,
-      .summary = users.summary.empty() ? "The workload " + users.name : users.summary,
-      .files = fmt::to_string(fmt::join(users.files, " ")),
-      .most_files = users.files.size(),
-      .size_meaning = "elements",
-      .default_size = users.size,
-      .check_output = check_output,
-      .load = [&users](const workloads::Request& request, io::Warnings& warnings) {
-        return make_problem(set_up(users, request, warnings));
-      }};
-  for (const compare::Option& option : users.options) {
-    check_option(option, all);
-    adapted.options.push_back({option.name, option.placeholder, option.default_value, option.help});
-  }
-  adapted.options.push_back({result_option, "NAME", "",
+  for (const compare::Option& option : users.options) check_option(option, all);
+  compare::Workload adapted = users;
+  if (adapted.summary.empty()) adapted.summary = "The workload " + users.name;
+  adapted.options.push_back({workloads::result_option, "NAME", "",
                              "The output that -o writes and --expect checks, if not the first"});
   return adapted;
 }
@@ -101,7 +81,7 @@ int compare::main(int argc, char** argv, const std::vector<Workload>& workloads)
   const std::string path = argc > 0 ? argv[0] : "program";
   tool::program() = {.name = support::printable(path.substr(path.rfind('/') + 1)),
                      .is_users = true};
-  std::vector<crosslane::workloads::Workload> catalogue;
+  std::vector<Workload> catalogue;
   try {
     if (workloads.empty()) throw UsageError("the program has no workload");
     for (const Workload& workload : workloads) {

@@ -1,3 +1,6 @@
+# For the verdict on a peer's result.
+include_directories("${PROJECT_SOURCE_DIR}/workloads/framework/include")
+
 # Each peer is a module that is built only if what it needs is found.
 function(crosslane_add_peer name)
   crosslane_add_module(peers ${name} ${ARGN})

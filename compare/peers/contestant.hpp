@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "workloads/framework/verdict.hpp"
+#include <crosslane/compare/verdict.hpp>
 
 namespace crosslane::tool {
 
@@ -31,9 +31,7 @@ class Contestant {
 
   /// All the time spent on compiling so far.
   [[nodiscard]] virtual double compile_seconds() const { return 0; }
-  [[nodiscard]] virtual workloads::Rounding rounding() const {
-    return workloads::Rounding::defined;
-  }
+  [[nodiscard]] virtual compare::Rounding rounding() const { return compare::Rounding::defined; }
   /// True for a row that is shown although its result depends on chance. It is held to no bound,
   /// and so gets no rank; only a NaN makes it wrong.
   [[nodiscard]] virtual bool races() const { return false; }

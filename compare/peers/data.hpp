@@ -37,17 +37,17 @@ void visit_any_data(const std::any& data, Use use) {
 /// How a peer's work differs from ours.
 struct Caveat {
   const char* note = "";
-  workloads::Rounding rounding = workloads::Rounding::defined;
+  compare::Rounding rounding = compare::Rounding::defined;
   bool races = false;
 };
 
 inline constexpr Caveat float_weights{"weights are f32, so each pass may be off by one level",
-                                      workloads::Rounding::either_way};
+                                      compare::Rounding::either_way};
 inline constexpr Caveat product_alone{"does less than a step: only the product A x is timed"};
 
 class Peer : public Contestant {
  public:
-  [[nodiscard]] workloads::Rounding rounding() const override { return caveat_.rounding; }
+  [[nodiscard]] compare::Rounding rounding() const override { return caveat_.rounding; }
   [[nodiscard]] std::string note() const override { return caveat_.note; }
   [[nodiscard]] bool races() const override { return caveat_.races; }
   void admit(Caveat caveat) { caveat_ = caveat; }

@@ -20,7 +20,7 @@ void visit_image_data(const std::any& data, Use use) {
 }
 
 inline constexpr Caveat rounded_weights{"weights are rounded, so a result may be off by a level",
-                                        workloads::Rounding::either_way};
+                                        compare::Rounding::either_way};
 
 inline void require_rgb(const workloads::images::Layout& layout) {
   require(layout.channels == 3, "the library's conversion is for RGB without alpha");

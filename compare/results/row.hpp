@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "compare/results/variation.hpp"
-#include "workloads/framework/workload.hpp"
+#include "workloads/framework/problem.hpp"
 
 namespace crosslane::tool {
 
@@ -85,7 +85,7 @@ struct Row {
 
   /// Zero where nothing was measured; the members below are then meaningless.
   int samples = 0;
-  workloads::Verdict verdict;
+  compare::Verdict verdict;
   std::uint64_t output_hash = 0;
   Seconds seconds;
   /// The interquartile range of the kernel's times, over their median.

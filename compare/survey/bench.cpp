@@ -5,12 +5,13 @@
 namespace crosslane::workloads::survey {
 
 Array<float> Bench::array(std::span<const float> host, Extent shape) {
-  return {device(), input(host).as_3d(shape)};
+  return {device(), on_[host].as_3d(shape)};
 }
 
 Array<float> Bench::array(std::vector<float> host) {
-  const std::vector<float>& kept = kept_.emplace_back(std::move(host));
-  return array(kept, kept.size());
+  const Buffer<float> buffer = device().buffer<float>(std::ssize(host));
+  kept_.emplace_back(std::move(host), buffer);
+  return {device(), buffer.as_3d(buffer.size())};
 }
 
 Array<float>& Bench::result_array(float* host, Extent shape, std::size_t stride) {
@@ -18,8 +19,11 @@ Array<float>& Bench::result_array(float* host, Extent shape, std::size_t stride)
   return results_.back().array;
 }
 
+void Bench::upload() {
+  for (const auto& [host, buffer] : kept_) device().queue().write(buffer, host);
+}
+
 void Bench::poison() {
-  Run::poison();
   for (ResultArray& result : results_) {
     result.array = std::numeric_limits<float>::quiet_NaN();
     static_cast<void>(result.array.edit_view<3>());
@@ -27,7 +31,6 @@ void Bench::poison() {
 }
 
 void Bench::download() {
-  Run::download();
   for (const auto& [array, host, stride] : results_) {
     const View<float, 3> view = array.view<3>();
     if (stride == 1) {
@@ -40,8 +43,11 @@ void Bench::download() {
 }
 
 Version version(std::string model, Bench::Setup setup) {
-  return {std::move(model),
-          [setup](const Given& given) { return std::make_unique<Bench>(given, setup); }};
+  return {std::move(model), [setup](const Given& given) {
+            return given.problem.start(given.device, [&](const Buffers& on) {
+              return std::make_shared<Bench>(on, given, setup);
+            });
+          }};
 }
 
 }  // namespace crosslane::workloads::survey

@@ -9,26 +9,23 @@
 
 namespace crosslane::workloads::survey {
 
-// Not that of a plot.
+// Those of the model, not of a workload or a plot.
+using crosslane::Array;
 using crosslane::Axis;
 
 /// What is timed.
 using Step = std::function<void()>;
 
 /// The run of one version: it gives the version its inputs and outputs, and gets its step.
-class Bench final : public Run {
+class Bench final : public Work {
  public:
   using Setup = Step (*)(Bench&);
 
-  Bench(const Given& given, Setup setup)
-      : Run(given.device),
-        data_(given.problem.plain_data()),
-        area_(given.area),
-        step_(setup(*this)) {}
+  Bench(const Buffers& on, const Given& given, Setup setup)
+      : on_(on), data_(given.problem.plain_data()), area_(given.area), step_(setup(*this)) {}
 
-  using Run::device;
-  using Run::input;
-  using Run::output;
+  [[nodiscard]] const Device& device() const { return on_.device(); }
+  [[nodiscard]] const Buffers& on() const { return on_; }
 
   template <class Data>
   [[nodiscard]] const Data& data() const {
@@ -44,6 +41,7 @@ class Bench final : public Run {
   [[nodiscard]] Array<float>& result_array(float* host, Extent shape, std::size_t stride = 1);
 
   void step() override { step_(); }
+  void upload() override;
   void poison() override;
   void download() override;
 
@@ -54,9 +52,10 @@ class Bench final : public Run {
     std::size_t stride;
   };
 
+  Buffers on_;
   std::any data_;
   Area area_;
-  std::deque<std::vector<float>> kept_;
+  std::deque<std::pair<std::vector<float>, Buffer<float>>> kept_;
   std::deque<ResultArray> results_;
   Step step_;
 };

@@ -18,8 +18,8 @@ struct Views {
 Views views_of(Bench& bench) {
   const Data& data = bench.data<Data>();
   const std::int64_t order = std::ssize(data.x);
-  return {bench.input(data.values, order, order), bench.input(data.diagonal), bench.input(data.b),
-          bench.input(data.x), bench.output(data.next)};
+  return {bench.on().in_rows(data.values, order), bench.on()[data.diagonal], bench.on()[data.b],
+          bench.on()[data.x], bench.on()[data.next]};
 }
 
 // lines: jacobi-kernel

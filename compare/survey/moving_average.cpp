@@ -41,8 +41,8 @@ void average_runs(Out<float> y, In<float> x, Fixed<int> run) {
 
 Step by_kernel(Bench& bench) {
   const Device device = bench.device();
-  const Buffer<float> x = bench.input(bench.data<Data>().x);
-  const Buffer<float> y = bench.output(bench.data<Data>().y);
+  const Buffer<float> x = bench.on()[bench.data<Data>().x];
+  const Buffer<float> y = bench.on()[bench.data<Data>().y];
   // lines: moving-average-kernel
   const Kernel average{"average", average_runs};
   const int run = std::max(device.traits().access_bytes / 4, 1);
@@ -51,8 +51,8 @@ Step by_kernel(Bench& bench) {
 }
 
 Step by_streams(Bench& bench) {
-  const Stream<float> x(bench.device(), bench.input(bench.data<Data>().x));
-  const Stream<float> y(bench.device(), bench.output(bench.data<Data>().y));
+  const Stream<float> x(bench.device(), bench.on()[bench.data<Data>().x]);
+  const Stream<float> y(bench.device(), bench.on()[bench.data<Data>().y]);
   // lines: moving-average-streams
   const auto mean = [](In<float> samples, StreamOut<float>& total) {
     for (int back = 0; back < 10; ++back) total += samples.load_or(item() - back, 0);
@@ -79,8 +79,8 @@ Step by_arrays(Bench& bench) {
 Step by_pipeline(Bench& bench) {
   namespace pl = pipelines;
   const Device device = bench.device();
-  const Buffer<float> x = bench.input(bench.data<Data>().x);
-  const Buffer<float> y = bench.output(bench.data<Data>().y);
+  const Buffer<float> x = bench.on()[bench.data<Data>().x];
+  const Buffer<float> y = bench.on()[bench.data<Data>().y];
   // lines: moving-average-pipeline
   const auto mean = [](pl::Input<float> samples, pl::Output<float> means) {
     Value<float> total = samples.pop();
@@ -95,9 +95,9 @@ Step by_pipeline(Bench& bench) {
 
 Step by_library(Bench& bench) {
   const Queue queue = bench.device().queue();
-  const Buffer<float> x = bench.input(bench.data<Data>().x);
-  const Buffer<float> y = bench.output(bench.data<Data>().y);
-  const Buffer<float> tenths = bench.input(bench.data<Data>().taps);
+  const Buffer<float> x = bench.on()[bench.data<Data>().x];
+  const Buffer<float> y = bench.on()[bench.data<Data>().y];
+  const Buffer<float> tenths = bench.on()[bench.data<Data>().taps];
   // lines: moving-average-library
   return [=] { crosslane::fir(queue, y, x, tenths); };
   // lines: end

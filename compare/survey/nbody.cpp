@@ -31,8 +31,8 @@ void pull(Value<Body> body, In<Body> all, Value<float> softening, StreamOut<Acce
 
 Step by_streams(Bench& bench) {
   const Data& data = bench.data<Data>();
-  const Stream<Body> bodies(bench.device(), bench.input(data.bodies));
-  const Stream<Acceleration> accelerations(bench.device(), bench.output(data.accelerations));
+  const Stream<Body> bodies(bench.device(), bench.on()[data.bodies]);
+  const Stream<Acceleration> accelerations(bench.device(), bench.on()[data.accelerations]);
   const float softening = data.softening_squared;
   // lines: nbody-streams
   const StreamKernel accelerate{"accelerate", pull};

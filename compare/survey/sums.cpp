@@ -12,7 +12,7 @@ using Data = bandwidth::Data<float>;
 
 std::tuple<Buffer<float>, Buffer<float>, Buffer<float>> buffers(Bench& bench) {
   const Data& data = bench.data<Data>();
-  return {bench.input(data.a), bench.input(data.b), bench.output(data.out)};
+  return {bench.on()[data.a], bench.on()[data.b], bench.on()[data.out]};
 }
 
 Step add_by_kernel(Bench& bench) {
@@ -30,10 +30,10 @@ Step add_by_kernel(Bench& bench) {
 
 Step add_by_streams(Bench& bench) {
   const Data& data = bench.data<Data>();
-  const auto [width, height] = bench.area();
-  const Stream<float> a(bench.device(), bench.input(data.a, width, height));
-  const Stream<float> b(bench.device(), bench.input(data.b, width, height));
-  const Stream<float> c(bench.device(), bench.output(data.out, width, height));
+  const std::int64_t width = bench.area().width;
+  const Stream<float> a(bench.device(), bench.on().in_rows(data.a, width));
+  const Stream<float> b(bench.device(), bench.on().in_rows(data.b, width));
+  const Stream<float> c(bench.device(), bench.on().in_rows(data.out, width));
   // lines: matrix-add-streams
   const StreamKernel add{"add",
                          [](Value<float> x, Value<float> y, StreamOut<float>& z) { z = x + y; }};

@@ -14,50 +14,39 @@ const std::vector<Topic>& topics() {
   return all;
 }
 
-class BorrowedProblem final : public TopicProblem {
- public:
-  BorrowedProblem(const Topic& topic, Request request, io::Warnings& warnings) : topic_(topic) {
-    const Workload& workload = find_workload(topic.workload);
-    if (topic.has_area) {
-      area_ = parse_area(request.size);
-      request.size = std::to_string(area_.width * area_.height);
-    }
-    request.options = Options(workload.options, topic.options);
-    inner_ = workload.load(request, warnings);
-  }
+/// A single count is both sides.
+Area area_of(const Topic& topic, const Request& request) {
+  if (!topic.has_area) return {};
+  const std::vector<std::int64_t> sides = parse_sizes(request.size);
+  if (sides.size() == 1) return area_of(topic, {.size = request.size + 'x' + request.size});
+  if (sides.size() == 2) return {sides[0], sides[1]};
+  throw UsageError("--size takes WxH, such as 800x600, not '" + request.size + "'");
+}
 
-  [[nodiscard]] Facts facts() const override {
-    Facts facts = inner_->facts();
-    if (topic_.has_area)
-      facts.size = std::to_string(area_.width) + 'x' + std::to_string(area_.height);
-    facts.iterative = false;
-    return facts;
-  }
-
-  std::unique_ptr<Run> start_in(std::string_view model, const Device& device) override {
-    const Version* const version = topic_.find(model);
-    return version ? version->start({device, *inner_, area_}) : nullptr;
-  }
-  std::unique_ptr<Run> start(const Device& device) override {
-    return start_in(kernel_model, device);
-  }
-
-  [[nodiscard]] std::uint64_t input_hash() const override { return inner_->input_hash(); }
-  std::span<std::byte> step_output() override { return inner_->step_output(); }
-  void serial_step(Progress& progress) override { inner_->serial_step(progress); }
-  Verdict check(Rounding rounding) override { return inner_->check(rounding); }
-  std::any plain_data() override { return inner_->plain_data(); }
-  void write(const std::string& path, io::Warnings& warnings) const override {
-    inner_->write(path, warnings);
-  }
-
- private:
-  const Topic& topic_;
-  Area area_;
-  std::unique_ptr<Problem> inner_;
-};
+Request borrowed(const Topic& topic, Request request) {
+  const Area area = area_of(topic, request);
+  if (topic.has_area) request.size = std::to_string(area.width * area.height);
+  request.options = Options(find_workload(topic.workload).options, topic.options);
+  return request;
+}
 
 }  // namespace
+
+TopicProblem::TopicProblem(std::string_view name, const Request& request, io::Warnings& warnings)
+    : Problem(find_workload(find_topic(name).workload), borrowed(find_topic(name), request),
+              warnings),
+      topic_(find_topic(name)),
+      area_(area_of(topic_, request)) {
+  shown_facts().iterative = false;
+  if (topic_.has_area) {
+    shown_facts().size = std::to_string(area_.width) + 'x' + std::to_string(area_.height);
+  }
+}
+
+std::unique_ptr<Run> TopicProblem::start_in(std::string_view model, const Device& device) {
+  const Version* const version = topic_.find(model);
+  return version ? version->start({device, *this, area_}) : nullptr;
+}
 
 const Version* Topic::find(std::string_view model) const {
   const auto found = std::ranges::find(versions, model, &Version::model);
@@ -70,11 +59,8 @@ std::span<const Workload> problems() {
     for (const Topic& topic : topics()) {
       made.push_back({.name = topic.name,
                       .summary = topic.summary,
-                      .size_meaning = topic.size_meaning,
-                      .default_size = topic.default_size,
-                      .load = [&topic](const Request& request, io::Warnings& warnings) {
-                        return std::make_unique<BorrowedProblem>(topic, request, warnings);
-                      }});
+                      .size = topic.default_size,
+                      .size_meaning = topic.size_meaning});
     }
     return made;
   }();

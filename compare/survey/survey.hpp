@@ -5,11 +5,16 @@
 
 #include <string_view>
 
-#include "workloads/framework/workload.hpp"
+#include "workloads/framework/problem.hpp"
 
 namespace crosslane::workloads::survey {
 
 inline constexpr std::string_view kernel_model = "kernel";
+
+struct Area {
+  std::int64_t width = 0;
+  std::int64_t height = 0;
+};
 
 /// What a version starts from.
 struct Given {
@@ -47,17 +52,22 @@ struct Topic {
   }
 };
 
-/// The topics as workloads, whose problems are `TopicProblem`s.
+/// The topics as workloads without a setup, for the command line.
 [[nodiscard]] std::span<const Workload> problems();
 
 [[nodiscard]] const Topic& find_topic(std::string_view name);
 
-/// Its `start` gives the kernel.
+/// The problem of a topic's workload, at the topic's size.
 class TopicProblem : public Problem {
  public:
+  TopicProblem(std::string_view name, const Request& request, io::Warnings& warnings);
+
   /// Null if the problem is not written in that model.
-  [[nodiscard]] virtual std::unique_ptr<Run> start_in(std::string_view model,
-                                                      const Device& device) = 0;
+  [[nodiscard]] std::unique_ptr<Run> start_in(std::string_view model, const Device& device);
+
+ private:
+  const Topic& topic_;
+  Area area_;
 };
 
 }  // namespace crosslane::workloads::survey

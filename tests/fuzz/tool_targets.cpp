@@ -6,6 +6,7 @@
 #include "compare/report/json/json.hpp"
 #include "compare/results/difference.hpp"
 #include "tests/fuzz/targets.hpp"
+#include "tests/workloads/problems.hpp"
 #include "workloads/catalogue.hpp"
 #include "workloads/images/convolve/mask.hpp"
 #include "workloads/io/input.hpp"
@@ -55,10 +56,10 @@ void base64(const std::string& bytes) {
   workloads::Request request = request_with(workload, {{"decode", ""}});
   request.files = {file_with(bytes)};
   io::Warnings warnings;
-  const auto problem = workload.load(request, warnings);
-  workloads::Progress unwatched;
+  const auto problem = load(workload, request, warnings);
+  compare::Progress unwatched;
   problem->serial_step(unwatched);
-  expect(problem->step_output().size() <= bytes.size() + 2);
+  expect(step_output(*problem).size() <= bytes.size() + 2);
 }
 
 /// A line is a word of the command.
@@ -68,7 +69,7 @@ void command_line(const std::string& bytes) {
   for (const workloads::Workload* workload : settings.workloads) {
     const workloads::Request request = settings.request_for(*workload, {});
     accepts([&] { expect(workloads::parse_count(request.size) >= 0); });
-    accepts([&] { expect(workloads::parse_area(request.size).width >= 0); });
+    accepts([&] { expect(std::ranges::min(workloads::parse_sizes(request.size)) >= 0); });
     for (const auto& given : settings.workload_options) {
       const auto& name = given.first;
       if (!request.options.has(name)) continue;
@@ -82,7 +83,7 @@ void command_line(const std::string& bytes) {
 void sizes(const std::string& bytes) {
   const std::array is_read{
       accepts([&] { expect(workloads::parse_count(bytes) >= 0); }),
-      accepts([&] { expect(workloads::parse_area(bytes).height >= 0); }),
+      accepts([&] { expect(std::ranges::min(workloads::parse_sizes(bytes)) >= 0); }),
       accepts([&] { expect(!tool::points_of({tool::parse_sweep(bytes)}).empty()); }),
       accepts([&] { expect(!tool::points_of({tool::parse_vary(bytes)}).empty()); })};
   if (std::ranges::count(is_read, true) == 0) throw UsageError("no size");

@@ -3,6 +3,7 @@
 
 #include "tests/support/devices.hpp"
 #include "tests/workloads/io/scratch.hpp"
+#include "tests/workloads/problems.hpp"
 #include "workloads/catalogue.hpp"
 
 namespace crosslane::workloads {
@@ -15,10 +16,10 @@ std::unique_ptr<Problem> load_named(const char* name, Request request,
   const Workload& workload = find_workload(name);
   request.options = Options(workload.options, options);
   io::Warnings warnings;
-  return workload.load(request, warnings);
+  return load(workload, request, warnings);
 }
 
-void poison_output(Problem& problem) { std::ranges::fill(problem.step_output(), std::byte{0xff}); }
+void poison_output(Problem& problem) { problem.poison(); }
 
 void step_on(const Device& device, Problem& problem) {
   const auto run = problem.start(device);
@@ -73,11 +74,11 @@ TEST_CASE("the check passes the serial step, and fails poison and a small fault 
     problem->serial_step(unwatched);
     CHECK(problem->check(Rounding::defined).passed());
 
-    const auto last = problem->step_output().last(sizeof(float));
+    const auto last = step_output(*problem).last(sizeof(float));
     float value = 0;
     std::memcpy(&value, last.data(), sizeof(value));
     // Half a term of the dot product; some tens of roundings of an element.
-    value += problem->step_output().size() == sizeof(float) ? 0.5F : 1e-5F;
+    value += step_output(*problem).size() == sizeof(float) ? 0.5F : 1e-5F;
     std::memcpy(last.data(), &value, sizeof(value));
     CHECK(!problem->check(Rounding::defined).passed());
   }

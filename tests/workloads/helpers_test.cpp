@@ -2,10 +2,10 @@
 #include <map>
 #include <set>
 
+#include <crosslane/compare/random.hpp>
 #include "tests/workloads/io/scratch.hpp"
 #include "workloads/catalogue.hpp"
 #include "workloads/framework/hash.hpp"
-#include "workloads/framework/random.hpp"
 
 namespace crosslane::workloads {
 
@@ -15,13 +15,13 @@ TEST_CASE("sizes are read in each of their spellings") {
   CHECK(parse_count("16M") == 16 << 20);
   CHECK(parse_count("1.5k") == 1536);
   CHECK(parse_count("5G") == std::int64_t{5} << 30);
-  CHECK(parse_area("800x1143").height == 1143);
-  CHECK(parse_area("2K").height == 2048);
+  CHECK(parse_sizes("800x1143") == std::vector<std::int64_t>{800, 1143});
+  CHECK(parse_sizes("2K") == std::vector<std::int64_t>{2048});
   for (const char* bad : {"", "M", "-1", "1.5", "nan", "inf", "1e30", "12 apples", "3x4"}) {
     CHECK(io::refusal([&] { return parse_count(bad); }) == doctest::Contains("--size takes"));
   }
-  for (const char* bad : {"x", "3x", "3x4x5", "-3x4", "1Tx1T"}) {
-    CHECK(io::refusal([&] { return parse_area(bad); }) == doctest::Contains("--size"));
+  for (const char* bad : {"x", "3x", "3x4x", "-3x4", "1Tx1T"}) {
+    CHECK(io::refusal([&] { return parse_sizes(bad); }) == doctest::Contains("--size"));
   }
 }
 

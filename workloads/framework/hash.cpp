@@ -4,11 +4,14 @@
 #include <cstring>
 #include <vector>
 
-#include "workloads/framework/parallel.hpp"
-#include "workloads/framework/random.hpp"
+#include <crosslane/compare/parallel.hpp>
+#include <crosslane/compare/random.hpp>
 
 namespace crosslane::workloads {
 namespace {
+
+using compare::for_each_piece;
+using compare::scramble;
 
 std::uint64_t hash_piece(std::span<const std::byte> bytes) {
   // Separate lanes let the multiplications overlap.

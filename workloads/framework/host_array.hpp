@@ -1,11 +1,17 @@
 #pragma once
 
+#include <crosslane/ranks.hpp>
+
 #include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <span>
 
 namespace crosslane::workloads {
+
+/// Throws `OutOfMemoryError` unless this process may take `bytes` more, and the machine can spare
+/// them for each of its ranks. Alone, each would find room, and the kernel would kill one later.
+void require_host_memory(const Ranks& ranks, double bytes);
 
 /// Zeroed memory that starts on a page. Throws `OutOfMemoryError` if the machine cannot spare it.
 [[nodiscard]] std::shared_ptr<void> allocate_pages(std::size_t count, std::size_t element_bytes);
@@ -33,8 +39,6 @@ class HostArray {
   [[nodiscard]] const T* end() const { return data() + size(); }
   T& operator[](std::size_t index) { return data()[index]; }
   const T& operator[](std::size_t index) const { return data()[index]; }
-
-  [[nodiscard]] std::span<std::byte> bytes() { return std::as_writable_bytes(std::span(*this)); }
 
  private:
   std::shared_ptr<void> memory_;

@@ -40,8 +40,8 @@ std::optional<long double> parse_whole(std::string_view text) {
   return value == std::floor(value) ? std::optional(value) : std::nullopt;
 }
 
-Options::Options(const std::vector<Option>& declared, const Values& given) {
-  for (const Option& option : declared) {
+Options::Options(const std::vector<compare::Option>& declared, const Values& given) {
+  for (const compare::Option& option : declared) {
     values_[option.name] = option.default_value;
     const auto found = given.find(option.name);
     if (found == given.end()) continue;
@@ -91,17 +91,18 @@ std::int64_t parse_count(std::string_view text, std::string_view option) {
   return *value;
 }
 
-Area parse_area(std::string_view text) {
-  const std::size_t cross = text.find_first_of("xX");
-  const auto width = whole_number(text.substr(0, cross));
-  const auto height = whole_number(text.substr(cross + 1));
-  if (!width || !height || *width < 0 || *height < 0) {
-    throw UsageError(fmt::format("--size takes WxH, such as 800x600, not '{}'", text));
+std::vector<std::int64_t> parse_sizes(std::string_view text) {
+  std::vector<std::int64_t> sizes;
+  double product = 1;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find_first_of("xX", start), text.size());
+    product *= sizes.emplace_back(parse_count(text.substr(start, end - start)));
+    start = end + 1;
   }
-  if (static_cast<double>(*width) * static_cast<double>(*height) >= largest_count) {
+  if (product >= largest_count) {
     throw UsageError(fmt::format("--size {} is more than any memory holds", text));
   }
-  return {*width, *height};
+  return sizes;
 }
 
 }  // namespace crosslane::workloads

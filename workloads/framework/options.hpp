@@ -1,5 +1,7 @@
 #pragma once
 
+#include <crosslane/compare/workload.hpp>
+
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -9,21 +11,6 @@
 
 namespace crosslane::workloads {
 
-/// One of a workload's own options.
-struct Option {
-  /// Without dashes: "mask-size".
-  std::string name;
-  /// Stands for the value in the help, such as "K". A flag has none.
-  std::string placeholder;
-  /// Empty where there is no default.
-  std::string default_value;
-  std::string help;
-  /// The only values that are allowed, if there is such a list.
-  std::vector<std::string> choices;
-  /// Whether the value is a file that the workload writes. The tool keeps it apart from all others.
-  bool names_output = false;
-};
-
 /// The values of a workload's options. A bad value is a `UsageError` that names the option.
 class Options {
  public:
@@ -31,7 +18,7 @@ class Options {
 
   Options() = default;
   /// Members of `given` that were not declared are ignored. A flag's value does not matter.
-  Options(const std::vector<Option>& declared, const Values& given);
+  Options(const std::vector<compare::Option>& declared, const Values& given);
 
   /// Whether the user gave the option or the flag.
   [[nodiscard]] bool has(std::string_view name) const;
@@ -53,12 +40,7 @@ class Options {
 /// A count such as "1000", "1e6" or "16M" (powers of 1024). `option` is for the error message.
 [[nodiscard]] std::int64_t parse_count(std::string_view text, std::string_view option = "size");
 
-struct Area {
-  std::int64_t width = 0;
-  std::int64_t height = 0;
-};
-
-/// A `--size` of the form "WxH"; a single count is both. The product stays below 2^53.
-[[nodiscard]] Area parse_area(std::string_view text);
+/// The counts of a `--size` such as "800x600". Their product stays below 2^53.
+[[nodiscard]] std::vector<std::int64_t> parse_sizes(std::string_view text);
 
 }  // namespace crosslane::workloads

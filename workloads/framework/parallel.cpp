@@ -1,4 +1,4 @@
-#include "workloads/framework/parallel.hpp"
+#include <crosslane/compare/parallel.hpp>
 
 #include <sched.h>
 
@@ -7,7 +7,7 @@
 #include <system_error>
 #include <thread>
 
-namespace crosslane::workloads {
+namespace crosslane::compare {
 namespace {
 
 std::size_t usable_cores() {
@@ -36,4 +36,4 @@ void for_each_piece(std::size_t count, std::size_t piece,
   work();
 }
 
-}  // namespace crosslane::workloads
+}  // namespace crosslane::compare

@@ -1,8 +1,8 @@
-#include "workloads/framework/random.hpp"
+#include <crosslane/compare/random.hpp>
 
 #include <algorithm>
 
-namespace crosslane::workloads {
+namespace crosslane::compare {
 
 std::vector<std::size_t> Random::sample(std::size_t count, std::size_t wanted) const {
   std::vector<std::size_t> indices;
@@ -20,4 +20,4 @@ std::vector<std::size_t> Random::sample(std::size_t count, std::size_t wanted) c
   return indices;
 }
 
-}  // namespace crosslane::workloads
+}  // namespace crosslane::compare

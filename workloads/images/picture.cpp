@@ -2,8 +2,8 @@
 
 #include <crosslane/error.hpp>
 
+#include <crosslane/compare/random.hpp>
 #include "workloads/framework/host_memory.hpp"
-#include "workloads/framework/random.hpp"
 #include "workloads/io/images/image.hpp"
 
 namespace crosslane::workloads::images {

@@ -7,7 +7,7 @@
 #include <variant>
 
 #include "workloads/framework/host_array.hpp"
-#include "workloads/framework/workload.hpp"
+#include "workloads/framework/problem.hpp"
 #include "workloads/images/layout.hpp"
 
 namespace crosslane::workloads::images {

@@ -6,7 +6,7 @@
 #include <functional>
 #include <vector>
 
-#include "workloads/framework/parallel.hpp"
+#include <crosslane/compare/parallel.hpp>
 #include "workloads/primes/integers.hpp"
 
 namespace crosslane::workloads::primes {

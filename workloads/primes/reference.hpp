@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "workloads/framework/progress.hpp"
+#include <crosslane/compare/progress.hpp>
 #include "workloads/primes/data.hpp"
 
 namespace crosslane::workloads::primes {

@@ -2,9 +2,9 @@
 
 // What fir and fft share: their input, and the channels that they make of it.
 
+#include <crosslane/compare/random.hpp>
 #include "workloads/framework/host_array.hpp"
-#include "workloads/framework/random.hpp"
-#include "workloads/framework/workload.hpp"
+#include "workloads/framework/problem.hpp"
 #include "workloads/io/sound/signal.hpp"
 
 namespace crosslane::workloads::signal {

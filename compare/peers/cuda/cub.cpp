@@ -64,7 +64,7 @@ void bind_cub(CudaPeer& peer, const Bins& data) {
       });
   peer.epilogue = [=] { std::ranges::copy(*narrow, data.counts.begin()); };
   peer.admit({"does less: a value within rounding of an edge may fall on either side",
-              workloads::Rounding::either_way});
+              compare::Rounding::either_way});
 }
 
 void bind_cub(CudaPeer& peer, const Levels& data) {

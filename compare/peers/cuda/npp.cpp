@@ -146,7 +146,7 @@ void bind_npp(CudaPeer& peer, const Rotation<Sample>& turn, const NppStreamConte
   };
   peer.epilogue = [=] { clear_outside(turn); };
   peer.admit({"does less than a step: the empty corners are not written; positions are f32",
-              workloads::Rounding::either_way});
+              compare::Rounding::either_way});
 }
 
 std::unique_ptr<Contestant> start_npp(const Assignment& assignment) {

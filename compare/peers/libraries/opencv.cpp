@@ -94,7 +94,7 @@ void bind_opencv(HostPeer& peer, const Rotation<Sample>& turn, int threads) {
                canvas = mat_of(turn.canvas, turn.rotated.data())] {
     cv::warpAffine(image, canvas, to_source, canvas.size(), flags, opencv_border(turn.border));
   };
-  peer.admit({"positions are rounded to 1/32 of a pixel", workloads::Rounding::either_way});
+  peer.admit({"positions are rounded to 1/32 of a pixel", compare::Rounding::either_way});
 }
 
 std::unique_ptr<Contestant> start_opencv(const Assignment& assignment) {

@@ -11,7 +11,7 @@
 namespace crosslane::tool::page {
 namespace {
 
-using workloads::Series;
+using compare::Series;
 using Coordinates = std::map<std::string, std::string>;
 
 /// The entries that differ in one option only, by its value.

@@ -13,8 +13,8 @@
 namespace crosslane::tool {
 namespace {
 
-using workloads::Chart;
-using workloads::Series;
+using compare::Chart;
+using compare::Series;
 using Ticks = std::vector<Scale::Tick>;
 
 constexpr int picture_width = 800;
@@ -261,7 +261,7 @@ class Canvas {
 
 }  // namespace
 
-std::string svg_of(const workloads::Plot& plot) {
+std::string svg_of(const compare::Plot& plot) {
   std::string charts;
   int height = 0;
   for (const Chart& chart : plot) {

@@ -3,13 +3,13 @@
 #include <map>
 #include <string>
 
+#include <crosslane/compare/plot.hpp>
 #include "compare/report/html/markup.hpp"
-#include "workloads/framework/plot.hpp"
 
 namespace crosslane::tool {
 
 /// A picture that needs no other file. Its size follows its resolution, not the number of points.
-[[nodiscard]] std::string svg_of(const workloads::Plot& plot);
+[[nodiscard]] std::string svg_of(const compare::Plot& plot);
 
 /// Okabe and Ito's colours, which colour-blind readers tell apart. They repeat after seven.
 [[nodiscard]] const char* colour_of(std::size_t series);
@@ -24,7 +24,7 @@ struct Stroke {
 
 /// A small chart for a page, which sets its title and legend.
 struct Figure {
-  workloads::Chart chart;
+  compare::Chart chart;
   /// One for each series.
   std::vector<Stroke> strokes;
   /// Labels for the x axis, in place of round numbers.

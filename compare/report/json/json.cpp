@@ -220,9 +220,8 @@ std::string devices_json(const DeviceList& list, const CeilingsByDevice& ceiling
 
 std::string list_json(const Settings& settings) {
   const auto members = [](const workloads::Workload* workload) {
-    return Json{{"name", workload->name},
-                {"summary", workload->summary},
-                {"default_size", workload->default_size}};
+    return Json{
+        {"name", workload->name}, {"summary", workload->summary}, {"default_size", workload->size}};
   };
   return document({{"workloads", array_of(settings.workloads, members)}});
 }

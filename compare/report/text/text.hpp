@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "workloads/framework/run.hpp"
+#include "workloads/framework/problem.hpp"
 
 namespace crosslane::tool {
 

@@ -132,6 +132,13 @@ class Spread {
                       .host = std::as_bytes(host)});
   }
 
+  /// For the library: an array whose views have elements of the layout's size, whatever their type.
+  [[nodiscard]] SpreadArray<std::uint8_t> untyped(const detail::ArrayLayout& layout) const {
+    SpreadArray<std::uint8_t> array;
+    array.state_ = add_raw(layout);
+    return array;
+  }
+
   /// A temporary would not outlive the input that borrows it.
   template <Storable T, int Dimensions = 1>
   void divided_input(std::vector<T>&& host, std::int64_t length = 1) const = delete;

@@ -7,8 +7,8 @@
 
 namespace crosslane::testing::plots {
 
+using compare::Series;
 using doctest::Approx;
-using workloads::Series;
 
 Words labels_of(bool logarithmic, std::initializer_list<double> values) {
   tool::Scale scale(logarithmic);

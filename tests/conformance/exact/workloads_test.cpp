@@ -1,5 +1,6 @@
 #include "tests/conformance/exact/common.hpp"
 #include "tests/workloads/io/scratch.hpp"
+#include "tests/workloads/problems.hpp"
 #include "workloads/catalogue.hpp"
 
 namespace exact_tests {
@@ -16,12 +17,13 @@ struct Solver {
   std::vector<unsigned> operator()(const xl::Device& device) const {
     const workloads::Workload& workload = workloads::find_workload(name);
     xl::io::Scratch scratch;
-    const auto problem = workload.load({.size = size,
-                                        .math = xl::Math::exact,
-                                        .options = workloads::Options(workload.options, options)},
-                                       scratch.warnings);
+    const auto problem = load(workload,
+                              {.size = size,
+                               .math = xl::Math::exact,
+                               .options = workloads::Options(workload.options, options)},
+                              scratch.warnings);
     const auto run = problem->start(device);
-    workloads::Progress progress;
+    compare::Progress progress;
     run->upload();
     run->solve(progress);
     run->download();

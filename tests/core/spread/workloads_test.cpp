@@ -4,8 +4,9 @@
 
 #include "tests/support/devices.hpp"
 #include "tests/workloads/io/scratch.hpp"
+#include "tests/workloads/problems.hpp"
 #include "workloads/catalogue.hpp"
-#include "workloads/framework/spreading.hpp"
+#include "workloads/framework/problem.hpp"
 #include "workloads/io/arrays/array.hpp"
 #include "workloads/io/input.hpp"
 
@@ -46,7 +47,7 @@ class Bench : public io::Scratch {
                           .math = Math::exact,
                           .options = Options(workload.options, job.options),
                           .output = path(job.output)};
-    const auto whole = workload.load(request, warnings);
+    const auto whole = load(workload, request, warnings);
     Progress unwatched;
     const Team one({Device::open("check:32", options)}, Ranks{});
     const Outcome expected = solve(*whole, *whole->start(one.lead()), one, unwatched, request);
@@ -59,11 +60,13 @@ class Bench : public io::Scratch {
     for (const std::string& names : teams) {
       INFO("on ", names);
       const Team team = Team::open(names, options);
-      const auto own = loader_for_ranks(workload)(request, team.ranks(), warnings);
-      const SpreadRun started = dynamic_cast<Spreadable&>(*own).start_on(team);
-      Reshuffle reshuffle(started.spread);
-      const Outcome got = solve(*own, *started.run, team,
-                                job.workload == "jacobi" ? reshuffle : unwatched, request);
+      Request of_rank = request;
+      of_rank.ranks = team.ranks();
+      const auto own = load(workload, of_rank, warnings);
+      const std::unique_ptr<Run> run = own->start(team);
+      Reshuffle reshuffle(*run->spread());
+      const Outcome got =
+          solve(*own, *run, team, job.workload == "jacobi" ? reshuffle : unwatched, request);
       CHECK((got.result.fields == expected.result.fields));
       CHECK(got.result.failure == expected.result.failure);
       CHECK((got.output == (team.ranks().index() == 0 ? expected.output : "")));

@@ -1,5 +1,5 @@
+#include <crosslane/compare/random.hpp>
 #include "tests/workloads/solved/job.hpp"
-#include "workloads/framework/random.hpp"
 
 namespace crosslane::workloads::base64_tests {
 namespace {
@@ -46,7 +46,7 @@ TEST_CASE_FIXTURE(Converter, "base64's check passes a right step and fails a wro
   for (const Options::Values& options : {Options::Values{}, Options::Values{{"decode", ""}}}) {
     const auto problem = Job{"base64", {}, options, "3071"}.load(warnings);
     for_each_device([&](const Device& device) { CHECK(measure(*problem, device).passed()); });
-    problem->step_output()[1000] ^= std::byte{1};
+    step_output(*problem)[1000] ^= std::byte{1};
     CHECK_FALSE(problem->check(Rounding::defined).passed());
   }
 }

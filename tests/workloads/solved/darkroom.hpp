@@ -43,7 +43,7 @@ class Darkroom : public Workbench {
     Progress progress;
     problem->serial_step(progress);
     CHECK(problem->check(Rounding::defined).error == 0);
-    problem->step_output().back() ^= static_cast<std::byte>(levels + 1);
+    step_output(*problem).back() ^= static_cast<std::byte>(levels + 1);
     CHECK_FALSE(problem->check(Rounding::defined).passed());
   }
 

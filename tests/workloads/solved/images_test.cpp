@@ -129,8 +129,8 @@ TEST_CASE_FIXTURE(Darkroom, "rotate is as precise far from the origin, and the s
   for_each_device({.math = Math::exact}, [&](const Device& device) {
     if (device.info().simulated) return;
     CHECK(measure(*problem, device).error <= 1);
-    if (first.empty()) first.assign(problem->step_output().begin(), problem->step_output().end());
-    CHECK(std::ranges::equal(first, problem->step_output()));
+    if (first.empty()) first.assign(step_output(*problem).begin(), step_output(*problem).end());
+    CHECK(std::ranges::equal(first, step_output(*problem)));
   });
 }
 
@@ -144,7 +144,7 @@ TEST_CASE_FIXTURE(Darkroom, "gray, edges and rotate are right on every image of 
       INFO(entry.path().string());
       for (const char* workload : {"gray", "edges", "rotate"}) {
         const auto problem = Job{workload, {entry.path()}}.load(warnings);
-        const bool is_small = problem->step_output().size() < 10'000;
+        const bool is_small = step_output(*problem).size() < 10'000;
         CHECK(measure(*problem, is_small ? interpreter : cpu).passed());
       }
     }

@@ -152,11 +152,11 @@ TEST_CASE_FIXTURE(IntegerBench,
     const auto problem = job.load(warnings);
     CHECK(problem->facts().type == "i64");
     CHECK(measure(*problem, device).passed());
-    std::ranges::fill(problem->step_output(), std::byte{0xff});
+    problem->poison();
     Progress progress;
     problem->serial_step(progress);
     CHECK(problem->check(Rounding::defined).passed());
-    problem->step_output()[0] ^= std::byte{1};
+    step_output(*problem)[0] ^= std::byte{1};
     CHECK_FALSE(problem->check(Rounding::defined).passed());
   }
 }

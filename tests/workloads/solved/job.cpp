@@ -9,12 +9,13 @@ namespace crosslane::workloads {
 
 std::unique_ptr<Problem> Job::load(io::Warnings& warnings) const {
   const Workload& found = find_workload(workload);
-  return found.load({.goal = goal,
-                     .files = files,
-                     .size = size,
-                     .precision = precision,
-                     .options = Options(found.options, options)},
-                    warnings);
+  return load(found,
+              {.goal = goal,
+               .files = files,
+               .size = size,
+               .precision = precision,
+               .options = Options(found.options, options)},
+              warnings);
 }
 
 Result Workbench::solve(const Job& job, const Device& device, std::string_view output) {
@@ -32,7 +33,7 @@ Result Workbench::solve(const Job& job, const Device& device, std::string_view o
 
 Verdict Workbench::measure(Problem& problem, const Device& device) {
   const std::unique_ptr<Run> run = problem.start(device);
-  std::ranges::fill(problem.step_output(), std::byte{0xff});
+  problem.poison();
   run->upload();
   run->poison();
   run->restore();

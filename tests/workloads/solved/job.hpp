@@ -2,7 +2,8 @@
 
 #include "tests/support/devices.hpp"
 #include "tests/workloads/io/scratch.hpp"
-#include "workloads/framework/workload.hpp"
+#include "tests/workloads/problems.hpp"
+#include "workloads/framework/problem.hpp"
 #include "workloads/io/arrays/array.hpp"
 
 namespace crosslane::workloads {

@@ -71,10 +71,11 @@ TEST_CASE_FIXTURE(Workbench, "gauss-seidel gives the textbook's iterates") {
 
 TEST_CASE_FIXTURE(Workbench, "an iteration plots its change and residual without a history file") {
   const Workload& workload = find_workload("gauss-seidel");
-  const auto problem = workload.load({.files = {file("4 1 5\n1 2 3\n")},
-                                      .options = Options(workload.options, {{"max-steps", "2"}}),
-                                      .wants_plot = true},
-                                     warnings);
+  const auto problem = load(workload,
+                            {.files = {file("4 1 5\n1 2 3\n")},
+                             .options = Options(workload.options, {{"max-steps", "2"}}),
+                             .wants_plot = true},
+                            warnings);
   const auto run = problem->start(Device::open("check:32"));
   Progress progress;
   run->upload();
@@ -227,7 +228,7 @@ TEST_CASE_FIXTURE(Workbench, "generated systems are solved, and their step keeps
     Progress progress;
     problem->serial_step(progress);
     CHECK(problem->check(Rounding::defined).passed());
-    reinterpret_cast<float*>(problem->step_output().data())[order - 1] +=
+    reinterpret_cast<float*>(step_output(*problem).data())[order - 1] +=
         order < 100 ? 1e-4F : 0.01F;
     CHECK_FALSE(problem->check(Rounding::defined).passed());
   }
@@ -238,7 +239,7 @@ TEST_CASE_FIXTURE(Workbench, "the check of gauss-seidel tells a sweep from a Jac
   const auto jacobi = Job{"jacobi", {}, {}, "37"}.load(warnings);
   Progress progress;
   jacobi->serial_step(progress);
-  std::ranges::copy(jacobi->step_output(), sweep->step_output().begin());
+  std::ranges::copy(step_output(*jacobi), step_output(*sweep).begin());
   CHECK_FALSE(sweep->check(Rounding::defined).passed());
 }
 

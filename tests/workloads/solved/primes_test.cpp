@@ -1,7 +1,7 @@
+#include <crosslane/compare/random.hpp>
 #include "tests/workloads/solved/job.hpp"
 #include "workloads/catalogue.hpp"
 #include "workloads/framework/host_array.hpp"
-#include "workloads/framework/random.hpp"
 #include "workloads/primes/reference.hpp"
 #include "workloads/primes/search.hpp"
 
@@ -141,8 +141,9 @@ TEST_CASE_FIXTURE(Workbench, "primes writes exact lists, as text and as NPY") {
   CHECK(contents("out.csv") == "");
 
   const Workload& workload = find_workload("primes");
-  const auto problem = workload.load(
-      {.options = Options(workload.options, options), .output = path("out.npy")}, warnings);
+  const auto problem =
+      load(workload, {.options = Options(workload.options, options), .output = path("out.npy")},
+           warnings);
   const auto run = problem->start(device);
   Progress progress;
   run->upload();
@@ -150,7 +151,7 @@ TEST_CASE_FIXTURE(Workbench, "primes writes exact lists, as text and as NPY") {
   problem->write(path("out.npy"), warnings);
   CHECK(contents("out.npy").find("u8") != std::string::npos);
   CHECK(numbers("out.npy") == std::vector<double>{97, 101, 103});
-  CHECK(io::refusal([&] { workload.check_output(path("out.png")); }) == Contains(".npy"));
+  CHECK(io::refusal([&] { check_output(workload, path("out.png")); }) == Contains(".npy"));
 }
 
 TEST_CASE("primes: the references agree with each other, and the check finds a wrong count") {

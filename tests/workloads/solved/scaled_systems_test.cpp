@@ -140,7 +140,7 @@ TEST_CASE_FIXTURE(ScaleBench,
   problem->serial_step(progress);
   CHECK(problem->check(Rounding::defined).passed());
   // This x meets the first and the last equation.
-  std::ranges::copy(Numbers{6, -29, 6}, reinterpret_cast<double*>(problem->step_output().data()));
+  std::ranges::copy(Numbers{6, -29, 6}, reinterpret_cast<double*>(step_output(*problem).data()));
   CHECK_FALSE(problem->check(Rounding::defined).passed());
 }
 

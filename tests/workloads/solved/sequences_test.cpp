@@ -86,7 +86,7 @@ TEST_CASE_FIXTURE(Workbench, "steps pass their checks, and spoiled ones fail") {
     CAPTURE(job.workload);
     const std::unique_ptr<Problem> problem = job.load(warnings);
     CHECK(measure(*problem, Device::open("cpu")).passed());
-    std::ranges::fill(problem->step_output(), std::byte{0xff});
+    problem->poison();
     CHECK_FALSE(problem->check(Rounding::defined).passed());
     Progress progress;
     problem->serial_step(progress);

@@ -36,11 +36,12 @@ struct SignalBench : Workbench {
   doctest::String refusal_with_output(const char* workload, const char* output) {
     const Workload& found = find_workload(workload);
     return io::refusal([&] {
-      found.check_output(path(output));
-      return found.load({.size = "4",
-                         .options = Options(found.options, {{"channels", "3"}}),
-                         .output = path(output)},
-                        warnings);
+      check_output(found, path(output));
+      return load(found,
+                  {.size = "4",
+                   .options = Options(found.options, {{"channels", "3"}}),
+                   .output = path(output)},
+                  warnings);
     });
   }
 };
@@ -187,7 +188,7 @@ TEST_CASE_FIXTURE(SignalBench,
     Progress progress;
     problem->serial_step(progress);
     CHECK(problem->check(Rounding::defined).passed());
-    problem->step_output().last(2)[0] ^= std::byte{0x40};
+    step_output(*problem).last(2)[0] ^= std::byte{0x40};
     CHECK_FALSE(problem->check(Rounding::defined).passed());
   }
 }

@@ -107,7 +107,7 @@ TEST_CASE_FIXTURE(Workbench,
     Progress progress;
     problem->serial_step(progress);
     CHECK(problem->check(Rounding::defined).passed());
-    const std::span<std::byte> output = problem->step_output();
+    const std::span<std::byte> output = step_output(*problem);
     const bool are_floats = job.workload == "random";
     for (std::size_t at = are_floats ? 2 : 0; at < output.size(); at += are_floats ? 4 : 1) {
       output[at] ^= std::byte{1};
@@ -121,7 +121,8 @@ TEST_CASE_FIXTURE(Workbench, "random gives the same stream on every device") {
   std::string first_normals;
   for_each_device([&](const Device& device) {
     const Workload& workload = find_workload("random");
-    const auto problem = workload.load(
+    const auto problem = load(
+        workload,
         {.size = "5", .seed = 0, .options = Options(workload.options, {{"distribution", "bits"}})},
         warnings);
     CHECK(measure(*problem, device).passed());

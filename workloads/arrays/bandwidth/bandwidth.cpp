@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 #include <crosslane/error.hpp>
 
+#include <crosslane/compare/random.hpp>
 #include "workloads/arrays/bandwidth/kernels.hpp"
 #include "workloads/arrays/bandwidth/reference.hpp"
 #include "workloads/framework/elements.hpp"
 #include "workloads/framework/hash.hpp"
 #include "workloads/framework/host_memory.hpp"
-#include "workloads/framework/random.hpp"
 
 namespace crosslane::workloads::bandwidth {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "workloads/framework/parallel.hpp"
+#include <crosslane/compare/parallel.hpp>
 
 namespace crosslane::workloads::bandwidth {
 namespace {

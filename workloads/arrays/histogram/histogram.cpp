@@ -1,12 +1,12 @@
 #include "workloads/arrays/histogram/histogram.hpp"
 
+#include <crosslane/compare/random.hpp>
 #include "workloads/arrays/histogram/edges.hpp"
 #include "workloads/arrays/histogram/integers.hpp"
 #include "workloads/arrays/histogram/kernels.hpp"
 #include "workloads/arrays/histogram/reference.hpp"
 #include "workloads/framework/hash.hpp"
 #include "workloads/framework/pooling.hpp"
-#include "workloads/framework/random.hpp"
 #include "workloads/io/images/samples.hpp"
 
 namespace crosslane::workloads::histogram {

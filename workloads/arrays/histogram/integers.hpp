@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workloads/framework/workload.hpp"
+#include "workloads/framework/problem.hpp"
 #include "workloads/io/arrays/array.hpp"
 
 namespace crosslane::workloads::histogram {

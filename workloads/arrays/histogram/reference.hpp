@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include <crosslane/compare/progress.hpp>
+#include <crosslane/compare/verdict.hpp>
 #include "workloads/arrays/histogram/data.hpp"
-#include "workloads/framework/progress.hpp"
-#include "workloads/framework/verdict.hpp"
 
 namespace crosslane::workloads::histogram {
 

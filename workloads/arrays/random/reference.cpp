@@ -4,7 +4,7 @@
 #include <array>
 #include <numbers>
 
-#include "workloads/framework/random.hpp"
+#include <crosslane/compare/random.hpp>
 
 namespace crosslane::workloads::random_numbers {
 namespace {

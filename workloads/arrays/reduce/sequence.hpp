@@ -2,9 +2,9 @@
 
 // The input that reduce, scan and sort have in common: one sequence of numbers.
 
+#include <crosslane/compare/random.hpp>
 #include "workloads/framework/elements.hpp"
 #include "workloads/framework/host_memory.hpp"
-#include "workloads/framework/random.hpp"
 
 namespace crosslane::workloads::reduce {
 

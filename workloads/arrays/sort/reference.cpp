@@ -5,8 +5,8 @@
 #include <cstring>
 #include <numeric>
 
-#include "workloads/framework/parallel.hpp"
-#include "workloads/framework/random.hpp"
+#include <crosslane/compare/parallel.hpp>
+#include <crosslane/compare/random.hpp>
 
 namespace crosslane::workloads::sort {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <crosslane/compare/progress.hpp>
+#include <crosslane/compare/verdict.hpp>
 #include "workloads/arrays/sort/data.hpp"
-#include "workloads/framework/progress.hpp"
-#include "workloads/framework/verdict.hpp"
 
 namespace crosslane::workloads::sort {
 

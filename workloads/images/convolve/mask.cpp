@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "workloads/framework/random.hpp"
+#include <crosslane/compare/random.hpp>
 #include "workloads/io/arrays/sparse.hpp"
 #include "workloads/io/text/number.hpp"
 #include "workloads/io/text/text.hpp"

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "workloads/framework/random.hpp"
+#include <crosslane/compare/random.hpp>
 #include "workloads/images/reference.hpp"
 
 namespace crosslane::workloads::convolve {

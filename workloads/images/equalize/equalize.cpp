@@ -1,10 +1,10 @@
 #include "workloads/images/equalize/equalize.hpp"
 
+#include <crosslane/compare/random.hpp>
 #include "workloads/framework/hash.hpp"
 #include "workloads/framework/host_array.hpp"
 #include "workloads/framework/host_memory.hpp"
 #include "workloads/framework/pooling.hpp"
-#include "workloads/framework/random.hpp"
 #include "workloads/images/equalize/kernels.hpp"
 #include "workloads/images/equalize/output.hpp"
 #include "workloads/images/equalize/reference.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "workloads/framework/progress.hpp"
-#include "workloads/framework/verdict.hpp"
+#include <crosslane/compare/progress.hpp>
+#include <crosslane/compare/verdict.hpp>
 #include "workloads/images/equalize/data.hpp"
 
 namespace crosslane::workloads::equalize {

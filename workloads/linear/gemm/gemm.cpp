@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <crosslane/algorithms/gemm.hpp>
 
+#include <crosslane/compare/random.hpp>
 #include "workloads/framework/hash.hpp"
 #include "workloads/framework/host_array.hpp"
 #include "workloads/framework/host_memory.hpp"
-#include "workloads/framework/random.hpp"
 #include "workloads/io/arrays/sparse.hpp"
 #include "workloads/linear/gemm/reference.hpp"
 

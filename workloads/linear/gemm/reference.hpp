@@ -1,7 +1,7 @@
 #pragma once
 
-#include "workloads/framework/progress.hpp"
-#include "workloads/framework/verdict.hpp"
+#include <crosslane/compare/progress.hpp>
+#include <crosslane/compare/verdict.hpp>
 #include "workloads/linear/gemm/data.hpp"
 
 namespace crosslane::workloads::gemm {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include <crosslane/compare/parallel.hpp>
 #include "workloads/framework/host_array.hpp"
-#include "workloads/framework/parallel.hpp"
 
 namespace crosslane::workloads::lu {
 namespace {

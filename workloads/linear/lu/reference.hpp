@@ -4,8 +4,8 @@
 #include <cmath>
 #include <vector>
 
-#include "workloads/framework/progress.hpp"
-#include "workloads/framework/verdict.hpp"
+#include <crosslane/compare/progress.hpp>
+#include <crosslane/compare/verdict.hpp>
 #include "workloads/linear/lu/data.hpp"
 
 namespace crosslane::workloads::lu {

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "workloads/framework/plot.hpp"
+#include <crosslane/compare/plot.hpp>
 #include "workloads/linear/systems/state.hpp"
 
 namespace crosslane::workloads::linear_systems {

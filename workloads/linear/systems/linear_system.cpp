@@ -6,8 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include <crosslane/compare/random.hpp>
 #include "workloads/framework/host_memory.hpp"
-#include "workloads/framework/random.hpp"
 #include "workloads/framework/spreading.hpp"
 
 namespace crosslane::workloads::linear_systems {

@@ -4,8 +4,8 @@
 
 #include <variant>
 
-#include "workloads/framework/random.hpp"
-#include "workloads/framework/workload.hpp"
+#include <crosslane/compare/random.hpp>
+#include "workloads/framework/problem.hpp"
 #include "workloads/linear/systems/data.hpp"
 #include "workloads/linear/systems/iteration.hpp"
 

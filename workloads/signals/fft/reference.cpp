@@ -5,7 +5,7 @@
 #include <bit>
 #include <numbers>
 
-#include "workloads/framework/random.hpp"
+#include <crosslane/compare/random.hpp>
 
 namespace crosslane::workloads::fft {
 namespace {

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "workloads/framework/progress.hpp"
-#include "workloads/framework/verdict.hpp"
+#include <crosslane/compare/progress.hpp>
+#include <crosslane/compare/verdict.hpp>
 
 namespace crosslane::workloads::fft {
 

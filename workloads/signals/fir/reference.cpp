@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "workloads/framework/random.hpp"
+#include <crosslane/compare/random.hpp>
 
 namespace crosslane::workloads::fir {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "workloads/framework/progress.hpp"
-#include "workloads/framework/verdict.hpp"
+#include <crosslane/compare/progress.hpp>
+#include <crosslane/compare/verdict.hpp>
 
 namespace crosslane::workloads::fir {
 

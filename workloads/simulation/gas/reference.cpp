@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "workloads/framework/parallel.hpp"
+#include <crosslane/compare/parallel.hpp>
 
 namespace crosslane::workloads::gas {
 namespace {

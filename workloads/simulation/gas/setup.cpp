@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "workloads/framework/random.hpp"
+#include <crosslane/compare/random.hpp>
 #include "workloads/io/input.hpp"
 
 namespace crosslane::workloads::gas {

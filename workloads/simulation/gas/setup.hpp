@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "workloads/framework/workload.hpp"
+#include "workloads/framework/problem.hpp"
 #include "workloads/simulation/nbody/particles.hpp"
 
 namespace crosslane::workloads::gas {

@@ -1,153 +1,137 @@
-#include "workloads/simulation/heat/heat.hpp"
+#include <fmt/core.h>
 
-#include <fmt/format.h>
-#include <crosslane/error.hpp>
+#include "workloads/catalogue.hpp"
+#include "workloads/io/arrays/array.hpp"
+#include "workloads/simulation/heat/data.hpp"
+#include "workloads/simulation/heat/kernels.hpp"
 
-#include <algorithm>
+namespace crosslane::workloads {
+namespace heat {
 
-#include "workloads/framework/hash.hpp"
-#include "workloads/framework/host_array.hpp"
-#include "workloads/framework/host_memory.hpp"
-#include "workloads/framework/random.hpp"
-#include "workloads/io/arrays/array_pieces.hpp"
-#include "workloads/simulation/heat/diffusion.hpp"
-#include "workloads/simulation/heat/reference.hpp"
+template <int Dimensions, class T>
+void diffuse_row(const Data<T>& grid, std::int64_t r) {
+  const std::int64_t width = grid.width;
+  const std::int64_t plane = width * grid.height;
+  const T rate = grid.rate;
+  const T* const row = &grid.cells[r * width];
+  T* const next = &grid.next[r * width];
+  if (!grid.is_inner_row(r % grid.height, r / grid.height))
+    return void(std::copy_n(row, width, next));
+  next[0] = row[0];
+  next[width - 1] = row[width - 1];
+  for (std::int64_t x = 1; x < width - 1; ++x) {
+    T around = row[x - 1] + row[x + 1] + row[x - width] + row[x + width];
+    if constexpr (Dimensions == 3) around += row[x - plane] + row[x + plane];
+    next[x] = row[x] + rate * (around - 2 * Dimensions * row[x]);
+  }
+}
 
-namespace crosslane::workloads::heat {
-namespace {
+/// A cell on an edge has no terms, so any change to it is an infinite error.
+template <class T>
+double cell_error(const Data<T>& grid, std::int64_t index) {
+  const Wider<T> own = grid.cells[index];
+  const auto [row, x] = std::div(index, grid.width);
+  if (x == 0 || x == grid.width - 1 || !grid.is_inner_row(row % grid.height, row / grid.height)) {
+    return relative_error(grid.next[index], own, 0);
+  }
+  const std::array<std::int64_t, 3> strides{1, grid.width, grid.width * grid.height};
+  Wider<T> flow = 0;
+  Wider<T> magnitude = 0;
+  for (int d = 0; d < grid.dimensions; ++d) {
+    for (const Wider<T> other : {grid.cells[index - strides[d]], grid.cells[index + strides[d]]}) {
+      flow += other - own;
+      magnitude += std::abs(other) + std::abs(own);
+    }
+  }
+  return relative_error(grid.next[index], own + grid.rate * flow,
+                        std::abs(own) + grid.rate * magnitude);
+}
 
-/// Kernels count along a row in an `int`.
-constexpr std::size_t widest_grid = std::size_t{1} << 30;
+/// Returns the grid's dimensions.
+int size_grid(Setup& setup) {
+  // Kernels count along a row in an `int`.
+  constexpr std::int64_t widest = 1 << 30;
+  std::vector<std::int64_t> sizes = setup.sizes();
+  if (sizes.size() == 1 && !setup.has_files()) sizes.push_back(sizes.front());
+  if (sizes.size() != 2 && sizes.size() != 3) {
+    setup.refuse_sizes(fmt::format("a grid has 2 or 3 dimensions, not {}", sizes.size()));
+  }
+  if (std::ranges::min(sizes) == 0) setup.refuse_sizes("a grid needs a cell");
+  setup.resize(sizes);
+  if (sizes[0] > widest) setup.refuse_sizes(fmt::format("a row has at most {} cells", widest));
+  return static_cast<int>(sizes.size());
+}
 
 template <class T>
-class HeatProblem final : public Problem, public Spreadable {
- public:
-  /// A `source` without values stands for a generated grid of its shape.
-  HeatProblem(const Request& request, const Ranks& ranks, io::Array& source, io::Warnings& warnings)
-      : ranks_(ranks),
-        shape_(source.shape),
-        steps_(request.options.integer("steps", 0, std::int64_t{1} << 53)) {
-    grid_.dimensions = static_cast<int>(shape_.size());
-    grid_.width = static_cast<std::int64_t>(shape_.back());
-    grid_.height = static_cast<std::int64_t>(shape_[shape_.size() - 2]);
-    grid_.depth = grid_.dimensions == 3 ? static_cast<std::int64_t>(shape_[0]) : 1;
-    take_rate(request.options.number("rate"), warnings);
-    const Rows own = ranks.rows_of(layers_of(grid_));
-    const std::size_t layer = source.columns();
-    require_host_memory(ranks, 2.0 * own.size() * layer * sizeof(T));
-    if (request.files.empty()) {
-      cells_ = HostArray<T>(own.size() * layer);
-      const Random random(request.seed, 0);
-      const std::size_t first = own.first * layer;
-      for_each_piece(cells_.size(), std::size_t{1} << 18, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) cells_[i] = random.uniform<T>(first + i);
-      });
-    } else {
-      cells_ = HostArray<T>(source.take<T>(warnings));
-    }
-    next_ = HostArray<T>(cells_.size());
-    grid_.cells = cells_;
-    grid_.next = next_;
-  }
-
-  [[nodiscard]] Facts facts() const override {
-    const double cells = static_cast<double>(grid_.width) * grid_.height * grid_.depth;
-    return {io::describe_shape({shape_.rbegin(), shape_.rend()}), real_name<T>,
-            Cost::by_bandwidth(2 * cells * sizeof(T), cells * (2 * grid_.dimensions + 3))};
-  }
-
-  [[nodiscard]] std::uint64_t input_hash() const override {
-    return Hasher().add_array(cells_).add_array(shape_).add(grid_.rate).value();
-  }
-
-  std::unique_ptr<Run> start(const Device& device) override {
-    return start_diffusion(device, grid_, steps_);
-  }
-  SpreadRun start_on(const Team& team) override { return spread_diffusion(team, grid_, steps_); }
-  std::span<std::byte> step_output() override { return next_.bytes(); }
-  void serial_step(Progress& progress) override { diffuse_serially(grid_, progress); }
-  Verdict check(Rounding /*rounding*/) override { return check_diffused(grid_); }
-  std::any plain_data() override { return grid_; }
-
-  void write(const std::string& path, io::Warnings& /*warnings*/) const override {
-    if (ranks_.count() == 1) return io::write_array<T>(path, next_, shape_);
-    const auto give = [&](const io::TakePiece<T>& take) { ranks_.collect<T>(next_, take); };
-    ranks_.index() == 0 ? io::write_array_in_pieces<T>(path, shape_, give) : give({});
-  }
-
- private:
-  void take_rate(double rate, io::Warnings& warnings) {
-    if (rate < 0) throw UsageError("--rate cannot be negative");
-    if (rate > std::numeric_limits<T>::max()) throw UsageError("--rate is too large for f32");
-    grid_.rate = static_cast<T>(rate);
-    const int neighbours = 2 * grid_.dimensions;
-    if (rate * neighbours <= 1) return;
-    warnings.push_back(fmt::format(
+T rate_of(const Setup& setup, int dimensions) {
+  const double rate = setup.number("rate");
+  if (rate < 0) throw UsageError("--rate cannot be negative");
+  if (rate > std::numeric_limits<T>::max()) throw UsageError("--rate is too large for f32");
+  if (rate * 2 * dimensions > 1) {
+    setup.warnings().push_back(fmt::format(
         "a --rate above 1/{} is unstable in {} dimensions: ripples may grow without end",
-        neighbours, grid_.dimensions));
+        2 * dimensions, dimensions));
   }
-
-  Ranks ranks_;
-  std::vector<std::size_t> shape_;
-  std::int64_t steps_;
-  /// This rank's layers.
-  HostArray<T> cells_, next_;
-  Data<T> grid_;
-};
-
-/// The shape that "N", "WxH" or "WxHxD" means, with the width last as in a file.
-std::vector<std::size_t> parse_grid_shape(std::string_view text) {
-  std::vector<std::size_t> shape;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find_first_of("xX", start), text.size());
-    shape.insert(shape.begin(), parse_count(text.substr(start, end - start)));
-    start = end + 1;
-  }
-  if (shape.size() == 1) shape.push_back(shape.front());
-  double cells = 1;
-  for (const std::size_t extent : shape) cells *= extent;
-  if (cells >= 0x1p53)
-    throw UsageError(fmt::format("--size {} is more than any memory holds", text));
-  return shape;
+  return static_cast<T>(rate);
 }
 
-void require_grid(const io::Array& array) {
-  const std::vector<std::size_t>& shape = array.shape;
-  if (shape.size() != 2 && shape.size() != 3) {
-    throw UsageError(fmt::format("{}: a grid has 2 or 3 dimensions, not {}{}", array.source,
-                                 shape.size(), array.shape_hint));
-  }
-  if (std::ranges::min(shape) == 0) throw UsageError(array.source + ": a grid needs a cell");
-  if (shape.back() > widest_grid) {
-    throw UsageError(fmt::format("{}: a row has at most {} cells", array.source, widest_grid));
-  }
+template <class T>
+void set_up(Setup& setup) {
+  const int dimensions = size_grid(setup);
+  const Extent size = setup.extent();
+  const double count = 1.0 * size.x * size.y * size.z;
+  const T rate = rate_of<T>(setup, dimensions);
+  const std::int64_t steps = setup.integer("steps", 0, std::int64_t{1} << 53);
+  setup.require_memory(2 * count * sizeof(T) / setup.ranks().count());
+  const Array cells = setup.input<T>("GRID");
+  const Array next = setup.output<T>("next");
+  setup.pad_rows(block_cells);
+  setup.repeat(steps, cells, next);
+  setup.cost({.bytes = 2 * count * sizeof(T), .operations = count * (2 * dimensions + 3)});
+
+  const Kernel kernel{"heat", diffuse<T>};
+  setup.step([=](const Buffers& on) {
+    const Rows layers = on.rows();
+    const std::int64_t pitch = pitch_for(size.x);
+    on.device().launch(
+        kernel,
+        dimensions == 3 ? Extent(pitch, size.y, layers.size()) : Extent(pitch, layers.size()),
+        on[next], on[cells], static_cast<int>(size.x), rate, dimensions, layers.first,
+        dimensions == 3 ? size.z : size.y);
+  });
+
+  const Data<T> grid{dimensions, size.x, size.y, size.z, rate, cells, next};
+  setup.plain_data(grid);
+  setup.reference([=](Progress& progress) {
+    progress.each(size.y * size.z, size.x, [&](std::int64_t row) {
+      dimensions == 2 ? diffuse_row<2>(grid, row) : diffuse_row<3>(grid, row);
+    });
+  });
+  setup.check([=] {
+    return worst_error(cells.size(), 1 << 16, (2 * dimensions + 3) * unit_roundoff<T>,
+                       [&](std::int64_t index) { return cell_error(grid, index); });
+  });
+
+  setup.field("width", size.x);
+  setup.field("height", size.y);
+  setup.field("depth", size.z);
+  setup.field("steps", steps);
 }
 
-}  // namespace
-
-std::unique_ptr<Problem> load_grid(const Request& request, const Ranks& ranks,
-                                   io::Warnings& warnings) {
-  io::Array array = request.files.empty()
-                        ? io::Array{"--size", parse_grid_shape(request.size)}
-                        : read_own_rows(request.files[0], request.reading, ranks, warnings);
-  require_grid(array);
-  if (!request.output.empty()) io::check_array_shape(request.output, array.shape);
-  return make_problem<HeatProblem>(request.precision_for(array.is_f32()), request, ranks, array,
-                                   warnings);
-}
+}  // namespace heat
 
 Workload heat_workload() {
   return {.name = "heat",
+          .setup = by_precision(heat::set_up<float>, heat::set_up<double>),
           .summary = "Diffusion on a grid of two or three dimensions",
-          .files = "GRID",
-          .most_files = 1,
-          .size_meaning = "WxH or WxHxD cells",
-          .default_size = "4096x4096",
+          .size = "4096x4096",
+          .files = {"GRID"},
           .options = {{"steps", "N", "1", "Steps of time"},
                       {"rate", "R", "0.1", "The share of the Laplacian that a step adds"}},
+          .size_meaning = "WxH or WxHxD cells",
           .check_output = io::check_array_output,
-          .load = load_alone(load_grid),
-          .in_short_set = false};
+          .halo = 1,
+          .by_default = false};
 }
 
-}  // namespace crosslane::workloads::heat
+}  // namespace crosslane::workloads

@@ -1,13 +1,12 @@
 #pragma once
 
-// On the device a grid is rows of whole blocks, between two margins. Every cell so has a cell to
-// its left and right in memory, and no load needs a guard. A slab has its halos for margins.
+// On the device a grid is rows of whole blocks, between two halos. Every cell so has a cell to its
+// left and right in memory, and no load needs a guard.
 
 #include <crosslane/crosslane.hpp>
 
 #include <map>
 #include <numeric>
-#include <optional>
 
 namespace crosslane::workloads::heat {
 
@@ -17,9 +16,7 @@ struct Slab {
   Index first_layer, layers_of_grid;
 };
 
-// lines: heat
 inline constexpr int block_cells = 16;
-inline constexpr int margin_cells = 32;
 
 /// The cells from one row to the next, on the host or in a kernel.
 template <class Count>
@@ -31,7 +28,7 @@ Count pitch_for(const Count& width) {
 template <class T>
 class Stencil {
  public:
-  Stencil(const In<T>& cells, const Value<int>& width, int dimensions, std::optional<Slab> slab,
+  Stencil(const In<T>& cells, const Value<int>& width, int dimensions, Slab slab,
           std::array<Index, 3> first, int run)
       : cells_(cells),
         width_(width),
@@ -44,13 +41,13 @@ class Stencil {
   /// are there stands for the nearest.
   [[nodiscard]] Index place(int i, int j, int k, bool is_read = false) const {
     const auto along = [&](int d, int offset) {
-      const int halo = slab_ && is_read && d == dimensions_ - 1 ? 1 : 0;
+      const int halo = is_read && d == dimensions_ - 1 ? 1 : 0;
       const int reach = i >= 0 && i < run_ ? halo : 0;
       return clamp(first_[d] + offset, -reach, extent(d) + (reach - 1)) + halo;
     };
     const Index y = along(1, j);
     const Index row = dimensions_ == 2 ? y : along(2, k) * extent(1) + y;
-    return row * pitch_for(Index(width_)) + first_[0] + ((slab_ ? 0 : margin_cells) + i);
+    return row * pitch_for(Index(width_)) + first_[0] + i;
   }
 
   /// What a cell holds after a step.
@@ -79,8 +76,8 @@ class Stencil {
       return after_first & (position < size - 1);
     };
     const auto inner_along = [&](int d, int offset) {
-      if (!slab_ || d < dimensions_ - 1) return within(first_[d] + offset, extent(d));
-      return within(slab_->first_layer + first_[d] + offset, slab_->layers_of_grid);
+      if (d < dimensions_ - 1) return within(first_[d] + offset, extent(d));
+      return within(slab_.first_layer + first_[d] + offset, slab_.layers_of_grid);
     };
     Value<bool> inner_row = inner_along(1, j);
     if (dimensions_ == 3) inner_row = inner_row & inner_along(2, k);
@@ -90,7 +87,7 @@ class Stencil {
   In<T> cells_;
   Value<int> width_;
   int dimensions_;
-  std::optional<Slab> slab_;
+  Slab slab_;
   std::array<Index, 3> first_;
   int run_;
   std::map<std::array<int, 3>, Value<T>> loaded_;
@@ -100,7 +97,7 @@ class Stencil {
 /// are wide and most neighbours are in its registers.
 template <class T>
 void diffuse_patch(const Out<T>& next, const In<T>& cells, const Value<int>& width,
-                   const Value<T>& rate, int dimensions, const std::optional<Slab>& slab) {
+                   const Value<T>& rate, int dimensions, const Slab& slab) {
   const bool solid = dimensions == 3;
   // A CPU's driver does best with one long run, which it turns into vectors.
   const bool on_cpu = traits().vector_bytes > 0;
@@ -138,29 +135,13 @@ void diffuse_patch(const Out<T>& next, const In<T>& cells, const Value<int>& wid
 /// One step, over {pitch, height, depth}. Where items are the lanes of vectors, the cache holds
 /// the neighbours, and an item takes a single cell so that its store can bypass that cache.
 template <class T>
-void diffuse_cells(const Out<T>& next, const In<T>& cells, const Value<int>& width,
-                   const Value<T>& rate, int dimensions, const std::optional<Slab>& slab) {
-  if (traits().access_bytes > 0) return diffuse_patch(next, cells, width, rate, dimensions, slab);
-  Stencil<T> stencil(cells, width, dimensions, slab, {item(0), item(1), item(2)}, 1);
+void diffuse(Out<T> next, In<T> cells, Value<int> width, Value<T> rate, Fixed<int> dimensions,
+             Index first_layer, Index layers_of_grid) {
+  const Slab slab{first_layer, layers_of_grid};
+  if (traits().access_bytes > 0) return diffuse_patch(next, cells, width, rate, *dimensions, slab);
+  Stencil<T> stencil(cells, width, *dimensions, slab, {item(0), item(1), item(2)}, 1);
   const Value<T> result = stencil.stepped(0, 0, 0, rate);
   next[stencil.place(0, 0, 0)] = result;
-}
-
-template <class T>
-void diffuse(Out<T> next, In<T> cells, Value<int> width, Value<T> rate, Fixed<int> dimensions) {
-  diffuse_cells(next, cells, width, rate, *dimensions, std::nullopt);
-}
-// lines: end
-
-template <class T>
-void diffuse_slab(Out<T> next, In<T> cells, Value<int> width, Value<T> rate, Fixed<int> dimensions,
-                  Index first_layer, Index layers_of_grid) {
-  diffuse_cells(next, cells, width, rate, *dimensions, Slab{first_layer, layers_of_grid});
-}
-
-template <class T>
-void clear_cells(Out<T> cells) {
-  cells[item()] = 0;
 }
 
 }  // namespace crosslane::workloads::heat

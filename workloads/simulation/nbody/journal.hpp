@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "workloads/framework/plot.hpp"
+#include <crosslane/compare/plot.hpp>
 #include "workloads/simulation/nbody/particles.hpp"
 #include "workloads/simulation/nbody/settings.hpp"
 

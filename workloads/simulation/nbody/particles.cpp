@@ -8,7 +8,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "workloads/framework/random.hpp"
+#include <crosslane/compare/random.hpp>
 #include "workloads/io/text/text.hpp"
 
 namespace crosslane::workloads::nbody {

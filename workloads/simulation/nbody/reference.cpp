@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "workloads/framework/random.hpp"
+#include <crosslane/compare/random.hpp>
 
 namespace crosslane::workloads::nbody {
 namespace {

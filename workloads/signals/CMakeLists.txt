@@ -1,0 +1,1 @@
+target_sources(crosslane_workloads PRIVATE)

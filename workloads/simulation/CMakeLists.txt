@@ -1,0 +1,2 @@
+target_sources(crosslane_workloads PRIVATE
+  heat/heat.cpp)
