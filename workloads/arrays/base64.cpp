@@ -1,4 +1,4 @@
-// Base64 (RFC 4648). docs/internals/adding-a-workload.md walks through this file.
+// Base64 (RFC 4648).
 
 #include <crosslane/crosslane.hpp>
 

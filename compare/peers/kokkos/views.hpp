@@ -33,7 +33,7 @@ inline constexpr int team_size = on_gpu ? 256 : 1;
 
 /// A CPU's threads each add up so many terms that a sum in T would miss the error bound.
 template <class T>
-using Total = std::conditional_t<on_gpu, T, workloads::Wider<T>>;
+using Total = std::conditional_t<on_gpu, T, compare::Wider<T>>;
 
 KOKKOS_INLINE_FUNCTION constexpr std::int64_t parts_of(std::int64_t count, std::int64_t each) {
   return (count + each - 1) / each;

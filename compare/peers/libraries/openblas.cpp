@@ -49,7 +49,7 @@ void bind_openblas(HostPeer& peer, const Arrays<T>& data, int threads) {
   peer.step = [=] {
     constexpr std::size_t part = std::size_t{1} << 16;
     const std::size_t count = data.a.size();
-    workloads::Wider<T> sum = 0;
+    compare::Wider<T> sum = 0;
 #pragma omp parallel for schedule(static) reduction(+ : sum) num_threads(threads)
     for (std::size_t first = 0; first < count; first += part) {
       sum +=

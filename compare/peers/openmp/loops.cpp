@@ -32,7 +32,7 @@ T block_dot(const T* a, const T* b, std::size_t count) {
 template <class T>
 void parallel_dot(const Arrays<T>& data, int threads) {
   const std::size_t count = data.a.size();
-  workloads::Wider<T> sum = 0;
+  compare::Wider<T> sum = 0;
 #pragma omp parallel for schedule(static) reduction(+ : sum) num_threads(threads)
   for (std::size_t first = 0; first < count; first += block_length) {
     sum += block_dot(&data.a[first], &data.b[first], std::min(block_length, count - first));

@@ -114,10 +114,28 @@ TEST_CASE_FIXTURE(io::Scratch, "own: bad input and a careless setup are refused 
   refused("triad --mistake negative", {}, "the extent -1");
   refused("triad --mistake option", {}, "reads --unknown");
   refused("triad --mistake peer", {}, "the peer unknown");
+  refused("triad --mistake repeat", {}, "calls repeat without a halo");
+  refused("triad --mistake stranger", {}, "no array of the workload's");
+  refused("triad --mistake part", {}, "only all of x");
+  refused("triad --mistake rows", {}, "the 3 elements of x make no rows of 2");
   refused("triad --mistake no-step", {}, "gives no step");
   refused("triad --mistake no-reference", {}, "gives no reference");
   call("list", {}, {"EXTRA_OPTION=seed"}).expect(2, "--seed is an option of every program");
   call("list", {}, {"EXTRA_OPTION=factor"}).expect(2, "both a flag");
+}
+
+TEST_CASE_FIXTURE(io::Scratch, "own: a halo is all that a team needs") {
+  for (const std::string backend : {"check", "check=1+check:8=2+openmp=1"}) {
+    CAPTURE(backend);
+    const Words drop{file("0 0 0 16 0 0 0 0 0 0 0 4\n"), "-o", path("ink.csv")};
+    call("run ink --steps 2 --backend " + backend, drop).expect(0);
+    CHECK(contents("ink.csv") == "0\n1\n4\n6\n4\n1\n0\n0\n0\n0.25\n1\n1.25\n");
+    for (const char* workload : {"ink", "shift"}) {
+      CHECK(rows_of(compare(workload + (" --backend " + backend)))[""]["status"] == "ok");
+    }
+  }
+  call("run stock --backend check+check")
+      .expect(2, "those that spread over several are ink, shift");
 }
 
 /// The complete events of a trace, by the name of their track.

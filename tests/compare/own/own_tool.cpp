@@ -129,14 +129,68 @@ void set_up_delay(Setup& setup) {
   });
 }
 
+void set_up_ink(Setup& setup) {
+  // `ink` has one more cell on each side than `next`.
+  static const xl::Kernel blur{"blur", [](xl::Out<float> next, xl::In<float> ink) {
+                                 const auto i = xl::item();
+                                 next[i] = 0.25F * ink[i] + 0.5F * ink[i + 1] + 0.25F * ink[i + 2];
+                               }};
+  const auto ink = setup.input<float>("ink");
+  const auto next = setup.output<float>("next");
+  setup.repeat(setup.integer("steps", 0, 1000), ink, next);
+  setup.step(
+      [=](const Buffers& on) { on.device().launch(blur, on.rows().size(), on[next], on[ink]); });
+  setup.reference([=] {
+    const auto at = [&](std::int64_t i) { return i >= 0 && i < ink.size() ? ink[i] : 0; };
+    for (std::int64_t i = 0; i < ink.size(); ++i) next[i] = (at(i - 1) + at(i + 1)) / 4 + at(i) / 2;
+  });
+}
+
+/// Padded rows of elements of 12 bytes, an array that is changed in place, and one that all share.
+void set_up_shift(Setup& setup) {
+  using Triple = xl::Vec<std::int32_t, 3>;
+  static const xl::Kernel shift{
+      "shift", [](xl::InOut<Triple, 2> sums, xl::In<Triple, 2> cells, xl::In<Triple> offset) {
+        const auto x = xl::item(0);
+        const auto y = xl::item(1);
+        const xl::Value<Triple> above = cells(x, y);
+        const xl::Value<Triple> sum = sums(x, y);
+        const xl::Value<Triple> more = offset[0];
+        sums(x, y) = sum + above + more;
+      }};
+  const auto cells = setup.input<Triple>("cells");
+  const auto sums = setup.in_place<Triple>("sums");
+  const auto offset = setup.copy_of("offset", std::array{Triple{100, 200, 300}});
+  setup.pad_rows(4);
+  setup.step([=](const Buffers& on) {
+    const auto own = on.in_rows(sums, sums.width());
+    on.device().launch(shift, own.extent(), own, on.in_rows(cells, cells.width()), on[offset]);
+  });
+  setup.reference([=] {
+    for (std::int64_t i = 0; i < sums.size(); ++i) {
+      const Triple above = i < 2 * sums.width() ? Triple{} : cells[i - 2 * sums.width()];
+      sums[i] = {sums[i].x + above.x + 100, sums[i].y + above.y + 200, sums[i].z + above.z + 300};
+    }
+  });
+}
+
 void set_up_badly(Setup& setup) {
   const std::string mistake = setup.text("mistake");
-  setup.input<float>("x");
+  const auto x = setup.input<float>("x");
   if (mistake != "no-output") setup.output<float>(mistake == "same-name" ? "x" : "y");
   if (mistake == "negative") setup.output<float>("z", -1);
   if (mistake == "option") static_cast<void>(setup.has("unknown"));
   if (mistake == "peer") setup.peer("unknown", [](const Buffers&) {});
-  if (mistake != "no-step") setup.step([](const Buffers&) {});
+  if (mistake == "repeat") setup.repeat(2, x, x);
+  if (mistake == "stranger") {
+    setup.step(
+        [other = std::vector<float>(3)](const Buffers& on) { static_cast<void>(on[other]); });
+  } else if (mistake == "part") {
+    setup.step([=](const Buffers& on) { static_cast<void>(on[std::span(x).first(1)]); });
+  } else if (mistake == "rows") {
+    setup.step([=](const Buffers& on) { static_cast<void>(on.in_rows(x, 2)); });
+  } else if (mistake != "no-step")
+    setup.step([](const Buffers&) {});
   if (mistake != "no-reference") setup.reference([] {});
 }
 
@@ -162,9 +216,17 @@ int main(int argc, char** argv) {
                                     .size = "3",
                                     .files = {"readings"},
                                     .options = {{"by", "T", "1"}}};
+  const xl::compare::Workload ink{.name = "ink",
+                                  .setup = set_up_ink,
+                                  .size = "200",
+                                  .files = {"ink"},
+                                  .options = {{"steps", "N", "1"}},
+                                  .halo = 1};
+  const xl::compare::Workload shift{
+      .name = "shift", .setup = set_up_shift, .size = "5x90", .halo = 2};
   // It has the name of a shipped workload, and nothing else in common with that.
   xl::compare::Workload careless{
       .name = "triad", .setup = set_up_badly, .size = "3", .options = {{"mistake", "M"}}};
   if (const char* option = std::getenv("EXTRA_OPTION")) careless.options.push_back({option});
-  return xl::compare::main(argc, argv, {stock, invert, delay, careless});
+  return xl::compare::main(argc, argv, {stock, invert, delay, ink, shift, careless});
 }
