@@ -18,6 +18,7 @@ build   g++                     gxx=14                  has_compiler
 build   cmake                   cmake                   has_cmake
 build   ninja-build             ninja                   has_program ninja
 build   libfmt-dev              fmt                     has_header fmt/format.h
+build   libxxhash-dev           xxhash                  has_header xxhash.h
 build   libcli11-dev            cli11                   has_header CLI/CLI.hpp
 build   nlohmann-json3-dev      nlohmann_json           has_header nlohmann/json.hpp
 build   doctest-dev             doctest                 has_header doctest/doctest.h

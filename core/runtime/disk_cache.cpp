@@ -1,6 +1,7 @@
 #include "core/runtime/disk_cache.hpp"
 
 #include "core/support/environment.hpp"
+#include "core/support/hash.hpp"
 #include "core/support/warning.hpp"
 
 #include <crosslane/cache.hpp>
@@ -36,8 +37,8 @@ struct FileCloser {
 using OwnedFile = std::unique_ptr<std::FILE, FileCloser>;
 
 using runtime::cache_folder;
-using runtime::hash_of;
 using support::environment_value;
+using support::hash_of;
 
 std::int64_t cache_limit() {
   const std::string_view text = environment_value("CROSSLANE_CACHE_LIMIT");
@@ -134,12 +135,6 @@ fs::path runtime::cache_folder() {
     return fs::path(caches) / "crosslane";
   const std::string_view home = environment_value("HOME");
   return home.empty() ? fs::path() : fs::path(home) / ".cache" / "crosslane";
-}
-
-std::uint64_t runtime::hash_of(std::string_view bytes) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-  return hash;
 }
 
 std::optional<std::string> runtime::find_cached(std::string_view key) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -10,9 +9,6 @@ namespace crosslane::runtime {
 
 /// Empty if the user has no home.
 std::filesystem::path cache_folder();
-
-/// FNV-1a.
-std::uint64_t hash_of(std::string_view bytes);
 
 /// The binary stored under `key`. A damaged entry, or one that another user could have written,
 /// is a miss.

@@ -4,6 +4,7 @@
 #include "core/support/descriptor.hpp"
 #include "core/support/environment.hpp"
 #include "core/support/warning.hpp"
+#include "core/tuning/fingerprint.hpp"
 
 #include <crosslane/error.hpp>
 #include <crosslane/tuner.hpp>
@@ -73,7 +74,7 @@ std::optional<int> version_in(const std::vector<std::string>& words) {
 
 std::optional<Entry> entry_in(const std::vector<std::string>& words) {
   constexpr std::size_t first_value = 6;
-  if (words.size() <= first_value) return {};
+  if (words.size() < first_value) return {};
   Entry entry{.device_name = words[0], .kernel_name = words[2]};
   const auto parse_fingerprint = [](const std::string& word, std::uint64_t& fingerprint) {
     return word.size() == 16 && parse_number(word, fingerprint, 16);
@@ -205,17 +206,28 @@ void rewrite(const std::string& path, const std::vector<Entry>& changes) {
     if (errno != EINTR) throw_cause(errno);
   }
   std::string contents;
-  for (const Line& line : read_lines(path)) {
+  const std::vector<Line> lines = read_lines(path);
+  for (const Line& line : lines) {
     if (line.entry && std::ranges::count(changes, line.entry->key, &Entry::key) > 0) continue;
     contents += line.text + '\n';
   }
   for (const Entry& entry : changes) {
-    if (!entry.values.empty()) contents += line_for(entry) + '\n';
+    const auto is_renewed = [&](const Line& line) {
+      return line.entry && entry.renews(*line.entry);
+    };
+    if (!entry.values.empty() || std::ranges::any_of(lines, is_renewed))
+      contents += line_for(entry) + '\n';
   }
   replace_file(target, contents);
 }
 
 }  // namespace
+
+bool Entry::renews(const Entry& other) const {
+  return is_of_this_version(key.device) && !is_of_this_version(other.key.device) &&
+         device_name == other.device_name && kernel_name == other.kernel_name &&
+         key.size_class == other.key.size_class;
+}
 
 std::string file_path() {
   const std::string_view chosen = support::environment_value("CROSSLANE_TUNING_FILE");

@@ -23,7 +23,11 @@ struct Entry {
   std::string kernel_name;
   /// The fingerprint of the kernel as traced with `values`.
   std::uint64_t tuned = 0;
+  /// Those that are not the defaults.
   std::vector<Tunable> values;
+
+  /// Whether `other` is another version's result for a device, kernel and class of the same names.
+  [[nodiscard]] bool renews(const Entry& other) const;
 };
 
 /// Empty if there is to be none.
@@ -31,8 +35,8 @@ struct Entry {
 
 [[nodiscard]] std::vector<Entry> read_entries(const std::string& path);
 
-/// Replaces the entries with the keys of `changes`; one without values only removes. Every other
-/// line stays as it is. False if the file had to be left alone.
+/// Replaces the entries with the keys of `changes`; one without values only removes, unless it
+/// renews a line. Every other line stays as it is. False if the file had to be left alone.
 bool update_entries(const std::string& path, const std::vector<Entry>& changes);
 
 }  // namespace crosslane::tuning

@@ -1,6 +1,8 @@
 #include "core/tuning/fingerprint.hpp"
 
-#include "core/runtime/disk_cache.hpp"
+#include "core/support/hash.hpp"
+
+#include <crosslane/library.hpp>
 
 #include <cmath>
 
@@ -14,7 +16,7 @@ class Digest {
     (add(parts), ...);
   }
 
-  [[nodiscard]] std::uint64_t value() const { return runtime::hash_of(bytes_); }
+  [[nodiscard]] std::uint64_t value() const { return support::hash_of(bytes_); }
 
  private:
   template <class T>
@@ -55,13 +57,18 @@ class Digest {
 
 }  // namespace
 
+// The first 16 bits of a device's fingerprint stand for the version, and the rest for the device.
+bool is_of_this_version(std::uint64_t device) {
+  return device >> 48U == support::hash_of(version()) >> 48U;
+}
+
 std::uint64_t fingerprint_of(const backend::Description& device) {
   const DeviceInfo& info = device.info;
   Digest digest;
   digest(info.backend, info.name, info.driver, info.compiler, info.compiler_options,
          device.architecture, info.traits.compute_units, info.traits.subgroup_width,
          info.traits.vector_bytes);
-  return digest.value();
+  return support::hash_of(version()) >> 48U << 48U | digest.value() >> 16U;
 }
 
 std::uint64_t fingerprint_of(const trace::TracedKernel& kernel, Math math,

@@ -7,8 +7,12 @@
 
 namespace crosslane::tuning {
 
-/// Covers the hardware, its threads, the driver and the compiler, but not the device's number.
+/// Covers the hardware, its threads, the driver, the compiler and Crosslane's version, but not the
+/// device's number.
 [[nodiscard]] std::uint64_t fingerprint_of(const backend::Description& device);
+
+/// Whether this version of Crosslane has made that fingerprint of a device.
+[[nodiscard]] bool is_of_this_version(std::uint64_t device);
 
 /// Covers the code and the tunables, but not where in its file the code stands. `users` are the
 /// fingerprints of the kernels that take shared tunables.

@@ -56,7 +56,8 @@ class DeviceBench final : public Bench {
   void remember(TuneResult& result, const Plan& plan) {
     const bool lost = std::ranges::count(result.trials, remembered_, &TuneTrial::tunables) > 0 ||
                       std::ranges::count(plan.tried, remembered_) > 0;
-    if (result.tunables.empty() && !lost) return;
+    const bool renews = remembered_.empty() && state_.tuning.renews(trials_[{}]);
+    if (result.tunables.empty() && !lost && !renews) return;
     std::vector<Entry> changes;
     for (const auto& [key, site] : trials_[result.tunables].sites) changes.push_back(site.entry);
     result.saved = state_.tuning.remember(changes) && !result.tunables.empty();

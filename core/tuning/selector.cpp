@@ -58,13 +58,21 @@ Selector::Selector(runtime::KernelStore& store, const backend::Description& desc
     : store_(store),
       description_(description),
       device_(fingerprint_of(description)),
+      device_name_(description.info.backend + ": " + description.info.name),
       may_tune_(goal == runtime::KernelStore::Goal::run && options.math != Math::exact),
       file_(may_tune_ && options.use_tuning_file ? file_path() : "") {
   if (file_.empty()) return;
-  for (const Entry& entry : read_entries(file_)) {
-    if (entry.key.device == device_) entries_[entry.key] = entry;
+  const std::vector<Entry> stored = read_entries(file_);
+  for (const Entry& entry : stored) {
+    const auto renews_it = [&](const Entry& other) { return other.renews(entry); };
+    if (entry.key.device == device_) {
+      entries_[entry.key] = entry;
+    } else if (entry.device_name == device_name_ && !is_of_this_version(entry.key.device) &&
+               std::ranges::none_of(stored, renews_it)) {
+      outdated_.push_back(entry);
+    }
   }
-  active_ = !entries_.empty();
+  active_ = !entries_.empty() || !outdated_.empty();
 }
 
 std::uint64_t Selector::fingerprint(const Subject& subject, Specialization& traced) {
@@ -93,8 +101,18 @@ Specialization& Selector::select_tuned(const Subject& subject, double size) {
 }
 
 Specialization& Selector::as_remembered(const Subject& subject, int size_class) {
-  const auto found = entries_.find({device_, fingerprint(subject, subject.usual), size_class});
-  if (found == entries_.end()) return subject.usual;
+  const Key key{device_, fingerprint(subject, subject.usual), size_class};
+  const auto found = entries_.find(key);
+  if (found == entries_.end()) {
+    if (renews(Entry{key, device_name_, subject.kernel->name}) &&
+        !std::exchange(mentioned_outdated_, true)) {
+      support::warn(
+          fmt::format("kernel \"{}\" on {} keeps its defaults: its result in {} is for another "
+                      "build of Crosslane, so tune again to renew it",
+                      subject.kernel->name, description_.info.id, file_));
+    }
+    return subject.usual;
+  }
   const Entry& entry = found->second;
   try {
     Specialization& tuned = store_.specialize(subject.kernel, subject.fixed, entry.values);
@@ -113,13 +131,21 @@ Specialization& Selector::as_remembered(const Subject& subject, int size_class) 
   return subject.usual;
 }
 
+bool Selector::renews(const Entry& entry) const {
+  return std::ranges::any_of(outdated_, [&](const Entry& old) { return entry.renews(old); });
+}
+
+bool Selector::renews(const Trial& trial) const {
+  const auto lock = store_.lock();
+  return std::ranges::any_of(trial.sites, [&](const auto& at) { return renews(at.second.entry); });
+}
+
 Specialization& Selector::on_trial(Trial& trial, const Subject& subject, int size_class) {
   const Key key{device_, fingerprint(subject, subject.usual), size_class};
   if (const auto found = trial.sites.find(key); found != trial.sites.end()) {
     return store_.specialize(subject.kernel, subject.fixed, found->second.offered);
   }
-  const DeviceInfo& info = description_.info;
-  Site site{.entry = {key, info.backend + ": " + info.name, subject.kernel->name}};
+  Site site{.entry = {key, device_name_, subject.kernel->name}};
   const std::string prefix = subject.kernel->name + '.';
   for (const auto& [name, value] : trial.values) {
     if (name.starts_with(prefix)) site.offered.push_back({name.substr(prefix.size()), value});
@@ -145,7 +171,7 @@ Selector::Search::~Search() {
   searching = nullptr;
   const auto lock = selector_.store_.lock();
   selector_.store_.drop_trials();
-  selector_.active_ = !selector_.entries_.empty();
+  selector_.active_ = !selector_.entries_.empty() || !selector_.outdated_.empty();
 }
 
 void Selector::Search::run(Trial& trial, const std::function<void()>& job) {
@@ -182,6 +208,7 @@ bool Selector::remember(const std::vector<Entry>& changes) {
     ++generation_;
     for (const Entry& entry : changes) {
       entries_.erase(entry.key);
+      std::erase_if(outdated_, [&](const Entry& old) { return entry.renews(old); });
       if (!entry.values.empty()) entries_[entry.key] = entry;
     }
   }

@@ -58,6 +58,8 @@ class Selector {
 
   /// What is remembered for the trial's sites, named "kernel.name".
   [[nodiscard]] std::vector<Tunable> remembered(const Trial& trial) const;
+  /// Whether a result for the trial's sites would renew one of another version.
+  [[nodiscard]] bool renews(const Trial& trial) const;
   /// As `update_entries`, for this device and then for the file. True if the file took them.
   bool remember(const std::vector<Entry>& changes);
   /// The remembered values that launches have taken, named "kernel.name".
@@ -73,15 +75,20 @@ class Selector {
   runtime::Specialization& select_tuned(const Subject& subject, double size);
   runtime::Specialization& on_trial(Trial& trial, const Subject& subject, int size_class);
   runtime::Specialization& as_remembered(const Subject& subject, int size_class);
+  [[nodiscard]] bool renews(const Entry& entry) const;
   std::uint64_t fingerprint(const Subject& subject, runtime::Specialization& traced);
 
   /// Its lock guards the members below.
   runtime::KernelStore& store_;
   const backend::Description& description_;
   std::uint64_t device_;
+  std::string device_name_;
   bool may_tune_;
   std::string file_;
   std::map<Key, Entry> entries_;
+  /// Other versions' results for the device that nothing has renewed.
+  std::vector<Entry> outdated_;
+  bool mentioned_outdated_ = false;
   std::set<Tunable> taken_;
   /// Counts the changes of `entries_`.
   int generation_ = 0;

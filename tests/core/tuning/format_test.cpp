@@ -51,6 +51,39 @@ TEST_CASE_FIXTURE(FreshFile, "the later result of version 1 is applied, given it
   CHECK(warnings.texts.empty());
 }
 
+TEST_CASE_FIXTURE(FreshFile,
+                  "another version's result is kept, and mentioned until it is renewed") {
+  tune(dawdling_kernel());
+  xl::tuning::Entry old = xl::tuning::read_entries(file).at(0);
+  old.key.device = ~old.key.device;
+  fs::remove(file);
+  REQUIRE(update_entries(file, std::vector{old}));
+  const std::string before = contents();
+
+  CHECK(taken_by(dawdling_kernel("other")).empty());
+  CHECK(taken_by(dawdling_kernel(), 32).empty());
+  CHECK(warnings.texts.empty());
+  const xl::Device device = xl::Device::open("check:8");
+  for (const float addend : {1, 2})
+    CHECK(taken_by(dawdling_kernel("add", addend), 4, device).empty());
+  REQUIRE(warnings.texts.size() == 1);
+  check_mentions(warnings.texts[0], "another build");
+
+  const xl::Kernel settled{"add", [](const xl::InOut<float>& y) {
+                             const xl::Group group(1);
+                             dawdle(xl::tunable("turns", 0, {2000}), y);
+                           }};
+  SUBCASE("by a winner") { CHECK(tune(dawdling_kernel()).saved); }
+  SUBCASE("by the defaults") {
+    const auto y = device.buffer(std::vector<float>(4, 1));
+    CHECK(xl::Tuner(device, ample_seconds).tune(settled, 4, y).tunables.empty());
+  }
+  CHECK(taken_by(dawdling_kernel("add", 2)).empty());
+  CHECK(warnings.texts.size() == 1);
+  CHECK(contents().starts_with(before));
+  CHECK(xl::tuning_status().results == 2);
+}
+
 TEST_CASE("the size classes are those of version 1") {
   const std::vector<std::pair<double, int>> classes{
       {0, 0}, {1, 0}, {2, 1}, {5, 1}, {6, 2}, {22, 2}, {23, 3}, {93952409, 13}, {93952410, 14}};
