@@ -15,7 +15,7 @@ crosslane/ beside the libraries, is needed only for its own backend or peer, and
 one cannot be loaded. The versions in brackets are the least.
 
 Drivers are opened only when they are there: NVIDIA's with NVRTC, OpenCL's, ROCm and Vulkan. The
-openmp backend needs a C++ compiler when it runs. docs/building.md names Debian's packages.
+openmp backend needs a C++ compiler when it runs. docs/guides/install.md names the packages.
 ]])
 foreach(binary IN LISTS binaries)
   execute_process(COMMAND "${objdump}" -p "$ENV{DESTDIR}${binary}"

@@ -6,7 +6,7 @@ set_target_properties(example_ported PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/examples")
 add_dependencies(example_ported crosslane_backends)
 
-# The commands of docs/porting.md. Without a pattern for its output, a command must exit with 0.
+# The commands of the guides to porting. Without a pattern for its output, each must exit with 0.
 function(crosslane_test_port name command)
   separate_arguments(command UNIX_COMMAND "${command}")
   add_test(NAME ported_${name} COMMAND example_ported ${command})

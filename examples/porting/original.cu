@@ -1,4 +1,4 @@
-// The CUDA program that docs/porting.md starts from.
+// The CUDA program that docs/guides/port.md starts from.
 
 #include "original.hpp"
 

@@ -11,11 +11,12 @@ endfunction()
 crosslane_check_page(internals/adding-a-workload workloads/arrays/base64/base64.cpp)
 crosslane_check_page(reference/kokkos examples/with_kokkos.cpp)
 crosslane_check_page(reference/compare examples/own_workload.cpp examples/porting/tool.cpp)
-crosslane_check_page(tuning tests/core/tuning/tuner_test.cpp)
-crosslane_check_page(porting examples/porting/original.cu examples/porting/ported.cpp)
-crosslane_check_page(scaling examples/spread.cpp)
-crosslane_check_page(tutorial
-  examples/saxpy.cpp examples/porting/ported.cpp examples/centre_of_mass.cpp)
+crosslane_check_page(guides/tune tests/core/tuning/tuner_test.cpp)
+crosslane_check_page(guides/port examples/porting/original.cu examples/porting/ported.cpp)
+crosslane_check_page(guides/amd examples/porting/ported.cpp)
+crosslane_check_page(guides/compare examples/own_workload.cpp)
+crosslane_check_page(guides/spread examples/spread.cpp)
+crosslane_check_page(guides/first-kernel examples/saxpy.cpp examples/centre_of_mass.cpp)
 
 add_test(NAME page_that_drifted
   COMMAND "${CMAKE_COMMAND}" "-DPAGE=${CMAKE_CURRENT_SOURCE_DIR}/drifted.md"

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the fuzzer feeds. docs/building.md says how to run it.
+// What the fuzzer feeds. docs/internals/testing.md says how to run it.
 
 #include <crosslane/error.hpp>
 
