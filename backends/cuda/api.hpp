@@ -13,7 +13,7 @@ struct _nvrtcProgram;
 
 namespace crosslane::cuda {
 
-using gpu::Status;
+using cuda_hip::Status;
 
 inline constexpr Status stub_library = 34;
 
@@ -71,21 +71,21 @@ struct Copy2D {
   X(module_function, cuModuleGetFunction)     \
   X(launch, cuLaunchKernel)
 
-#define CROSSLANE_CUDA_FUNCTIONS(X)                                       \
-  X(init, cuInit, Status, unsigned)                                       \
-  X(error_text, cuGetErrorString, Status, Status, const char**)           \
-  X(version, cuDriverGetVersion, Status, int*)                            \
-  X(device, cuDeviceGet, Status, int*, int)                               \
-  X(device_name, cuDeviceGetName, Status, char*, int, int)                \
-  X(device_attribute, cuDeviceGetAttribute, Status, int*, int, int)       \
-  X(device_memory, cuDeviceTotalMem_v2, Status, std::size_t*, int)        \
-  X(retain_context, cuDevicePrimaryCtxRetain, Status, CUctx_st**, int)    \
-  X(set_context, cuCtxSetCurrent, Status, CUctx_st*)                      \
-  X(context_device, cuCtxGetDevice, Status, int*)                         \
-  X(stream_context, cuStreamGetCtx, Status, gpu::Stream*, CUctx_st**)     \
-  X(allocate_host, cuMemAllocHost_v2, Status, void**, std::size_t)        \
-  X(copy, cuMemcpyAsync, Status, void*, void*, std::size_t, gpu::Stream*) \
-  X(copy_2d, cuMemcpy2DAsync_v2, Status, const Copy2D*, gpu::Stream*)
+#define CROSSLANE_CUDA_FUNCTIONS(X)                                            \
+  X(init, cuInit, Status, unsigned)                                            \
+  X(error_text, cuGetErrorString, Status, Status, const char**)                \
+  X(version, cuDriverGetVersion, Status, int*)                                 \
+  X(device, cuDeviceGet, Status, int*, int)                                    \
+  X(device_name, cuDeviceGetName, Status, char*, int, int)                     \
+  X(device_attribute, cuDeviceGetAttribute, Status, int*, int, int)            \
+  X(device_memory, cuDeviceTotalMem_v2, Status, std::size_t*, int)             \
+  X(retain_context, cuDevicePrimaryCtxRetain, Status, CUctx_st**, int)         \
+  X(set_context, cuCtxSetCurrent, Status, CUctx_st*)                           \
+  X(context_device, cuCtxGetDevice, Status, int*)                              \
+  X(stream_context, cuStreamGetCtx, Status, cuda_hip::Stream*, CUctx_st**)     \
+  X(allocate_host, cuMemAllocHost_v2, Status, void**, std::size_t)             \
+  X(copy, cuMemcpyAsync, Status, void*, void*, std::size_t, cuda_hip::Stream*) \
+  X(copy_2d, cuMemcpy2DAsync_v2, Status, const Copy2D*, cuda_hip::Stream*)
 
 #define CROSSLANE_NVRTC_FUNCTIONS(X)                                                    \
   X(version, nvrtcVersion, Status, int*, int*)                                          \

@@ -20,23 +20,23 @@ CROSSLANE_CUDA_ENTRY_POINTS(CROSSLANE_CHECK_ENTRY_POINT)
 CROSSLANE_CUDA_FUNCTIONS(CROSSLANE_CHECK_FUNCTION)
 CROSSLANE_NVRTC_FUNCTIONS(CROSSLANE_CHECK_FUNCTION)
 
-static_assert(gpu::status::out_of_memory == CUDA_ERROR_OUT_OF_MEMORY);
-static_assert(gpu::status::deinitialized == CUDA_ERROR_DEINITIALIZED);
+static_assert(cuda_hip::status::out_of_memory == CUDA_ERROR_OUT_OF_MEMORY);
+static_assert(cuda_hip::status::deinitialized == CUDA_ERROR_DEINITIALIZED);
 static_assert(stub_library == CUDA_ERROR_STUB_LIBRARY);
-static_assert(gpu::status::no_device == CUDA_ERROR_NO_DEVICE);
-static_assert(gpu::status::illegal_address == CUDA_ERROR_ILLEGAL_ADDRESS);
+static_assert(cuda_hip::status::no_device == CUDA_ERROR_NO_DEVICE);
+static_assert(cuda_hip::status::illegal_address == CUDA_ERROR_ILLEGAL_ADDRESS);
 static_assert(attribute::multiprocessors == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
 static_assert(attribute::integrated == CU_DEVICE_ATTRIBUTE_INTEGRATED);
 static_assert(attribute::l2_cache_bytes == CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
 static_assert(attribute::capability_major == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
 static_assert(attribute::capability_minor == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-static_assert(gpu::pointer_attribute::memory_type == CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
-static_assert(gpu::pointer_attribute::device_pointer == CU_POINTER_ATTRIBUTE_DEVICE_POINTER);
-static_assert(gpu::pointer_attribute::is_managed == CU_POINTER_ATTRIBUTE_IS_MANAGED);
-static_assert(gpu::pointer_attribute::device_index == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL);
+static_assert(cuda_hip::pointer_attribute::memory_type == CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
+static_assert(cuda_hip::pointer_attribute::device_pointer == CU_POINTER_ATTRIBUTE_DEVICE_POINTER);
+static_assert(cuda_hip::pointer_attribute::is_managed == CU_POINTER_ATTRIBUTE_IS_MANAGED);
+static_assert(cuda_hip::pointer_attribute::device_index == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL);
 static_assert(pointer_attribute::range_start == CU_POINTER_ATTRIBUTE_RANGE_START_ADDR);
 static_assert(pointer_attribute::range_bytes == CU_POINTER_ATTRIBUTE_RANGE_SIZE);
-static_assert(gpu::non_blocking_stream == CU_STREAM_NON_BLOCKING);
+static_assert(cuda_hip::non_blocking_stream == CU_STREAM_NON_BLOCKING);
 static_assert(host_memory == CU_MEMORYTYPE_HOST && device_memory == CU_MEMORYTYPE_DEVICE);
 
 static_assert(sizeof(Copy2D) == sizeof(CUDA_MEMCPY2D));

@@ -37,7 +37,7 @@ backend::Target describe_gpu(const Driver& cuda, int index) {
   return target;
 }
 
-class CudaBackend final : public gpu::Backend {
+class CudaBackend final : public cuda_hip::Backend {
  public:
   [[nodiscard]] int rank() const override { return 10; }
 
@@ -46,7 +46,7 @@ class CudaBackend final : public gpu::Backend {
   }
 
  private:
-  [[nodiscard]] const gpu::Driver& started_driver() const override { return driver(); }
+  [[nodiscard]] const cuda_hip::Driver& started_driver() const override { return driver(); }
 
   [[nodiscard]] backend::Target target_of(int index) const override {
     return describe_gpu(driver(), index);

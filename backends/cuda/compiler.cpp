@@ -106,7 +106,7 @@ class NvrtcCompiler final : public backend::Compiler {
 backend::Target make_target(const Toolchain& toolchain) {
   const std::string& architecture = toolchain.architecture;
   auto compiler = std::make_unique<NvrtcCompiler>(toolchain);
-  DeviceInfo info = gpu::describe_target("cuda", architecture, 32);
+  DeviceInfo info = cuda_hip::describe_target("cuda", architecture, 32);
   if (!architecture.empty()) {
     info.compiler = toolchain.nvrtc.name();
     info.compiler_options = compiler->options();

@@ -6,7 +6,7 @@
 namespace crosslane::cuda {
 
 emit::ThreadDialect dialect(Math math) {
-  emit::ThreadDialect cuda = ptx::with_helpers(gpu::common_dialect(), "__device__ inline");
+  emit::ThreadDialect cuda = ptx::with_helpers(cuda_hip::common_dialect(), "__device__ inline");
   cuda.arithmetic_kernel_head = "extern \"C\" __global__ void __launch_bounds__({0}, 1)";
   cuda.shuffle = "__shfl_sync(0xffffffffu, {0}, {1})";
   cuda.ballot = "__ballot_sync(0xffffffffu, {0})";

@@ -21,7 +21,7 @@ Driver::Driver() {
         "libcuda.so.1 is the CUDA Toolkit's stub; install NVIDIA's driver, and keep the stubs out "
         "of LD_LIBRARY_PATH");
   }
-  if (result == gpu::status::no_device) {
+  if (result == cuda_hip::status::no_device) {
     throw UnavailableError(
         "NVIDIA's driver sees no GPU; look at nvidia-smi and CUDA_VISIBLE_DEVICES");
   }
@@ -53,7 +53,7 @@ void Driver::make_current(std::uintptr_t context) const {
   own.set_context(std::bit_cast<CUctx_st*>(context));
 }
 
-std::optional<int> Driver::index_of(gpu::Stream* stream) const {
+std::optional<int> Driver::index_of(cuda_hip::Stream* stream) const {
   CUctx_st* context = nullptr;
   if (own.stream_context(stream, &context) != 0) {
     // On a thread without a context, the CUDA runtime's default stream is that of the first GPU.
@@ -74,13 +74,13 @@ Status Driver::allocate_host(void** memory, std::size_t bytes) const {
   return own.allocate_host(memory, bytes);
 }
 
-Status Driver::copy(void* to, void* from, std::size_t bytes, gpu::Stream* stream) const {
+Status Driver::copy(void* to, void* from, std::size_t bytes, cuda_hip::Stream* stream) const {
   return own.copy(to, from, bytes, stream);
 }
 
-Status Driver::copy_rows(const gpu::Rows& to, const gpu::Rows& from, std::size_t row_bytes,
-                         std::size_t rows, gpu::Stream* stream) const {
-  const auto end_of = [](const gpu::Rows& end) -> CopyEnd2D {
+Status Driver::copy_rows(const cuda_hip::Rows& to, const cuda_hip::Rows& from,
+                         std::size_t row_bytes, std::size_t rows, cuda_hip::Stream* stream) const {
+  const auto end_of = [](const cuda_hip::Rows& end) -> CopyEnd2D {
     if (!end.on_device) return {.memory_type = host_memory, .host = end.first, .pitch = end.pitch};
     return {.memory_type = device_memory, .device = end.first, .pitch = end.pitch};
   };
@@ -95,9 +95,8 @@ std::byte* Driver::allocation_end(void* pointer) const {
 }
 
 const Driver& driver() {
-  // Never destroyed, since devices in static objects may outlive it.
-  static const auto* const started = new Driver;
-  return *started;
+  static const auto& started = detail::lasting_new<Driver>();
+  return started;
 }
 
 }  // namespace crosslane::cuda

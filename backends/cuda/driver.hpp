@@ -5,7 +5,7 @@
 namespace crosslane::cuda {
 
 /// NVIDIA's driver, used through the primary contexts, as cuBLAS uses it.
-class Driver final : public gpu::Driver {
+class Driver final : public cuda_hip::Driver {
  public:
   Driver();
 
@@ -13,11 +13,11 @@ class Driver final : public gpu::Driver {
   [[nodiscard]] const char* text_of(Status result) const override;
   [[nodiscard]] std::uintptr_t start(int index) const override;
   void make_current(std::uintptr_t context) const override;
-  [[nodiscard]] std::optional<int> index_of(gpu::Stream* stream) const override;
+  [[nodiscard]] std::optional<int> index_of(cuda_hip::Stream* stream) const override;
   Status allocate_host(void** memory, std::size_t bytes) const override;
-  Status copy(void* to, void* from, std::size_t bytes, gpu::Stream* stream) const override;
-  Status copy_rows(const gpu::Rows& to, const gpu::Rows& from, std::size_t row_bytes,
-                   std::size_t rows, gpu::Stream* stream) const override;
+  Status copy(void* to, void* from, std::size_t bytes, cuda_hip::Stream* stream) const override;
+  Status copy_rows(const cuda_hip::Rows& to, const cuda_hip::Rows& from, std::size_t row_bytes,
+                   std::size_t rows, cuda_hip::Stream* stream) const override;
   [[nodiscard]] int device_memory_type() const override { return device_memory; }
   [[nodiscard]] std::byte* allocation_end(void* pointer) const override;
 

@@ -20,10 +20,10 @@ bool is_predicated_r2ur(std::uint16_t start) {
 
 bool selects_into_shared_register(std::string_view cubin) {
   constexpr std::size_t instruction_bytes = 16;
-  for (const auto& [section, code] : gpu::sections_of(cubin)) {
+  for (const auto& [section, code] : cuda_hip::sections_of(cubin)) {
     if (section.sh_type != SHT_PROGBITS || (section.sh_flags & SHF_EXECINSTR) == 0) continue;
     for (std::size_t at = 0; at < code.size(); at += instruction_bytes) {
-      if (is_predicated_r2ur(gpu::record_at<std::uint16_t>(code, at))) return true;
+      if (is_predicated_r2ur(cuda_hip::record_at<std::uint16_t>(code, at))) return true;
     }
   }
   return false;

@@ -34,17 +34,17 @@ constexpr std::array<Multiprocessor, 19> multiprocessors{{{50, 64, 32, 64},
                                                           {120, 48, 24, 100},
                                                           {121, 48, 24, 100}}};
 
-std::optional<gpu::ComputeUnit> compute_unit_of(std::string_view architecture) {
+std::optional<cuda_hip::ComputeUnit> compute_unit_of(std::string_view architecture) {
   for (const auto [capability, warps, groups, shared_kibibytes] : multiprocessors) {
     if (architecture != "sm_" + std::to_string(capability)) continue;
     const int schedulers = capability == 60 ? 2 : 4;
-    return gpu::ComputeUnit{.schedulers = schedulers,
-                            .subgroups_per_scheduler = warps / schedulers,
-                            .registers = 2048 / schedulers,
-                            .groups = groups,
-                            .shared_bytes = 1024 * shared_kibibytes,
-                            .shared_step = capability >= 80 ? 128 : 256,
-                            .reserved_shared_bytes = capability >= 80 ? 1024 : 0};
+    return cuda_hip::ComputeUnit{.schedulers = schedulers,
+                                 .subgroups_per_scheduler = warps / schedulers,
+                                 .registers = 2048 / schedulers,
+                                 .groups = groups,
+                                 .shared_bytes = 1024 * shared_kibibytes,
+                                 .shared_step = capability >= 80 ? 128 : 256,
+                                 .reserved_shared_bytes = capability >= 80 ? 1024 : 0};
   }
   return {};
 }
@@ -75,7 +75,7 @@ std::optional<KernelResources> resources_in(std::string_view log, std::string_vi
   // Several stores may go to one place.
   kernel.spilled_bytes = std::min(most_of(log, " bytes spill stores"), kernel.private_bytes);
   if (const auto unit = compute_unit_of(architecture))
-    kernel.occupancy = gpu::occupancy_of(kernel, *unit);
+    kernel.occupancy = cuda_hip::occupancy_of(kernel, *unit);
   return kernel;
 }
 

@@ -10,7 +10,7 @@ struct _hiprtcProgram;
 
 namespace crosslane::hip {
 
-using gpu::Status;
+using cuda_hip::Status;
 
 /// The runtime finds out from the addresses which way a copy goes.
 inline constexpr int any_direction = 4;
@@ -65,12 +65,12 @@ inline constexpr std::size_t most_property_bytes = 4096;
   X(error_text, hipGetErrorString, const char*, Status)                                           \
   X(version, hipRuntimeGetVersion, Status, int*)                                                  \
   X(set_device, hipSetDevice, Status, int)                                                        \
-  X(stream_device, hipGetStreamDeviceId, int, gpu::Stream*)                                       \
+  X(stream_device, hipGetStreamDeviceId, int, cuda_hip::Stream*)                                  \
   X(allocate_host, hipHostMalloc, Status, void**, std::size_t, unsigned)                          \
   X(address_range, hipMemGetAddressRange, Status, void**, std::size_t*, void*)                    \
-  X(copy, hipMemcpyAsync, Status, void*, const void*, std::size_t, int, gpu::Stream*)             \
+  X(copy, hipMemcpyAsync, Status, void*, const void*, std::size_t, int, cuda_hip::Stream*)        \
   X(copy_2d, hipMemcpy2DAsync, Status, void*, std::size_t, const void*, std::size_t, std::size_t, \
-    std::size_t, int, gpu::Stream*)
+    std::size_t, int, cuda_hip::Stream*)
 
 #define CROSSLANE_HIPRTC_FUNCTIONS(X)                                                     \
   X(create, hiprtcCreateProgram, Status, _hiprtcProgram**, const char*, const char*, int, \

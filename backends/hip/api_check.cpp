@@ -24,15 +24,15 @@ CROSSLANE_HIP_FUNCTIONS(CROSSLANE_CHECK_FUNCTION)
 CROSSLANE_HIPRTC_FUNCTIONS(CROSSLANE_CHECK_FUNCTION)
 CROSSLANE_CHECK_DECLARATION(hipGetDeviceProperties, Status (*)(hipDeviceProp_t*, int))
 
-static_assert(gpu::status::out_of_memory == hipErrorOutOfMemory);
-static_assert(gpu::status::deinitialized == hipErrorDeinitialized);
-static_assert(gpu::status::no_device == hipErrorNoDevice);
-static_assert(gpu::status::illegal_address == hipErrorIllegalAddress);
-static_assert(gpu::pointer_attribute::memory_type == HIP_POINTER_ATTRIBUTE_MEMORY_TYPE);
-static_assert(gpu::pointer_attribute::device_pointer == HIP_POINTER_ATTRIBUTE_DEVICE_POINTER);
-static_assert(gpu::pointer_attribute::is_managed == HIP_POINTER_ATTRIBUTE_IS_MANAGED);
-static_assert(gpu::pointer_attribute::device_index == HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL);
-static_assert(gpu::non_blocking_stream == hipStreamNonBlocking);
+static_assert(cuda_hip::status::out_of_memory == hipErrorOutOfMemory);
+static_assert(cuda_hip::status::deinitialized == hipErrorDeinitialized);
+static_assert(cuda_hip::status::no_device == hipErrorNoDevice);
+static_assert(cuda_hip::status::illegal_address == hipErrorIllegalAddress);
+static_assert(cuda_hip::pointer_attribute::memory_type == HIP_POINTER_ATTRIBUTE_MEMORY_TYPE);
+static_assert(cuda_hip::pointer_attribute::device_pointer == HIP_POINTER_ATTRIBUTE_DEVICE_POINTER);
+static_assert(cuda_hip::pointer_attribute::is_managed == HIP_POINTER_ATTRIBUTE_IS_MANAGED);
+static_assert(cuda_hip::pointer_attribute::device_index == HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL);
+static_assert(cuda_hip::non_blocking_stream == hipStreamNonBlocking);
 static_assert(any_direction == hipMemcpyDefault);
 static_assert(device_memory_in(HIP_VERSION_MAJOR) == hipMemoryTypeDevice);
 static_assert(HIP_VERSION / major_version_unit == HIP_VERSION_MAJOR);

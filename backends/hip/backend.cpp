@@ -19,7 +19,7 @@ amd::Architecture architecture_of(const Properties& card) {
   }
 }
 
-class HipBackend final : public gpu::Backend {
+class HipBackend final : public cuda_hip::Backend {
  public:
   [[nodiscard]] int rank() const override { return 20; }
 
@@ -30,14 +30,13 @@ class HipBackend final : public gpu::Backend {
   }
 
  private:
-  [[nodiscard]] const gpu::Driver& started_driver() const override { return driver(); }
+  [[nodiscard]] const cuda_hip::Driver& started_driver() const override { return driver(); }
 
   [[nodiscard]] backend::Target target_of(int index) const override {
     const Properties card = driver().properties_of(index);
-    // The runtime may not load what the compiler of another installation makes. Never destroyed,
-    // since a static object's destructor may open a device.
-    static const auto* const hiprtc = new HiprtcLibrary(find_hiprtc(driver().folder()));
-    backend::Target target = make_target(architecture_of(card), *hiprtc);
+    // The runtime may not load what the compiler of another installation makes.
+    static const auto& hiprtc = detail::lasting(find_hiprtc(driver().folder()));
+    backend::Target target = make_target(architecture_of(card), hiprtc);
     DeviceInfo& info = target.description.info;
     info.id = fmt::format("hip:{}", index);
     info.index = index;

@@ -114,7 +114,7 @@ HiprtcLibrary find_hiprtc(const std::string& folder) {
 }
 
 backend::Target make_target(const amd::Architecture& architecture, const HiprtcLibrary& hiprtc) {
-  DeviceInfo info = gpu::describe_target("hip", architecture.name, architecture.wave_width);
+  DeviceInfo info = cuda_hip::describe_target("hip", architecture.name, architecture.wave_width);
   info.traits.max_shared_bytes = architecture.shared_bytes;
   info.compiler = hiprtc.name;
   info.compiler_options = fmt::format("{}", fmt::join(options_for(architecture), " "));

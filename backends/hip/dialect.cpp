@@ -31,7 +31,7 @@ emit::ThreadDialect usual_dialect() {
   using emit::float_types;
   using ir::AtomicOp;
   using ir::Op;
-  emit::ThreadDialect hip = gpu::common_dialect();
+  emit::ThreadDialect hip = cuda_hip::common_dialect();
   hip.preamble = preamble;
   hip.shuffle = "__shfl({0}, {1})";
   hip.ballot = "__ballot({0})";

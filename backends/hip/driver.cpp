@@ -67,7 +67,7 @@ void Driver::make_current(std::uintptr_t context) const {
   own_.set_device(static_cast<int>(context));
 }
 
-std::optional<int> Driver::index_of(gpu::Stream* stream) const {
+std::optional<int> Driver::index_of(cuda_hip::Stream* stream) const {
   const int index = own_.stream_device(stream);
   return index >= 0 ? std::optional(index) : std::nullopt;
 }
@@ -76,12 +76,12 @@ Status Driver::allocate_host(void** memory, std::size_t bytes) const {
   return own_.allocate_host(memory, bytes, 0);
 }
 
-Status Driver::copy(void* to, void* from, std::size_t bytes, gpu::Stream* stream) const {
+Status Driver::copy(void* to, void* from, std::size_t bytes, cuda_hip::Stream* stream) const {
   return own_.copy(to, from, bytes, any_direction, stream);
 }
 
-Status Driver::copy_rows(const gpu::Rows& to, const gpu::Rows& from, std::size_t row_bytes,
-                         std::size_t rows, gpu::Stream* stream) const {
+Status Driver::copy_rows(const cuda_hip::Rows& to, const cuda_hip::Rows& from,
+                         std::size_t row_bytes, std::size_t rows, cuda_hip::Stream* stream) const {
   return own_.copy_2d(to.first, to.pitch, from.first, from.pitch, row_bytes, rows, any_direction,
                       stream);
 }
@@ -117,10 +117,9 @@ std::string Driver::version() const {
 }
 
 const Driver& driver() {
-  // Never destroyed, since devices in static objects may outlive it.
-  static const auto* const started = new Driver(support::SharedLibrary(
+  static const auto& started = detail::lasting_new<Driver>(support::SharedLibrary(
       runtime_candidates(), "install ROCm 5 to 7, or name its folder in ROCM_PATH"));
-  return *started;
+  return started;
 }
 
 }  // namespace crosslane::hip

@@ -209,8 +209,8 @@ class ClBackend final : public backend::Backend {
   /// Found once: some drivers do not survive two threads starting them.
   static const std::vector<cl_device_id>& handles() {
     end_of_driver.require_ahead("OpenCL");
-    static const auto* const found = new std::vector<cl_device_id>(find_devices());
-    return *found;
+    static const auto& found = detail::lasting(find_devices());
+    return found;
   }
 };
 

@@ -1,6 +1,9 @@
 #include "backends/opencl/ending.hpp"
 
 #include "backends/opencl/api.hpp"
+#include "core/support/fork_mark.hpp"
+
+#include <crosslane/detail/lifetime.hpp>
 
 #include <unistd.h>
 
@@ -14,17 +17,17 @@ struct Enlisted {
   std::mutex mutex;
   /// A program may wrap a queue twice.
   std::multiset<cl_command_queue> queues;
-  pid_t process = getpid();
+  support::ForkMark process;
 };
 
 Enlisted& enlisted() {
-  static auto* const all = new Enlisted;
-  return *all;
+  static auto& all = detail::lasting_new<Enlisted>();
+  return all;
 }
 
 void finish_queues() {
   // The child of a fork has none of the driver's threads.
-  if (getpid() != enlisted().process || end_of_driver.is_passed()) return;
+  if (enlisted().process.is_inherited() || end_of_driver.is_passed()) return;
   const std::scoped_lock lock(enlisted().mutex);
   for (cl_command_queue queue : enlisted().queues) cl().clFinish(queue);
 }

@@ -1,5 +1,7 @@
 #include "backends/opencl/pocl.hpp"
 
+#include <crosslane/detail/lifetime.hpp>
+
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -15,8 +17,8 @@ namespace {
 /// list as it is, and keeps the new one for good.
 void add_variable(const char* name, const char* value) {
   if (std::getenv(name) != nullptr) return;
-  static auto* const kept = new std::list<std::pair<std::string, std::vector<char*>>>;
-  auto& [added, list] = kept->emplace_back();
+  static auto& kept = detail::lasting(std::list<std::pair<std::string, std::vector<char*>>>());
+  auto& [added, list] = kept.emplace_back();
   added = fmt::format("{}={}", name, value);
   for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry)
     list.push_back(*entry);

@@ -59,7 +59,7 @@ Api start() {
 }  // namespace
 
 const Api& vk() {
-  refuse_if_ending();
+  end_of_driver.require_ahead("the Vulkan driver");
   static const Api api = start();
   return api;
 }

@@ -7,7 +7,7 @@ Context::Context(Adapter adapter) : adapter_(std::move(adapter)) {
   const std::uint32_t count = std::min(adapter_.queues.queueCount, 4U);
   device_ = adapter_.create_device(count);
   device_owner_ = Owner(device_, [destroy = vk().DestroyDevice](VkDevice device) {
-    if (!is_ending()) destroy(device, nullptr);
+    if (!end_of_driver.is_passed()) destroy(device, nullptr);
   });
   watch_for_ending();
 

@@ -36,7 +36,7 @@ class Context : public backend::Interface {
   template <class Handle, class Destroy>
   [[nodiscard]] Owner own(Handle handle, Destroy destroy) const {
     return Owner(handle, [device = device_, destroy](Handle made) {
-      if (!is_ending()) destroy(device, made, nullptr);
+      if (!end_of_driver.is_passed()) destroy(device, made, nullptr);
     });
   }
 

@@ -73,11 +73,10 @@ std::unique_ptr<backend::Device> open_device(int index) {
     std::mutex mutex;
     std::map<VkPhysicalDevice, std::weak_ptr<Context>> contexts;
   };
-  // Never destroyed, since a static object's destructor may open a device.
-  static auto* const started = new Started;
+  static auto& started = detail::lasting_new<Started>();
   Adapter adapter = find_adapters().at(static_cast<std::size_t>(index));
-  const std::scoped_lock lock(started->mutex);
-  std::weak_ptr<Context>& known = started->contexts[adapter.handle];
+  const std::scoped_lock lock(started.mutex);
+  std::weak_ptr<Context>& known = started.contexts[adapter.handle];
   std::shared_ptr<Context> context = known.lock();
   if (!context) known = context = std::make_shared<Context>(std::move(adapter));
   return std::make_unique<VulkanDevice>(std::move(context));

@@ -27,7 +27,7 @@ auto* shaderc() {
 void require_shaderc() { shaderc(); }
 
 std::string compile_glsl(const std::string& source) {
-  refuse_if_ending();
+  end_of_driver.require_ahead("the Vulkan driver");
   std::string result;
   const bool is_compiled = shaderc()(source, result);
   watch_for_ending();

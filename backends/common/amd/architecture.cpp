@@ -12,7 +12,8 @@ namespace {
 constexpr int kibibyte = 1024;
 
 /// GCN and CDNA.
-constexpr gpu::ComputeUnit with_waves_of_64(int waves, int registers, int shared_kibibytes = 64) {
+constexpr cuda_hip::ComputeUnit with_waves_of_64(int waves, int registers,
+                                                 int shared_kibibytes = 64) {
   return {.subgroup_width = 64,
           .subgroups_per_scheduler = waves,
           .registers = registers,
@@ -25,7 +26,7 @@ constexpr gpu::ComputeUnit with_waves_of_64(int waves, int registers, int shared
 }
 
 /// RDNA, whose unit is the pair of compute units called a work-group processor.
-constexpr gpu::ComputeUnit with_waves_of_32(int waves, int registers, int register_step) {
+constexpr cuda_hip::ComputeUnit with_waves_of_32(int waves, int registers, int register_step) {
   return {.subgroups_per_scheduler = waves,
           .registers = registers,
           .register_step = register_step,
@@ -38,7 +39,7 @@ constexpr gpu::ComputeUnit with_waves_of_32(int waves, int registers, int regist
 struct Family {
   /// Each is followed by a blank.
   std::string_view processors;
-  gpu::ComputeUnit unit;
+  cuda_hip::ComputeUnit unit;
 };
 
 constexpr std::array<Family, 7> families{

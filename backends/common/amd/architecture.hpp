@@ -11,7 +11,7 @@ struct Architecture {
   int wave_width = 64;
   /// The most for one group.
   int shared_bytes = 64 * 1024;
-  std::optional<gpu::ComputeUnit> unit;
+  std::optional<cuda_hip::ComputeUnit> unit;
 
   /// Throws `UsageError` unless `name` has the form of one.
   static Architecture named(std::string_view name);

@@ -7,7 +7,7 @@ namespace {
 
 /// The section of notes, which holds the metadata as MessagePack.
 std::string_view notes_of(std::string_view code_object) {
-  for (const auto& [section, contents] : gpu::sections_of(code_object)) {
+  for (const auto& [section, contents] : cuda_hip::sections_of(code_object)) {
     if (section.sh_type == SHT_NOTE && contents.find("amdhsa.kernels") != std::string_view::npos)
       return contents;
   }
@@ -23,11 +23,11 @@ std::optional<int> number_at(std::string_view notes, std::string_view key) {
   const std::size_t found = notes.find(packed);
   if (found == std::string_view::npos) return {};
   const std::size_t first = found + packed.size();
-  const unsigned tag = gpu::record_at<std::uint8_t>(notes, first);
+  const unsigned tag = cuda_hip::record_at<std::uint8_t>(notes, first);
   if (tag <= INT8_MAX) return static_cast<int>(tag);
   if (tag < one_byte || tag > four_bytes) return {};
   unsigned number = 0;
-  for (const char byte : gpu::part_of(notes, first + 1, std::size_t{1} << (tag - one_byte)))
+  for (const char byte : cuda_hip::part_of(notes, first + 1, std::size_t{1} << (tag - one_byte)))
     number = number << 8U | static_cast<std::uint8_t>(byte);
   return static_cast<int>(number);
 }
@@ -46,7 +46,7 @@ std::optional<KernelResources> resources_in(std::string_view code_object,
                          .shared_bytes = number(".group_segment_fixed_size")};
   // The count includes what only moved to an accumulation register, and so stays on the chip.
   kernel.spilled_bytes = std::min(4 * number(".vgpr_spill_count"), kernel.private_bytes);
-  if (architecture.unit) kernel.occupancy = gpu::occupancy_of(kernel, *architecture.unit);
+  if (architecture.unit) kernel.occupancy = cuda_hip::occupancy_of(kernel, *architecture.unit);
   return kernel;
 }
 

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-namespace crosslane::gpu {
+namespace crosslane::cuda_hip {
 
 std::vector<DeviceInfo> Backend::devices() {
   const Driver& driver = started_driver();
@@ -49,4 +49,4 @@ DeviceInfo describe_target(std::string_view backend, std::string_view architectu
                      .compute_units = typical_compute_units}};
 }
 
-}  // namespace crosslane::gpu
+}  // namespace crosslane::cuda_hip

@@ -3,7 +3,7 @@
 #include "backends/common/cuda_hip/driver.hpp"
 #include "core/runtime/backend.hpp"
 
-namespace crosslane::gpu {
+namespace crosslane::cuda_hip {
 
 /// A backend whose devices are the GPUs of a `Driver`.
 class Backend : public backend::Backend {
@@ -23,4 +23,4 @@ class Backend : public backend::Backend {
 DeviceInfo describe_target(std::string_view backend, std::string_view architecture,
                            int subgroup_width);
 
-}  // namespace crosslane::gpu
+}  // namespace crosslane::cuda_hip

@@ -6,7 +6,7 @@
 
 #include <memory_resource>
 
-namespace crosslane::gpu {
+namespace crosslane::cuda_hip {
 namespace {
 
 /// Several of HIP's calls take the legacy stream's handle for an address.
@@ -91,11 +91,11 @@ class GpuEvent final : public backend::Event {
     return milliseconds * 1e-3;
   }
 
-  [[nodiscard]] gpu::Event* handle() const { return event_; }
+  [[nodiscard]] cuda_hip::Event* handle() const { return event_; }
 
  private:
   Context context_;
-  gpu::Event* event_ = nullptr;
+  cuda_hip::Event* event_ = nullptr;
 };
 
 class GpuProgram final : public backend::Program {
@@ -294,4 +294,4 @@ int gpu_of_stream(const Driver& driver, void* stream) {
   throw UsageError("it is no stream of a GPU's primary context");
 }
 
-}  // namespace crosslane::gpu
+}  // namespace crosslane::cuda_hip

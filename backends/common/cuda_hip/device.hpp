@@ -3,7 +3,7 @@
 #include "backends/common/cuda_hip/driver.hpp"
 #include "core/runtime/backend.hpp"
 
-namespace crosslane::gpu {
+namespace crosslane::cuda_hip {
 
 /// Opens the GPU that `target` describes.
 std::unique_ptr<backend::Device> open_device(const Driver& driver, backend::Target target);
@@ -11,4 +11,4 @@ std::unique_ptr<backend::Device> open_device(const Driver& driver, backend::Targ
 /// The index of the GPU of a program's stream, or `UsageError`.
 int gpu_of_stream(const Driver& driver, void* stream);
 
-}  // namespace crosslane::gpu
+}  // namespace crosslane::cuda_hip

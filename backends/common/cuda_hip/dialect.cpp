@@ -1,6 +1,6 @@
 #include "backends/common/cuda_hip/dialect.hpp"
 
-namespace crosslane::gpu {
+namespace crosslane::cuda_hip {
 namespace {
 
 using emit::all_types;
@@ -73,4 +73,4 @@ emit::ThreadDialect common_dialect() {
   };
 }
 
-}  // namespace crosslane::gpu
+}  // namespace crosslane::cuda_hip

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-namespace crosslane::gpu {
+namespace crosslane::cuda_hip {
 
 std::string Driver::describe(Status result) const {
   const char* text = text_of(result);
@@ -23,4 +23,4 @@ void Driver::require(Status result, std::string_view doing) const {
                     "; a kernel went out of bounds, and the backend check finds the line");
 }
 
-}  // namespace crosslane::gpu
+}  // namespace crosslane::cuda_hip

@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-namespace crosslane::gpu {
+namespace crosslane::cuda_hip {
 
 using Status = int;
 
@@ -121,4 +121,4 @@ class Driver {
   Driver() = default;
 };
 
-}  // namespace crosslane::gpu
+}  // namespace crosslane::cuda_hip

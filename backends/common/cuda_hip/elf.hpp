@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace crosslane::gpu {
+namespace crosslane::cuda_hip {
 
 /// Empty where `bytes` ends too soon.
 inline std::string_view part_of(std::string_view bytes, std::size_t first, std::size_t count) {
@@ -41,4 +41,4 @@ inline std::vector<Section> sections_of(std::string_view binary) {
   return sections;
 }
 
-}  // namespace crosslane::gpu
+}  // namespace crosslane::cuda_hip

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace crosslane::gpu {
+namespace crosslane::cuda_hip {
 
 /// What limits the groups that one compute unit holds at a time.
 struct ComputeUnit {
@@ -45,4 +45,4 @@ inline double occupancy_of(const KernelResources& kernel, const ComputeUnit& uni
   return static_cast<double>(groups * per_group) / (unit.schedulers * unit.subgroups_per_scheduler);
 }
 
-}  // namespace crosslane::gpu
+}  // namespace crosslane::cuda_hip

@@ -4,7 +4,7 @@
 
 #include <type_traits>
 
-namespace crosslane::gpu {
+namespace crosslane::cuda_hip {
 
 /// The type by which we stand in for one of the vendor's. A backend adds its handles.
 template <class T>
@@ -27,21 +27,21 @@ template <class Result, class... Parameters>
 auto stand_in_for(Result (*)(Parameters...)) ->
     typename StandIn<Result>::Type (*)(typename StandIn<Parameters>::Type...);
 
-}  // namespace crosslane::gpu
+}  // namespace crosslane::cuda_hip
 
 // NOLINTBEGIN(bugprone-macro-parentheses): types and members.
-#define CROSSLANE_STAND_IN(Theirs, Ours)   \
-  template <>                              \
-  struct crosslane::gpu::StandIn<Theirs> { \
-    using Type = Ours;                     \
+#define CROSSLANE_STAND_IN(Theirs, Ours)        \
+  template <>                                   \
+  struct crosslane::cuda_hip::StandIn<Theirs> { \
+    using Type = Ours;                          \
   }
 
 #define CROSSLANE_CHECK_DECLARATION(symbol, ...) \
-  static_assert(std::is_same_v<decltype(crosslane::gpu::stand_in_for(&symbol)), __VA_ARGS__>);
+  static_assert(std::is_same_v<decltype(crosslane::cuda_hip::stand_in_for(&symbol)), __VA_ARGS__>);
 
 // These two take the rows of a backend's lists of functions.
 #define CROSSLANE_CHECK_ENTRY_POINT(member, symbol) \
-  CROSSLANE_CHECK_DECLARATION(symbol, decltype(crosslane::gpu::EntryPoints::member))
+  CROSSLANE_CHECK_DECLARATION(symbol, decltype(crosslane::cuda_hip::EntryPoints::member))
 #define CROSSLANE_CHECK_FUNCTION(member, symbol, Result, ...) \
   CROSSLANE_CHECK_DECLARATION(symbol, Result (*)(__VA_ARGS__))
 // NOLINTEND(bugprone-macro-parentheses)

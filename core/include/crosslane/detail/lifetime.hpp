@@ -34,4 +34,10 @@ T& lasting(T value) {
   return *new T(std::move(value));
 }
 
+/// The same for a T that cannot be moved, which is made of the `arguments`.
+template <class T, class... Arguments>
+T& lasting_new(Arguments&&... arguments) {
+  return *new T(std::forward<Arguments>(arguments)...);
+}
+
 }  // namespace crosslane::detail
