@@ -28,7 +28,8 @@ DeviceInfo describe(int subgroup_width) {
                              .real_shared_memory = true,
                              .access_bytes = ir::widest_access,
                              .groups_may_wait = true,
-                             .compute_units = 4}};
+                             .compute_units = 4,
+                             .packs_registers = true}};
   runtime::describe_host_memory(info);
   return info;
 }

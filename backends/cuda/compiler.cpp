@@ -107,6 +107,7 @@ backend::Target make_target(const Toolchain& toolchain) {
   const std::string& architecture = toolchain.architecture;
   auto compiler = std::make_unique<NvrtcCompiler>(toolchain);
   DeviceInfo info = cuda_hip::describe_target("cuda", architecture, 32);
+  info.traits.packs_registers = true;
   if (!architecture.empty()) {
     info.compiler = toolchain.nvrtc.name();
     info.compiler_options = compiler->options();

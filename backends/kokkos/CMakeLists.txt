@@ -1,6 +1,10 @@
 crosslane_add_backend(kokkos backend.cpp devices.cpp find_kokkos.cpp gpu_device.cpp host_device.cpp loans.cpp)
 target_link_libraries(crosslane_backends_kokkos PRIVATE crosslane_simd ${CMAKE_DL_LIBS})
 
+# A Kokkos program gets <crosslane/kokkos.hpp> with the library.
+target_include_directories(crosslane INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+install(DIRECTORY include/ DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+
 # Sets `result` to whether the Kokkos that was found can be a part of a module.
 function(crosslane_kokkos_fits_module result)
   get_target_property(archive ${CROSSLANE_KOKKOS_CORE} LOCATION)

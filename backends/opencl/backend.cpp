@@ -63,9 +63,9 @@ Traits traits_of(cl_device_id device, DeviceKind kind) {
   if (kind == DeviceKind::cpu) {
     // Drivers vectorise across items only at times, and within an item far more surely.
     traits.access_bytes = ir::widest_access;
-    traits.vector_bytes = std::max(
-        16, static_cast<int>(sizeof(float) *
-                             property<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)));
+    traits.item_fills_vector = true;
+    const auto floats = property<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+    runtime::describe_host_vectors(traits, std::max(16, static_cast<int>(sizeof(float) * floats)));
   }
   const std::string extensions = text_property(device, CL_DEVICE_EXTENSIONS);
   const auto has = [&](std::string_view extension) {
@@ -106,6 +106,7 @@ DeviceInfo describe(cl_device_id device, int index) {
                       query_or_zero<cl_bool>(cl().clGetDeviceInfo, device,
                                              CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE;
   }
+  info.traits.packs_registers = quirks.takes_ptx;
   // NVIDIA reports the sum of the first-level caches.
   if (quirks.takes_ptx) info.cache_bytes = 0;
   info.memory_bytes = property<std::int64_t>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
@@ -202,6 +203,8 @@ class ClBackend final : public backend::Backend {
         .id = "opencl", .backend = "opencl", .kind = DeviceKind::gpu, .traits = gpu_traits()};
     info.traits.compute_units = 128;
     if (!architecture.empty()) return amd_target(std::move(info), architecture);
+    // Source for no device in particular is laid out for the commonest GPUs.
+    info.traits.packs_registers = true;
     return {description_of(std::move(info)), make_compiler(Quirks{}, nullptr, nullptr)};
   }
 

@@ -211,6 +211,7 @@ Adapter adapter_of(VkPhysicalDevice device) {
   need(adapter.queues.queueCount > 0, "a queue for compute shaders");
   describe_groups(offered, facts, adapter);
   describe_memory(facts, adapter);
+  adapter.info.traits.packs_registers = adapter.features.driver == Driver::nvidia;
   adapter.info.integrated = core.deviceType == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
   return adapter;
 }

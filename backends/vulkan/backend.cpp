@@ -29,7 +29,10 @@ class VulkanBackend final : public backend::Backend {
       require_shaderc();
     }
     // Subgroups are emulated, since their width differs from one make to the next.
-    const Traits traits{.subgroup_width = 32, .compute_units = 128, .max_shared_bytes = 32768};
+    const Traits traits{.subgroup_width = 32,
+                        .compute_units = 128,
+                        .max_shared_bytes = 32768,
+                        .packs_registers = true};
     backend::Target target =
         make_target({.id = "vulkan", .kind = DeviceKind::gpu, .traits = traits}, {});
     target.description.max_groups[0] = INT32_MAX;

@@ -128,6 +128,12 @@ std::byte* host_address(const backend::BufferArgument& buffer) {
                                   : static_cast<HostMemory*>(buffer.memory)->data() + buffer.offset;
 }
 
+void describe_host_vectors(Traits& traits, int bytes) {
+  traits.vector_bytes = bytes;
+  // AVX-512 has twice the registers of SSE and AVX.
+  traits.vector_registers = bytes >= 64 ? 32 : 16;
+}
+
 void describe_host_memory(DeviceInfo& info) {
   info.memory_bytes = info.max_buffer_bytes = static_cast<std::int64_t>(support::usable_memory());
   // The kernel's figure is what one core can use; sysconf gives that of the whole socket.

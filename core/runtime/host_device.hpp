@@ -30,6 +30,9 @@ std::byte* host_address(const backend::BufferArgument& buffer);
 /// Fills in the sizes of the host's memory and cache.
 void describe_host_memory(DeviceInfo& info);
 
+/// Sets the traits of a processor's vectors of so many bytes.
+void describe_host_vectors(Traits& traits, int bytes);
+
 /// Memory, queues and events for programs that are `HostProgram`s.
 class HostDevice : public backend::Device {
  public:

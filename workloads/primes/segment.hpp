@@ -32,7 +32,7 @@ struct SegmentShape {
   static int default_items() {
     const Traits& device = traits();
     if (device.vector_bytes == 0) return std::min(512, device.max_group_size);
-    return device.access_bytes > 0 ? 1 : device.vector_bytes / 4;
+    return device.item_fills_vector ? 1 : device.vector_bytes / 4;
   }
 
   /// Leaves room for the group's sum.

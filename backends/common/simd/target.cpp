@@ -94,9 +94,8 @@ backend::Target make_target(HostCompiler compiler, std::string_view architecture
   DeviceInfo info{.name = std::string(architecture),
                   .compiler = compiler.version,
                   .compiler_options = fmt::format("{}", fmt::join(options, " ")),
-                  .traits = {.subgroup_width = vector_bytes / 4,
-                             .vector_bytes = vector_bytes,
-                             .max_shared_bytes = shared_bytes}};
+                  .traits = {.subgroup_width = vector_bytes / 4, .max_shared_bytes = shared_bytes}};
+  runtime::describe_host_vectors(info.traits, vector_bytes);
   return {{.info = std::move(info), .source_extension = ".cpp", .binary_extension = ".so"},
           std::make_unique<SimdCompiler>(std::move(compiler), std::move(options))};
 }

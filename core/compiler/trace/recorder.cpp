@@ -23,7 +23,7 @@ ir::Signature initial_signature(const detail::KernelDefinition& kernel) {
 std::vector<int> item_group_sizes(const Traits& traits) {
   std::vector<int> sizes;
   // Items that only fill the lanes of vectors run in no groups.
-  if (traits.vector_bytes > 0 && traits.access_bytes == 0) return sizes;
+  if (traits.vector_bytes > 0 && !traits.item_fills_vector) return sizes;
   for (int size = 64; size <= std::min(traits.max_group_size, 1024); size *= 2)
     sizes.push_back(size);
   return sizes;

@@ -27,8 +27,8 @@ int detail::order_tunable(std::string_view name, int default_value, int when_exa
 
 int detail::streaming_group_size(std::size_t element_bytes, int threads) {
   const Traits& device = traits();
-  // An item that makes wide accesses fills the vector alone.
-  const int lanes = device.access_bytes > 0 ? 1 : device.vector_bytes / (element_bytes > 4 ? 8 : 4);
+  const int lanes =
+      device.item_fills_vector ? 1 : device.vector_bytes / (element_bytes > 4 ? 8 : 4);
   return order_tunable(
       "group_size", device.vector_bytes > 0 ? lanes : std::min(threads, device.max_group_size), 64);
 }

@@ -22,7 +22,7 @@ struct Traits {
   bool native_subgroups = false;
   /// True where shared memory is on the chip; false where it is ordinary, cached memory.
   bool real_shared_memory = false;
-  /// Bytes of the vector registers whose lanes the items fill; 0 where each item is a thread.
+  /// Bytes of the vector registers in which the items run; 0 where each item is a thread.
   int vector_bytes = 0;
   /// An item does best to touch this many consecutive bytes; 0 where one element is best.
   int access_bytes = 0;
@@ -34,6 +34,12 @@ struct Traits {
   std::int64_t max_shared_bytes = std::int64_t{48} * 1024;
   bool has_double = true;
   bool has_64_bit_atomics = true;
+  /// How many registers of `vector_bytes` a kernel can count on; 0 where each item is a thread.
+  int vector_registers = 0;
+  /// True where an item's own consecutive elements fill a vector, and not neighbouring items.
+  bool item_fills_vector = false;
+  /// True where a thread may need nearly all of its registers, and the compiler still spills none.
+  bool packs_registers = false;
 };
 
 /// The traits of the device for which the current kernel is being traced.

@@ -102,15 +102,15 @@ template <class T>
 void diffuse_patch(const Out<T>& next, const In<T>& cells, const Value<int>& width,
                    const Value<T>& rate, int dimensions, const std::optional<Slab>& slab) {
   const bool solid = dimensions == 3;
-  // A CPU's driver does best with one long run, which it turns into vectors.
-  const bool on_cpu = traits().vector_bytes > 0;
-  const int run = positive_tunable("run", on_cpu ? block_cells : elements_per_access<T>());
+  // An item that fills a vector does best with one long run.
+  const bool one_run = traits().item_fills_vector;
+  const int run = positive_tunable("run", one_run ? block_cells : elements_per_access<T>());
   constraint(block_cells % run == 0, "the tunable run must be 1, 2, 4, 8 or 16");
-  const int rows = positive_tunable("rows", solid || on_cpu ? 1 : 2, 16);
-  const int planes = solid ? positive_tunable("planes", on_cpu ? 1 : 4, 16) : 1;
+  const int rows = positive_tunable("rows", solid || one_run ? 1 : 2, 16);
+  const int planes = solid ? positive_tunable("planes", one_run ? 1 : 4, 16) : 1;
   const int items = positive_tunable(
-      "group_size", std::min(on_cpu ? 64 : (solid ? 128 : 256), traits().max_group_size));
-  const int across = std::gcd(items, positive_tunable("across", solid && !on_cpu ? 32 : 64));
+      "group_size", std::min(one_run ? 64 : (solid ? 128 : 256), traits().max_group_size));
+  const int across = std::gcd(items, positive_tunable("across", solid && !one_run ? 32 : 64));
   const Group group({across, items / across}, Covers{across * run, items / across * rows, planes});
   const Index x = item(0) * run;
   const Index y = item(1) * rows;

@@ -48,9 +48,8 @@ template <class Sum, class T, class Add, class Store>
 void sum_over_pairs(const In<Body<T>>& targets, const In<Body<T>>& bodies, bool many, Add add,
                     Store store) {
   const int lanes = traits().vector_bytes / static_cast<int>(sizeof(T));
-  // An item with several bodies uses each load several times. CPUs with narrower vectors have too
-  // few registers for a second one.
-  const int per_lane = traits().vector_bytes >= 64 ? 2 : 1;
+  // An item with several bodies uses each load several times, if the registers hold them.
+  const int per_lane = traits().vector_registers >= 32 ? 2 : 1;
   const int per_thread = many ? 8 : 2;
   const int per_item =
       positive_tunable("bodies", lanes > 0 ? per_lane : per_thread, {1, 2, 3, 4, 6, 8, 12});

@@ -43,15 +43,12 @@ GemmTiling usual_gemm_tiling(bool is_small) {
   const Traits& device = traits();
   const int run = elements_per_access<T>();
   if (device.vector_bytes == 0) {
-    // With twice the rows, sums and loads on their way take all of an item's registers. The GPUs
-    // whose compilers manage that without spilling are those with 48 KiB of shared memory for a
-    // group.
-    const bool packs_registers = device.max_shared_bytes <= 48 * 1024;
+    // With twice the rows, sums and loads on their way take all of an item's registers.
     const int columns = is_small ? 4 : 32 / bytes;
-    return {.rows = packs_registers ? 2 * columns : columns,
+    return {.rows = device.packs_registers ? 2 * columns : columns,
             .columns = columns,
             .across = 16,
-            .down = packs_registers ? 8 : std::min(16, device.max_group_size / 16),
+            .down = device.packs_registers ? 8 : std::min(16, device.max_group_size / 16),
             .depth = 16,
             .stages = 2,
             .run = run,
@@ -59,15 +56,15 @@ GemmTiling usual_gemm_tiling(bool is_small) {
   }
   constexpr int cache_line = 64 / bytes;
   GemmTiling tiling{.rows = 6,
-                    .columns = device.vector_bytes >= 64 ? 4 : 2,
+                    .columns = device.vector_registers >= 32 ? 4 : 2,
                     .across = 32,
                     .down = 32,
                     .depth = 128,
                     .run = run,
                     .lanes = device.vector_bytes / bytes,
                     .padding = cache_line};
-  // A driver that vectorises within an item needs a row of sums as wide as its vectors.
-  if (device.access_bytes > 0) {
+  // An item that fills the vector alone needs a row of sums as wide as that.
+  if (device.item_fills_vector) {
     tiling.rows = 4;
     tiling.columns = cache_line;
     tiling.across = 4;
