@@ -4,6 +4,7 @@
 #include "backends/check/inspector.hpp"
 #include "backends/check/line_counter.hpp"
 #include "backends/check/second_width.hpp"
+#include "core/runtime/line_profile.hpp"
 
 #include <fmt/core.h>
 
@@ -99,10 +100,9 @@ class PassRunner final : public backend::Compiler {
 class InterpretedProgram final : public runtime::HostProgram {
  public:
   /// Without a ledger it only keeps accesses within their memories.
-  InterpretedProgram(ir::Function function, Form form, Ledger* ledger)
-      : function_(std::move(function)), form_(form), ledger_(ledger) {}
-
-  void compare_with(const backend::SecondTrace& second) override { second_ = second; }
+  InterpretedProgram(ir::Function function, Form form, Ledger* ledger,
+                     std::shared_ptr<const SecondTrace> second)
+      : function_(std::move(function)), form_(form), ledger_(ledger), second_(std::move(second)) {}
 
   void run(const backend::Dispatch& dispatch) const override {
     Frame frame(function_, dispatch, form_.width, form_.schedule);
@@ -119,10 +119,10 @@ class InterpretedProgram final : public runtime::HostProgram {
   ir::Function function_;
   Form form_;
   Ledger* ledger_;
-  std::optional<backend::SecondTrace> second_;
+  std::shared_ptr<const SecondTrace> second_;
 };
 
-class CheckDevice final : public runtime::HostDevice {
+class CheckDevice final : public runtime::HostDevice, public runtime::LineProfile {
  public:
   CheckDevice(backend::Target target, Form form) : HostDevice(std::move(target)), form_(form) {}
 
@@ -136,13 +136,29 @@ class CheckDevice final : public runtime::HostDevice {
 
   std::unique_ptr<backend::Program> load(const ir::Function& lowered,
                                          const std::string& /*binary*/) override {
-    return std::make_unique<InterpretedProgram>(lowered, form_,
-                                                form_.is_lenient ? nullptr : &ledger_);
+    return program_of(lowered, nullptr);
+  }
+
+  backend::Loader loader_for(const trace::TracedKernel& kernel,
+                             const backend::Tracer& tracer) override {
+    if (description().info.name != both_widths_name) return HostDevice::loader_for(kernel, tracer);
+    Traits wider = description().info.traits;
+    wider.subgroup_width = second_width;
+    return [this, second = SecondTrace::make(kernel, tracer, wider)](
+               const ir::Function& lowered, const std::string& /*binary*/) {
+      return program_of(lowered, second);
+    };
   }
 
   [[nodiscard]] std::vector<LineCounts> line_counts() const override { return ledger_.lines(); }
 
  private:
+  std::unique_ptr<backend::Program> program_of(const ir::Function& function,
+                                               std::shared_ptr<const SecondTrace> second) {
+    return std::make_unique<InterpretedProgram>(
+        function, form_, form_.is_lenient ? nullptr : &ledger_, std::move(second));
+  }
+
   Form form_;
   Ledger ledger_;
 };
@@ -175,7 +191,6 @@ class CheckBackend final : public backend::Backend {
     target.compiler = std::make_unique<PassRunner>(info.id == lowered_id);
     // A GPU's limits, so that launches get split as they are there.
     if (info.id == lowered_id) target.description.max_groups = {INT32_MAX, UINT16_MAX, UINT16_MAX};
-    if (info.name == both_widths_name) target.description.second_subgroup_width = second_width;
     // Merged accesses are beyond the inspector, so the lowered form is lenient.
     const Form form =
         parse_form(info.id.substr(info.id.find(':') + 1)).value_or(Form{.is_lenient = true});

@@ -65,7 +65,24 @@ std::unique_ptr<TrackedMemory> copy_of(const backend::BufferArgument& buffer) {
 
 }  // namespace
 
-SecondRun::SecondRun(const backend::SecondTrace& trace, const backend::Dispatch& dispatch)
+std::shared_ptr<const SecondTrace> SecondTrace::make(const trace::TracedKernel& first,
+                                                     const backend::Tracer& tracer,
+                                                     const Traits& traits) {
+  const auto message_room = [](const trace::TracedKernel& traced) {
+    return traced.messages.empty() ? 0 : trace::message_words(traced.messages);
+  };
+  try {
+    trace::TracedKernel second = tracer(traits);
+    if (message_room(second) > message_room(first)) return nullptr;
+    return std::make_shared<SecondTrace>(
+        SecondTrace{std::move(second.function), traits.subgroup_width, first.buffers.size()});
+  } catch (const UsageError& error) {
+    throw FindingError(
+        fmt::format("{} (with subgroups of {})", error.what(), traits.subgroup_width));
+  }
+}
+
+SecondRun::SecondRun(const SecondTrace& trace, const backend::Dispatch& dispatch)
     : trace_(trace),
       buffers_(dispatch.buffers.begin(), dispatch.buffers.end()),
       scalars_(dispatch.scalars.begin(), dispatch.scalars.end()),

@@ -9,7 +9,12 @@
 #include <crosslane/device.hpp>
 #include <crosslane/error.hpp>
 
+#include <functional>
 #include <memory>
+
+namespace crosslane::trace {
+struct TracedKernel;
+}
 
 namespace crosslane::backend {
 
@@ -50,20 +55,15 @@ class Memory : public Interface {
   [[nodiscard]] virtual NativeMemory native() const { return {.place = {this}}; }
 };
 
-/// A kernel as traced and lowered for a device's `second_subgroup_width`.
-struct SecondTrace {
-  ir::Function function;
-  int subgroup_width = 0;
-  /// The launch's own buffers, without the one for messages.
-  std::size_t buffer_count = 0;
-};
-
 /// A kernel that is ready to run. Its destructor must let its launches finish.
-class Program : public Interface {
- public:
-  /// Each launch is to run this too, and compare the results.
-  virtual void compare_with(const SecondTrace& /*second*/) {}
-};
+class Program : public Interface {};
+
+/// Makes a program of one variant of a kernel.
+using Loader =
+    std::function<std::unique_ptr<Program>(const ir::Function& lowered, const std::string& binary)>;
+
+/// Runs a kernel's function once more, as for a device with those traits.
+using Tracer = std::function<trace::TracedKernel(const Traits&)>;
 
 class Event : public Interface {
  public:
@@ -160,8 +160,6 @@ struct Description {
   std::array<std::int64_t, 3> max_groups{INT64_MAX, INT64_MAX, INT64_MAX};
   /// A dispatch's groups along x, times the threads of a group, are at most this.
   std::int64_t max_threads_along_x = INT64_MAX;
-  /// If not 0, kernels are traced for this width too; see `Program::compare_with`.
-  int second_subgroup_width = 0;
   /// Set by devices that load the same binaries as another backend's, to share them in the cache.
   std::string shared_loader;
 
@@ -183,7 +181,6 @@ class Device : public Interface {
 
   [[nodiscard]] const Description& description() const { return target_.description; }
   [[nodiscard]] const Compiler& compiler() const { return *target_.compiler; }
-  [[nodiscard]] virtual std::vector<LineCounts> line_counts() const { return {}; }
 
   /// `bytes` is a positive multiple of `ir::widest_access`, and so is the address.
   virtual std::unique_ptr<Memory> allocate(std::int64_t bytes) = 0;
@@ -194,6 +191,10 @@ class Device : public Interface {
   virtual std::shared_ptr<void> allocate_pinned(std::int64_t bytes) = 0;
   virtual std::unique_ptr<Queue> new_queue() = 0;
   virtual std::unique_ptr<Program> load(const ir::Function& lowered, const std::string& binary) = 0;
+  /// Called once for each trace, whose variants the result loads. `tracer` lasts only for the call.
+  virtual Loader loader_for(const trace::TracedKernel& /*kernel*/, const Tracer& /*tracer*/) {
+    return [this](const auto& lowered, const auto& binary) { return load(lowered, binary); };
+  }
 
   /// These two borrow a program's handle, or throw `UsageError` with what is wrong with "it".
   virtual std::unique_ptr<Memory> adopt_memory(void* /*handle*/) {

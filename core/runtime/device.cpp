@@ -1,4 +1,5 @@
 #include "core/runtime/host_device.hpp"
+#include "core/runtime/line_profile.hpp"
 #include "core/runtime/modules.hpp"
 #include "core/runtime/selection.hpp"
 #include "core/runtime/state.hpp"
@@ -112,7 +113,10 @@ std::vector<CompiledKernel> Device::compiled_kernels() const { return state_->ke
 
 double Device::compile_seconds() const { return state_->kernels.seconds(); }
 
-std::vector<LineCounts> Device::line_counts() const { return state_->device->line_counts(); }
+std::vector<LineCounts> Device::line_counts() const {
+  const auto* const profile = dynamic_cast<const runtime::LineProfile*>(state_->device.get());
+  return profile != nullptr ? profile->line_counts() : std::vector<LineCounts>();
+}
 
 detail::RawView Device::allocate(std::int64_t count, std::size_t element_bytes) const {
   return detail::allocate_view(detail::state_of(*this), count, element_bytes);

@@ -109,43 +109,24 @@ Specialization& KernelStore::find_or_trace(const KernelPointer& kernel, const st
   if (goal_ == Goal::run && !info.simulated)
     fresh.bounds =
         std::make_unique<LaunchBounds>(fresh.traced.function, fresh.traced.buffers.size());
-  fresh.second = trace_second(*kernel, fixed, tuned, fresh);
+  fresh.loader = device_.loader_for(fresh.traced, [&](const Traits& traits) {
+    return trace::trace_kernel(*kernel, fixed, {traits, fresh.math, options_.tunables, tuned});
+  });
   fresh.smallest_access = smallest_accesses(fresh.traced);
   fresh.trace_seconds = seconds_since(start);
   seconds_ += fresh.trace_seconds;
   return kernels_[kernel][key] = std::move(fresh);
 }
 
-std::optional<ir::Function> KernelStore::trace_second(const detail::KernelDefinition& kernel,
-                                                      std::string_view fixed,
-                                                      std::span<const Tunable> tuned,
-                                                      const Specialization& first) const {
-  Traits traits = device_.description().info.traits;
-  traits.subgroup_width = device_.description().second_subgroup_width;
-  if (traits.subgroup_width == 0) return {};
-  const auto message_room = [](const trace::TracedKernel& traced) {
-    return traced.messages.empty() ? 0 : trace::message_words(traced.messages);
-  };
-  try {
-    trace::TracedKernel second =
-        trace::trace_kernel(kernel, fixed, {traits, first.math, options_.tunables, tuned});
-    // The launch makes room for the first trace's messages only.
-    if (message_room(second) > message_room(first.traced)) return {};
-    return std::move(second.function);
-  } catch (const UsageError& error) {
-    throw FindingError(
-        fmt::format("{} (with subgroups of {})", error.what(), traits.subgroup_width));
-  }
-}
-
-void KernelStore::build(const ir::Function& lowered, LoadedVariant& loaded) const {
+void KernelStore::build(const backend::Loader& loader, const ir::Function& lowered,
+                        LoadedVariant& loaded) const {
   CompiledKernel& report = loaded.report;
   if (goal_ == Goal::keep_source || report.source.empty()) {
-    loaded.program = device_.load(lowered, {});
+    loaded.program = loader(lowered, {});
     return;
   }
   const auto load = [&](backend::InspectedBinary built) {
-    loaded.program = device_.load(lowered, built.binary);
+    loaded.program = loader(lowered, built.binary);
     report.resources = built.resources;
     if (goal_ == Goal::keep_binary) report.binary = std::move(built.binary);
   };
@@ -186,14 +167,8 @@ const LoadedVariant& KernelStore::load(Specialization& kernel, const passes::Var
                        .serial = variants_loaded_++};
   loaded.max_groups[0] =
       std::min(loaded.max_groups[0], description.max_threads_along_x / group.items());
-  build(lowered, loaded);
+  build(kernel.loader, lowered, loaded);
   activity.describe(fmt::format(R"("from_cache":{})", loaded.report.from_cache));
-  if (kernel.second) {
-    passes::Request wider = request;
-    wider.traits.subgroup_width = description.second_subgroup_width;
-    loaded.program->compare_with({device_.compiler().lower(*kernel.second, wider),
-                                  wider.traits.subgroup_width, kernel.traced.buffers.size()});
-  }
   const double seconds = seconds_since(start);
   seconds_ += seconds;
   loaded.report.seconds = seconds + (kernel.variants.empty() ? kernel.trace_seconds : 0);

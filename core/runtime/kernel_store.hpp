@@ -32,8 +32,7 @@ struct Specialization {
   };
 
   trace::TracedKernel traced;
-  /// As traced for the device's `second_subgroup_width`.
-  std::optional<ir::Function> second;
+  backend::Loader loader;
   Math math = Math::standard;
   /// For each buffer, the bytes of the smallest scalar that the kernel touches in it.
   std::vector<int> smallest_access;
@@ -78,11 +77,8 @@ class KernelStore {
   /// The caller holds the lock.
   Specialization& find_or_trace(const KernelPointer& kernel, const std::string& key,
                                 std::string_view fixed, std::span<const Tunable> tuned);
-  [[nodiscard]] std::optional<ir::Function> trace_second(const detail::KernelDefinition& kernel,
-                                                         std::string_view fixed,
-                                                         std::span<const Tunable> tuned,
-                                                         const Specialization& first) const;
-  void build(const ir::Function& lowered, LoadedVariant& loaded) const;
+  void build(const backend::Loader& loader, const ir::Function& lowered,
+             LoadedVariant& loaded) const;
 
   backend::Device& device_;
   const DeviceOptions& options_;
