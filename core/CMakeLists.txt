@@ -66,15 +66,6 @@ add_library(crosslane SHARED
   support/shared_library.cpp
   support/warning.cpp)
 target_sources(crosslane PRIVATE
-  algorithms/resident_group.cpp
-  algorithms/scan.cpp
-  algorithms/signals/fft.cpp
-  algorithms/signals/fft_factors.cpp
-  algorithms/signals/fft_tile.cpp
-  algorithms/signals/fir.cpp
-  algorithms/sort.cpp
-  algorithms/tile_order.cpp)
-target_sources(crosslane PRIVATE
   models/pipelines/engine.cpp
   models/pipelines/firing.cpp
   models/pipelines/graph.cpp
@@ -127,6 +118,29 @@ target_include_directories(crosslane_array_models PRIVATE include)
 target_compile_options(crosslane_array_models PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(crosslane_array_models PRIVATE fmt::fmt)
 target_sources(crosslane PRIVATE $<TARGET_OBJECTS:crosslane_array_models>)
+
+# Likewise the algorithms, which record kernels and launch them.
+add_library(crosslane_algorithms OBJECT
+  algorithms/cell_lists.cpp
+  algorithms/linear/axpy.cpp
+  algorithms/linear/gemm.cpp
+  algorithms/linear/gemm_tiling.cpp
+  algorithms/linear/gemv.cpp
+  algorithms/linear/lu.cpp
+  algorithms/linear/triangular.cpp
+  algorithms/resident_group.cpp
+  algorithms/scan.cpp
+  algorithms/signals/fft.cpp
+  algorithms/signals/fft_factors.cpp
+  algorithms/signals/fft_tile.cpp
+  algorithms/signals/fir.cpp
+  algorithms/sort.cpp
+  algorithms/tile_order.cpp)
+crosslane_configure_target(crosslane_algorithms)
+target_include_directories(crosslane_algorithms PRIVATE include)
+target_compile_options(crosslane_algorithms PRIVATE -ffp-contract=off $<$<CONFIG:Release>:-O1>)
+target_link_libraries(crosslane_algorithms PRIVATE fmt::fmt)
+target_sources(crosslane PRIVATE $<TARGET_OBJECTS:crosslane_algorithms>)
 
 # Likewise the tuner, which waits for compilers.
 add_library(crosslane_tuning OBJECT

@@ -136,7 +136,7 @@ void filter_channels(Out<T, 2> y, In<T, 2> x, In<T, 2> history, In<T> taps) {
 }  // namespace
 }  // namespace signals
 
-template <Real T>
+template <class T, class>
 void fir(const Queue& queue, const View<T, 2>& y, const View<T, 2>& x, const View<T>& taps,
          const View<T, 2>& history) {
   static const auto& kernel = detail::lasting_kernel("fir", &signals::filter_channels<T>);
@@ -152,7 +152,7 @@ void fir(const Queue& queue, const View<T, 2>& y, const View<T, 2>& x, const Vie
   queue.launch(kernel, x.extent(), y, x, history.empty() ? View<T, 2>() : history, taps);
 }
 
-template <Real T>
+template <class T, class>
 void fir(const Queue& queue, const View<T>& y, const View<T>& x, const View<T>& taps,
          const View<T>& history) {
   fir(queue, signals::as_one_row(y), signals::as_one_row(x), taps, signals::as_one_row(history));

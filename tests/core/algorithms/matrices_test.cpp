@@ -5,6 +5,7 @@
 #include <cmath>
 #include <random>
 
+#include "core/algorithms/linear/gemm_tiling.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/errors.hpp"
 
@@ -92,6 +93,19 @@ TEST_CASE("gemm takes any shape and pitch, and does not read c where beta is zer
     check_product(device, {197, 133, 270}, 1, {true, true}, 1);
     if (device.info().kind == DeviceKind::gpu) check_product(device, {1801, 1703, 37}, 1);
   });
+}
+
+TEST_CASE("gemm's tiles follow how a device packs registers, not its shared memory") {
+  for (const int bytes : {4, 8}) {
+    const Traits packing = Device::for_target("cuda").traits();
+    const linear::GemmTiling usual = linear::usual_gemm_tiling(packing, bytes, false);
+    Traits other = packing;
+    other.max_shared_bytes = std::int64_t{227} * 1024;
+    CHECK(linear::usual_gemm_tiling(other, bytes, false) == usual);
+    other = packing;
+    other.packs_registers = false;
+    CHECK(2 * linear::usual_gemm_tiling(other, bytes, false).rows == usual.rows);
+  }
 }
 
 TEST_CASE("gemm is right with other tiles, with and without overlapped loads") {

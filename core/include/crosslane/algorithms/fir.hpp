@@ -1,5 +1,6 @@
 #pragma once
 
+#include <crosslane/algorithms/detail/if_real.hpp>
 #include <crosslane/device.hpp>
 
 #include <array>
@@ -8,12 +9,12 @@ namespace crosslane {
 
 /// A causal filter: y[i] = the sum of taps[k] * x[i - k]. `history` holds the samples before x,
 /// oldest first, and may have any length; before it the signal is zero. y overlaps no other view.
-template <Real T>
+template <class T, class = detail::IfReal<T>>
 void fir(const Queue& queue, const View<T>& y, const View<T>& x, const View<T>& taps,
          const View<T>& history = {});
 
 /// The same for several channels, one to a row. A history that is not empty has as many rows.
-template <Real T>
+template <class T, class = detail::IfReal<T>>
 void fir(const Queue& queue, const View<T, 2>& y, const View<T, 2>& x, const View<T>& taps,
          const View<T, 2>& history = {});
 

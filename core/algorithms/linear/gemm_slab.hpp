@@ -1,101 +1,16 @@
 #pragma once
 
-// How a matrix product is cut into tiles, and how its factors reach shared memory. Not for use by
-// programs.
+// How the factors of a matrix product reach shared memory.
 
-#include <crosslane/buffer.hpp>
+#include "core/algorithms/linear/gemm_tiling.hpp"
+
 #include <crosslane/group.hpp>
 #include <crosslane/math.hpp>
-#include <crosslane/tunables.hpp>
 
 #include <numeric>
 #include <vector>
 
-namespace crosslane::detail {
-
-/// A group makes one tile of the product, and each item keeps `rows` by `columns` sums of it.
-struct GemmTiling {
-  int rows = 0, columns = 0;
-  /// The group's items along a row of the tile, and along a column.
-  int across = 0, down = 0;
-  /// The terms of each sum that shared memory holds at a time.
-  int depth = 0;
-  /// With 2, the next terms are on their way while the present ones are used.
-  int stages = 1;
-  /// Consecutive elements that an item touches at once.
-  int run = 1;
-  /// Items that make one vector of a CPU; 0 where items are threads.
-  int lanes = 0;
-  /// Elements between the rows of a shared array, which spread a column over banks or cache sets.
-  int padding = 0;
-
-  [[nodiscard]] int width() const { return across * columns; }
-  [[nodiscard]] int height() const { return down * rows; }
-};
-
-/// Whether full tiles would be too few to keep a GPU busy, or mostly empty.
-inline bool is_small_product(Extent c) { return std::min(c.x, c.y) <= 64 || c.x * c.y < 3'000'000; }
-
-/// The defaults fill the registers with sums.
-template <class T>
-GemmTiling usual_gemm_tiling(bool is_small) {
-  constexpr int bytes = sizeof(T);
-  const Traits& device = traits();
-  const int run = elements_per_access<T>();
-  if (device.vector_bytes == 0) {
-    // With twice the rows, sums and loads on their way take all of an item's registers.
-    const int columns = is_small ? 4 : 32 / bytes;
-    return {.rows = device.packs_registers ? 2 * columns : columns,
-            .columns = columns,
-            .across = 16,
-            .down = device.packs_registers ? 8 : std::min(16, device.max_group_size / 16),
-            .depth = 16,
-            .stages = 2,
-            .run = run,
-            .padding = run};
-  }
-  constexpr int cache_line = 64 / bytes;
-  GemmTiling tiling{.rows = 6,
-                    .columns = device.vector_registers >= 32 ? 4 : 2,
-                    .across = 32,
-                    .down = 32,
-                    .depth = 128,
-                    .run = run,
-                    .lanes = device.vector_bytes / bytes,
-                    .padding = cache_line};
-  // An item that fills the vector alone needs a row of sums as wide as that.
-  if (device.item_fills_vector) {
-    tiling.rows = 4;
-    tiling.columns = cache_line;
-    tiling.across = 4;
-    tiling.down = 16;
-    tiling.depth = 64;
-    tiling.lanes = 1;
-  }
-  return tiling;
-}
-
-template <class T>
-GemmTiling gemm_tiling(bool is_small) {
-  GemmTiling tiling = usual_gemm_tiling<T>(is_small);
-  tiling.rows = positive_tunable("rows", tiling.rows, {2, 4, 6, 8, 12, 16}, 32);
-  tiling.columns = positive_tunable("columns", tiling.columns, {2, 3, 4, 8, 16}, 32);
-  tiling.across = positive_tunable("across", tiling.across);
-  tiling.down = positive_tunable("down", tiling.down);
-  tiling.stages = positive_tunable("stages", tiling.stages, 2);
-  constraint(tiling.rows * tiling.columns <= 256, "an item keeps at most 256 sums");
-  constraint(tiling.across * tiling.down <= traits().max_group_size,
-             "across times down is at most the device's largest group");
-  const auto shared_bytes = [&] {
-    const std::int64_t edges = tiling.width() + tiling.height() + 2 * tiling.padding;
-    const std::int64_t depth = tiling.depth + (tiling.lanes > 0 ? tiling.padding : 0);
-    return edges * depth * tiling.stages * std::int64_t{sizeof(T)};
-  };
-  while (tiling.depth > 1 && shared_bytes() > traits().max_shared_bytes) tiling.depth /= 2;
-  tiling.depth = positive_tunable("depth", tiling.depth);
-  constraint(shared_bytes() <= traits().max_shared_bytes, "the slabs fit in shared memory");
-  return tiling;
-}
+namespace crosslane::linear {
 
 /// Traces `body(guarded)` twice: accesses without guards can be merged into wide ones.
 template <class Body>
@@ -232,4 +147,4 @@ class GemmSlab {
   std::vector<Var<T>> fetched_;
 };
 
-}  // namespace crosslane::detail
+}  // namespace crosslane::linear

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <crosslane/algorithms/detail/gemm_slab.hpp>
+#include "core/algorithms/linear/gemm_slab.hpp"
 
 #include <functional>
 
-namespace crosslane::detail {
+namespace crosslane::linear {
 
 /// An item's sums. Items that run in step form a patch, and take turns along its rows and columns
 /// in runs, so that what they read together lies together.
@@ -130,7 +130,7 @@ void add_terms_overlapped(const Group& group, int depth, GemmSums<T>& sums, Gemm
 template <class T>
 void multiply_tiles(InOut<T, 2> c, In<T, 2> a, In<T, 2> b, Value<T> alpha, Value<T> beta,
                     Fixed<bool> transpose_a, Fixed<bool> transpose_b, Fixed<bool> is_small) {
-  const GemmTiling tiling = gemm_tiling<T>(is_small);
+  const GemmTiling tiling = gemm_tiling(sizeof(T), is_small);
   const Group group(tiling.across * tiling.down, Covers{tiling.width(), tiling.height()});
   const Index x = group.index(0) * tiling.width();
   const Index y = group.index(1) * tiling.height();
@@ -164,4 +164,4 @@ void multiply_tiles(InOut<T, 2> c, In<T, 2> a, In<T, 2> b, Value<T> alpha, Value
                    [&](bool guarded) { sums.store(c, x, y, width, height, alpha, beta, guarded); });
 }
 
-}  // namespace crosslane::detail
+}  // namespace crosslane::linear

@@ -1,6 +1,6 @@
 #pragma once
 
-// The steps of an LU factorisation, but for its matrix products. Not for use by programs.
+// The steps of an LU factorisation, but for its matrix products.
 
 #include <crosslane/group.hpp>
 #include <crosslane/math.hpp>
@@ -12,7 +12,7 @@
 #include <type_traits>
 #include <vector>
 
-namespace crosslane::detail {
+namespace crosslane::linear {
 
 /// The columns that one group factors.
 inline constexpr int lu_panel = 32;
@@ -190,4 +190,4 @@ void gather_rows(Out<T> x, In<T> b, In<int> rows, In<T> scales) {
   x[item()] = component * scales[row];
 }
 
-}  // namespace crosslane::detail
+}  // namespace crosslane::linear

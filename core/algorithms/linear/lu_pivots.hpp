@@ -1,6 +1,6 @@
 #pragma once
 
-// Tells, on the host, a small pivot from one that is only rounding error. Not for use by programs.
+// Tells, on the host, a small pivot from one that is only rounding error.
 
 #include <algorithm>
 #include <cmath>
@@ -10,7 +10,7 @@
 #include <optional>
 #include <vector>
 
-namespace crosslane::detail {
+namespace crosslane::linear {
 
 /// A change E of the matrix changes pivot j by y'Ez, where y is row j of inverse(L), and z is
 /// column j of inverse(U) times the pivot. The roundings of the terms of L U are summed as
@@ -71,4 +71,4 @@ std::optional<std::size_t> first_lost_pivot(const std::vector<T>& shares,
   return first;
 }
 
-}  // namespace crosslane::detail
+}  // namespace crosslane::linear

@@ -1,6 +1,6 @@
 #pragma once
 
-// The kernel of a triangular solve. Not for use by programs.
+// The kernel of a triangular solve.
 
 #include <crosslane/group.hpp>
 #include <crosslane/math.hpp>
@@ -9,7 +9,7 @@
 #include <limits>
 #include <vector>
 
-namespace crosslane::detail {
+namespace crosslane::linear {
 
 /// The order of the blocks on the diagonal, each of which one group solves.
 inline constexpr int triangle_block = 256;
@@ -140,4 +140,4 @@ class BlockSubstitution {
   Shared<T> corners_, published_, scales_;
 };
 
-}  // namespace crosslane::detail
+}  // namespace crosslane::linear

@@ -1,0 +1,23 @@
+#include <crosslane/algorithms/axpy.hpp>
+
+#include <fmt/core.h>
+
+namespace crosslane {
+
+template <class T, class>
+void axpy(const Queue& queue, std::type_identity_t<T> alpha, const View<T>& x, const View<T>& y) {
+  static const auto& kernel =
+      detail::lasting_kernel("axpy", [](InOut<T> sums, In<T> terms, Value<T> scale) {
+        const Value<T> term = scale * terms[item()];
+        sums[item()] += term;
+      });
+  if (x.size() != y.size()) {
+    throw UsageError(fmt::format("axpy: x has {} elements and y has {}", x.size(), y.size()));
+  }
+  queue.launch(kernel, y.size(), y, x, alpha);
+}
+
+template void axpy(const Queue&, float, const View<float>&, const View<float>&);
+template void axpy(const Queue&, double, const View<double>&, const View<double>&);
+
+}  // namespace crosslane
