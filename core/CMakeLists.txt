@@ -8,10 +8,12 @@ add_library(crosslane SHARED
   compiler/ir/facts.cpp
   compiler/ir/fold.cpp
   compiler/ir/function.cpp
+  compiler/ir/location.cpp
   compiler/ir/loop_rules.cpp
   compiler/ir/variance.cpp
   compiler/ir/verify_rules.cpp
   compiler/ir/verify_structure.cpp
+  compiler/ir/verify_support.cpp
   compiler/passes/access_bundles.cpp
   compiler/passes/assume_variant.cpp
   compiler/passes/byte_runs.cpp
@@ -22,13 +24,17 @@ add_library(crosslane SHARED
   compiler/passes/expand_functions.cpp
   compiler/passes/forward_variables.cpp
   compiler/passes/group_items.cpp
+  compiler/passes/linearize_accesses.cpp
   compiler/passes/lower_atomics.cpp
+  compiler/passes/lower_choices.cpp
+  compiler/passes/lower_exits.cpp
   compiler/passes/make_exact.cpp
   compiler/passes/merge_accesses.cpp
   compiler/passes/merge_byte_runs.cpp
   compiler/passes/narrow_indices.cpp
   compiler/passes/pipeline.cpp
   compiler/passes/remove_dead_code.cpp
+  compiler/passes/resolve_items.cpp
   compiler/passes/reuse_shared_arrays.cpp
   compiler/passes/rewriter.cpp
   compiler/passes/widening_factor.cpp

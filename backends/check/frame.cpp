@@ -72,7 +72,8 @@ Items Frame::enter_group(std::uint64_t turn) {
   const Position place = place_of(turn);
   for (ir::Id id = 0; id < function.values.size(); ++id) {
     const ir::ValueInfo& leaf = function.values[id];
-    const bool is_set = turn > 0 && leaf.origin <= ir::Origin::scalar_argument;
+    const bool is_set = turn > 0 && (leaf.origin == ir::Origin::constant ||
+                                     leaf.origin == ir::Origin::scalar_argument);
     if (!leaf.is_leaf() || is_set) continue;
     for (std::size_t item = 0; item < size; ++item) value(id, item) = leaf_value(leaf, place, item);
   }
@@ -108,7 +109,7 @@ std::string_view verb_for(const ir::Statement& access) {
   return access.atomic == ir::AtomicOp::load ? "atomically reads" : "atomically writes";
 }
 
-void report(Location where, std::string_view finding) {
+void report(ir::Location where, std::string_view finding) {
   throw FindingError(fmt::format("{}: {}", ir::to_string(where), finding));
 }
 

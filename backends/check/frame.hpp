@@ -40,9 +40,19 @@ class Frame {
     return values_[id * size + item];
   }
 
-  /// In elements of the accessed type.
+  [[nodiscard]] ir::Bits amount(const ir::Amount& amount) const {
+    return amount.slot ? dispatch.scalars[*amount.slot] : static_cast<ir::Bits>(amount.fixed);
+  }
+
+  /// The linear index, in scalars of the accessed type.
   [[nodiscard]] ir::Bits index(const ir::Statement& access, std::size_t item) const {
-    return value(access.operands[0], item) + static_cast<ir::Bits>(access.offset);
+    const auto offset = static_cast<ir::Bits>(access.offset);
+    if (access.axes == 0) return value(access.operands[0], item) + offset;
+    const ir::Memory& memory = function.memories[access.target];
+    ir::Bits element = 0;
+    for (std::size_t axis = 0; axis < access.axes; ++axis)
+      element += value(access.operands[axis], item) * amount(memory.axes[axis].stride);
+    return element * (memory.element_bytes / ir::size_of(function.accessed_type(access))) + offset;
   }
 
   /// A memory as an item sees it.
@@ -93,6 +103,6 @@ class Frame {
 std::string_view verb_for(const ir::Statement& access);
 
 /// Throws `FindingError`.
-[[noreturn]] void report(Location where, std::string_view finding);
+[[noreturn]] void report(ir::Location where, std::string_view finding);
 
 }  // namespace crosslane::check

@@ -109,7 +109,7 @@ class Inspector final : public Observer {
   void track(const ir::Statement& access, std::size_t item, std::span<const std::byte> element,
              Mark* marks, Mark written) {
     if (access.kind == ir::Kind::store) {
-      const bool moves_nothing = suspects_.is_suspect(access.operands[1], item);
+      const bool moves_nothing = suspects_.is_suspect(access.operands.back(), item);
       std::fill_n(marks, element.size(), moves_nothing ? Mark::unwritten : written);
       return;
     }

@@ -75,28 +75,22 @@ class Interpreter {
   }
 
   void store(const ir::Statement& statement, std::size_t item) {
-    const std::size_t width = statement.operands.size() - 1;
+    const std::size_t width = statement.stored().size();
     const std::span<std::byte> bytes = touched(statement, item, width);
     const std::size_t size = bytes.size() / width;
     for (std::size_t k = 0; k < width; ++k)
-      std::memcpy(&bytes[k * size], &value(statement.operands[k + 1], item), size);
-  }
-
-  std::array<Bits, 3> operand_values(const ir::Statement& statement, std::size_t item) {
-    std::array<Bits, 3> bits{};
-    for (std::size_t k = 0; k < statement.operands.size(); ++k)
-      bits[k] = value(statement.operands[k], item);
-    return bits;
+      std::memcpy(&bytes[k * size], &value(statement.stored()[k], item), size);
   }
 
   void atomic(const ir::Statement& statement, std::size_t item) {
     const std::scoped_lock lock(atomics_mutex);
     const std::span<std::byte> bytes = touched(statement, item, 1);
     load(statement, item);
-    const std::array<Bits, 3> operands = operand_values(statement, item);
-    const Bits updated =
-        ir::evaluate_atomic(statement.atomic, function_.accessed_type(statement),
-                            value(statement.results[0], item), operands[1], operands[2]);
+    std::array<Bits, 2> given{};
+    std::ranges::transform(statement.stored(), given.begin(),
+                           [&](ir::Id id) { return value(id, item); });
+    const Bits updated = ir::evaluate_atomic(statement.atomic, function_.accessed_type(statement),
+                                             value(statement.results[0], item), given[0], given[1]);
     std::memcpy(bytes.data(), &updated, bytes.size());
   }
 

@@ -185,7 +185,7 @@ void LineCounter::parted(const ir::Statement& statement, const Items& some, cons
 void LineCounter::add_to(Ledger& ledger) const {
   for (auto [statement, counts] : counts_) {
     counts.kernel = frame_.function.name;
-    counts.file = statement->where.file_name();
+    counts.file = statement->where.file();
     counts.line = static_cast<int>(statement->where.line());
     ledger.add(counts);
   }

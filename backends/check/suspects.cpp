@@ -19,8 +19,7 @@ void Suspects::find_struct_loads(const ir::Region& region) {
   std::shared_ptr<Loads> loads;
   const auto continues = [&](const ir::Statement& load) {
     const ir::Statement& last = *loads->back();
-    return last.target == load.target && last.where.line() == load.where.line() &&
-           last.where.column() == load.where.column();
+    return last.target == load.target && last.where == load.where;
   };
   for (const ir::Statement& statement : region) {
     for (const ir::Region& inner : statement.regions) find_struct_loads(inner);
@@ -108,8 +107,8 @@ void Suspects::follow(const ir::Statement& statement, std::size_t item) {
       break;
     }
     case ir::Kind::store:
-      require_sound(of(operands[0], item));
-      if (!of(operands[1], item).may_be_stored) require_sound(of(operands[1], item));
+      for (const ir::Id index : statement.address()) require_sound(of(index, item));
+      if (!of(operands.back(), item).may_be_stored) require_sound(of(operands.back(), item));
       break;
     default:
       for (const ir::Id operand : operands) require_sound(of(operand, item));

@@ -45,12 +45,12 @@ std::vector<Trial<T>> trials() {
 template <class T>
 ir::Function trial_kernel(const std::vector<Trial<T>>& list) {
   constexpr ir::Type type = detail::type_of<T>;
-  ir::Signature signature{.name = "trials", .group = ir::GroupShape{}, .memories = {ir::Memory{}}};
-  signature.scalars.resize(ir::slot::first_free, {.role = ir::Role::size});
+  const ir::Signature signature{
+      .name = "trials", .group = ir::GroupShape{}, .memories = {ir::Memory{}}};
   ir::Builder builder(signature, ir::Builder::Mode::literal);
   for (std::size_t k = 0; k < list.size(); ++k) {
     const auto place = [&](std::size_t j) { return builder.integer(ir::Type::i64, 3 * k + j); };
-    std::vector<ir::Id> operands(list[k].op == ir::Op::fma ? 3 : 2);
+    std::vector<ir::Id> operands(ir::op_table[list[k].op].arity);
     for (std::size_t j = 0; j < operands.size(); ++j) operands[j] = builder.load(0, place(j), type);
     builder.store(0, place(0), builder.compute(list[k].op, type, operands));
   }

@@ -28,7 +28,7 @@ void with_type(Type type, Visit visit) {
     case Type::i64: return visit(std::int64_t{});
     case Type::u64: return visit(std::uint64_t{});
     case Type::f32: return visit(float{});
-    case Type::f64: return visit(double{});
+    default: return visit(double{});
   }
 }
 
@@ -201,8 +201,9 @@ void write(const HostData& array, const std::string& path, io::Warnings& warning
     io::write_array<T>(path, std::vector<T>(values.begin(), values.end()), table.shape);
     return true;
   };
-  const bool has_reals = std::ranges::any_of(
-      array.layout.scalars, [](const auto& scalar) { return scalar.first >= Type::f32; });
+  const bool has_reals = std::ranges::any_of(array.layout.scalars, [](const auto& scalar) {
+    return scalar.first == Type::f32 || scalar.first == Type::f64;
+  });
   if (has_reals ? write_as(double{}) : write_as(std::int64_t{}) || write_as(std::uint64_t{}))
     return;
   if (io::extension_of(path) == ".npy") {

@@ -193,7 +193,8 @@ class ProbeFinder {
 }  // namespace
 
 BoundsProbes find_bounds_probes(const ir::Function& traced, std::size_t buffer_count) {
-  const ir::Function plain = passes::remove_dead_code(passes::forward_variables(traced));
+  const ir::Function plain =
+      passes::remove_dead_code(passes::forward_variables(passes::linearize_accesses(traced)));
   return ProbeFinder(plain, buffer_count).run();
 }
 

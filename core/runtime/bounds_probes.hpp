@@ -12,7 +12,7 @@ struct BoundsProbe {
   int bytes = 0;
   ir::Id reached = 0;
   bool writes = false;
-  Location where;
+  ir::Location where;
 };
 
 /// A counted loop that an item is certain to begin where `reached` holds.
@@ -20,7 +20,7 @@ struct LoopProbe {
   ir::LoopRules rules;
   std::array<ir::Id, 3> bounds;
   ir::Id reached = 0;
-  Location where;
+  ir::Location where;
 };
 
 struct BoundsProbes {

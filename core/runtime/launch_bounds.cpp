@@ -128,7 +128,8 @@ void LaunchBounds::probe_item(const Arguments& launch, const Position& position,
 
 void LaunchBounds::evaluate(const Arguments& launch, const Position& position,
                             std::span<std::uint64_t> registers) const {
-  const auto [size, covers] = kernel_.group.value_or(ir::GroupShape{});
+  const std::array size = kernel_.group.value_or(ir::GroupShape{}).size;
+  const std::array covers = kernel_.group.value_or(ir::GroupShape{}).covers;
   std::int64_t local_id = 0;
   if (kernel_.group) {
     for (const std::size_t d : {2, 1, 0})

@@ -6,23 +6,15 @@ namespace {
 constexpr std::size_t most_in_one_function = 4000;
 constexpr std::size_t piece_length = 200;
 
-template <class Visit>
-void for_each_within(std::span<const ir::Statement> statements, Visit visit) {
-  for (const ir::Statement& statement : statements) {
-    visit(statement);
-    for (const ir::Region& region : statement.regions) ir::for_each_statement(region, visit);
-  }
-}
-
 std::size_t length_of(std::span<const ir::Statement> statements) {
   std::size_t length = 0;
-  for_each_within(statements, [&](const ir::Statement&) { ++length; });
+  ir::for_each_statement(statements, [&](const ir::Statement&) { ++length; });
   return length;
 }
 
 std::map<Name, int> uses_in(std::span<const ir::Statement> statements) {
   std::map<Name, int> uses;
-  for_each_within(statements, [&](const ir::Statement& statement) {
+  ir::for_each_statement(statements, [&](const ir::Statement& statement) {
     for (const ir::Id operand : statement.operands) ++uses[{false, operand}];
     if (statement.kind == ir::Kind::read || statement.kind == ir::Kind::write)
       ++uses[{true, statement.target}];

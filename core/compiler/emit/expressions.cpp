@@ -86,7 +86,7 @@ Expressions::Expressions(const ir::Function& function, const ExpressionDialect& 
     if (statement.is_access() && !element_types_[statement.target]) {
       element_types_[statement.target] = function.accessed_type(statement);
     }
-    items_communicate_ |= statement.kind >= ir::Kind::atomic && statement.kind <= ir::Kind::barrier;
+    items_communicate_ |= ir::has(statement.kind, ir::KindRow::communicates);
   });
 }
 

@@ -2,6 +2,8 @@
 
 #include "core/compiler/ir/variance.hpp"
 
+#include <crosslane/error.hpp>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -148,6 +150,8 @@ class StatementPrinter {
       case ir::Kind::break_loop: return out_.line("break;");
       case ir::Kind::continue_loop: return out_.line("continue;");
       case ir::Kind::exit_kernel: return out_.line("return;");
+      case ir::Kind::subgroup_barrier:
+      case ir::Kind::tile_product: throw InternalError("a statement that no dialect has");
     }
   }
 

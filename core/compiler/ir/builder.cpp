@@ -26,7 +26,8 @@ Facts Builder::leaf_facts(Origin origin, Type type, std::uint64_t payload) const
     case Origin::constant:
       return is_float(type) ? Facts{} : Facts::of_constant(integer_value(type, payload));
     case Origin::scalar_argument: return function_.scalars[payload].facts;
-    case Origin::local_id: return {0, group.items() - 1};
+    case Origin::local_id: return {0, group.sized_at_launch ? INT32_MAX : group.items() - 1};
+    case Origin::group_size: return {1, INT32_MAX};
     case Origin::group_id: return {0, function_.position_limit / group.covers[payload]};
     default: return {0, function_.position_limit - 1};
   }
@@ -63,19 +64,29 @@ Id Builder::group_index(std::uint32_t dimension) {
   return binary(Op::add, in_dispatch, argument(slot::first_group + dimension));
 }
 
+Id Builder::amount(const Amount& amount) {
+  return amount.slot ? argument(*amount.slot) : integer(Type::i64, amount.fixed);
+}
+
+Id Builder::group_size(std::uint32_t dimension, Type type) {
+  const GroupShape group = function_.group.value_or(GroupShape{});
+  return group.sized_at_launch ? convert(leaf(Origin::group_size, Type::i32, dimension), type)
+                               : integer(type, group.size[dimension]);
+}
+
 Id Builder::local_index(std::uint32_t dimension) {
-  const std::array<int, 3> size = function_.group.value_or(GroupShape{}).size;
-  if (size[dimension] == 1) return integer(Type::i32, 0);
+  const GroupShape group = function_.group.value_or(GroupShape{});
+  if (!group.sized_at_launch && group.size[dimension] == 1) return integer(Type::i32, 0);
   Id index = local_id();
   for (std::uint32_t inner = 0; inner < dimension; ++inner) {
-    index = with_constant(Op::divide, index, size[inner]);
+    index = binary(Op::divide, index, group_size(inner));
   }
-  return with_constant(Op::remainder, index, size[dimension]);
+  return binary(Op::remainder, index, group_size(dimension));
 }
 
 Id Builder::global_index(std::uint32_t dimension) {
-  const int size = function_.group.value_or(GroupShape{}).size[dimension];
-  const Id first = with_constant(Op::multiply, group_index(dimension), size);
+  const Id group = group_index(dimension);
+  const Id first = binary(Op::multiply, group, group_size(dimension, Type::i64));
   return binary(Op::add, first, convert(local_index(dimension), Type::i64));
 }
 
@@ -173,7 +184,7 @@ Id Builder::open(Statement statement) {
     counter = new_value({.type = counter_type, .facts = facts});
     statement.results = {counter};
   }
-  statement.regions.assign(statement.kind == Kind::branch ? 2 : 1, Region{});
+  statement.regions.assign(kind_table[statement.kind].regions, Region{});
   append(std::move(statement));
   open_.emplace_back();
   return counter;

@@ -33,6 +33,8 @@ class Builder {
   Id integer(Type type, Int128 number);
   Id real(Type type, double number);
   Id argument(std::uint32_t slot);
+  Id amount(const Amount& amount);
+  Id group_size(std::uint32_t dimension, Type type = Type::i32);
   Id local_id() { return leaf(Origin::local_id, Type::i32, 0); }
   /// The group's place in the whole launch.
   Id group_index(std::uint32_t dimension);

@@ -93,6 +93,10 @@ T float_result(Op op, T a, T b, T c) {
   }
 }
 
+void require_wide(Type type) {
+  if (is_half(type)) throw InternalError("arithmetic on 16-bit floats");
+}
+
 float single(Bits bits) { return std::bit_cast<float>(static_cast<std::uint32_t>(bits)); }
 
 Bits converted(Type to, Type from, Bits bits) {
@@ -102,6 +106,7 @@ Bits converted(Type to, Type from, Bits bits) {
     // Straight to float: going through double would round twice.
     if (to == Type::f32) return std::bit_cast<std::uint32_t>(static_cast<float>(number));
     if (to == Type::f64) return std::bit_cast<Bits>(static_cast<double>(number));
+    require_wide(to);
     return normalize(to, bits);
   }
   const double number = float_value(from, bits);
@@ -115,11 +120,13 @@ Bits converted(Type to, Type from, Bits bits) {
 }  // namespace
 
 Bits float_bits(Type type, double number) {
+  require_wide(type);
   if (type == Type::f32) return std::bit_cast<std::uint32_t>(static_cast<float>(number));
   return std::bit_cast<Bits>(number);
 }
 
 double float_value(Type type, Bits bits) {
+  require_wide(type);
   return type == Type::f32 ? single(bits) : std::bit_cast<double>(bits);
 }
 
@@ -144,20 +151,10 @@ Bits evaluate(Op op, Type result, Type operand, const std::array<Bits, 3>& opera
 }
 
 Bits evaluate_atomic(AtomicOp op, Type type, Bits old, Bits first, Bits second) {
-  const auto combined = [&](Op combine) { return evaluate(combine, type, type, {old, first, 0}); };
-  switch (op) {
-    case AtomicOp::load: return old;
-    case AtomicOp::store:
-    case AtomicOp::exchange: return first;
-    case AtomicOp::compare_exchange: return old == first ? second : old;
-    case AtomicOp::add: return combined(Op::add);
-    case AtomicOp::min: return combined(Op::min);
-    case AtomicOp::max: return combined(Op::max);
-    case AtomicOp::bit_and: return combined(Op::bit_and);
-    case AtomicOp::bit_or: return combined(Op::bit_or);
-    case AtomicOp::bit_xor: return combined(Op::bit_xor);
-  }
-  throw InternalError("an unknown atomic operation");
+  if (const std::optional<Op> combine = atomic_table[op].combine)
+    return evaluate(*combine, type, type, {old, first, 0});
+  if (op == AtomicOp::compare_exchange) return old == first ? second : old;
+  return op == AtomicOp::load ? old : first;
 }
 
 }  // namespace crosslane::ir

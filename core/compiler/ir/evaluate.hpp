@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compiler/ir/type.hpp"
+#include "core/compiler/ir/operations.hpp"
 
 namespace crosslane::ir {
 

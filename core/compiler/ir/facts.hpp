@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compiler/ir/type.hpp"
+#include "core/compiler/ir/operations.hpp"
 
 #include <span>
 
@@ -20,6 +20,7 @@ struct Facts {
 
   [[nodiscard]] bool fits(Type type) const { return min >= lowest(type) && max <= highest(type); }
   [[nodiscard]] bool allows(Int128 number) const { return min <= number && number <= max; }
+  bool operator==(const Facts&) const = default;
 };
 
 /// The facts of an integer or bool result, from those of its integer or bool operands.

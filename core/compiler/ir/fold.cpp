@@ -9,11 +9,6 @@ namespace {
 
 using Folded = std::optional<Id>;
 
-bool is_commutative(Op op) {
-  return op == Op::add || op == Op::multiply || op == Op::min || op == Op::max ||
-         op == Op::bit_and || op == Op::bit_or || op == Op::bit_xor;
-}
-
 Int128 wrapping_product(Int128 a, Int128 b) {
   return Int128{
       static_cast<Bits>(a) *
@@ -25,6 +20,7 @@ Folded fold_constants(Builder& builder, const ValueInfo& value, std::size_t coun
   const Type operand_type = function.type(value.operands[0]);
   // Devices differ in their floating-point functions, and a constant must not hide that.
   if (is_float(operand_type) && is_float(value.type) && value.op != Op::convert) return {};
+  if (is_half(operand_type) || is_half(value.type)) return {};
   std::array<Bits, 3> bits{};
   for (std::size_t i = 0; i < count; ++i) {
     const ValueInfo& operand = function.values[value.operands[i]];
@@ -111,7 +107,7 @@ Folded fold_with_constant(Builder& builder, Op op, Id a, Int128 number) {
 
 Folded fold_integers(Builder& builder, Op op, Id a, Id b) {
   const Function& function = builder.function();
-  if (is_commutative(op) && function.integer_constant(a)) return builder.binary(op, b, a);
+  if (has(op, OpRow::commutative) && function.integer_constant(a)) return builder.binary(op, b, a);
   if (op == Op::add || op == Op::subtract) return fold_sum(builder, op, a, b);
   if (op == Op::min || op == Op::max) {
     if (function.facts(a).max <= function.facts(b).min) return op == Op::min ? a : b;

@@ -3,6 +3,36 @@
 #include <algorithm>
 
 namespace crosslane::ir {
+namespace {
+
+bool leaves_loops(const Statement& statement, std::uint32_t loops) {
+  if (statement.kind == Kind::break_loop || statement.kind == Kind::continue_loop)
+    return statement.target >= loops;
+  const auto leaves = [&](const Statement& inner) {
+    return leaves_loops(inner, loops + (statement.is_loop() ? 1 : 0));
+  };
+  return std::ranges::any_of(
+      statement.regions, [&](const Region& region) { return std::ranges::any_of(region, leaves); });
+}
+
+}  // namespace
+
+Statement Statement::header() const {
+  return {.kind = kind,
+          .operands = operands,
+          .target = target,
+          .offset = offset,
+          .axes = axes,
+          .alternatives = alternatives,
+          .is_volatile = is_volatile,
+          .op = op,
+          .atomic = atomic,
+          .order = order,
+          .scope = scope,
+          .tile = tile,
+          .unroll = unroll,
+          .where = where};
+}
 
 std::optional<Int128> Function::integer_constant(Id value) const {
   const ValueInfo& info = values[value];
@@ -11,7 +41,7 @@ std::optional<Int128> Function::integer_constant(Id value) const {
 }
 
 Type Function::accessed_type(const Statement& access) const {
-  return type(access.kind == Kind::store ? access.operands[1] : access.results[0]);
+  return type(access.kind == Kind::store ? access.operands.back() : access.results[0]);
 }
 
 bool Function::counts_down(const Statement& loop) const {
@@ -29,12 +59,7 @@ Sum split_constant(const Function& function, Id value) {
   return {value, 0};
 }
 
-bool jumps_out(const Statement& statement) {
-  if (statement.kind == Kind::break_loop || statement.kind == Kind::continue_loop) return true;
-  return statement.kind == Kind::branch &&
-         std::ranges::any_of(statement.regions,
-                             [](const Region& arm) { return std::ranges::any_of(arm, jumps_out); });
-}
+bool jumps_out(const Statement& statement) { return leaves_loops(statement, 0); }
 
 bool contains(const Statement& statement, Kind kind) {
   return holds_within(statement, [&](const Statement& inner) { return inner.kind == kind; });

@@ -1,14 +1,11 @@
 #pragma once
 
 // The IR: a tree of structured regions over immutable scalar values, explicit variables, and
-// memories that are addressed by index. docs/architecture.md gives the overview.
+// memories that are addressed by index. docs/internals/ir.md gives the overview.
 
-#include "core/compiler/ir/facts.hpp"
-#include "core/compiler/ir/type.hpp"
+#include "core/compiler/ir/signature.hpp"
 
-#include <optional>
-#include <string>
-#include <vector>
+#include <span>
 
 namespace crosslane::ir {
 
@@ -19,9 +16,10 @@ enum class Origin : std::uint8_t {
   // Leaves need no statement and are valid everywhere.
   constant,
   scalar_argument,
-  item,      ///< i64; item kernels only
-  local_id,  ///< i32, the linear place in the group; group kernels only
-  group_id,  ///< i64, counted from the first group of this dispatch; group kernels only
+  item,        ///< i64; item kernels only
+  local_id,    ///< i32, the linear place in the group; group kernels only
+  group_id,    ///< i64, counted from the first group of this dispatch; group kernels only
+  group_size,  ///< i32; only where the launch gives it
   // The rest are results of statements.
   computed,
   statement,
@@ -37,29 +35,9 @@ struct ValueInfo {
   std::array<Id, 3> operands{};
   Facts facts;
 
-  [[nodiscard]] bool is_leaf() const { return origin < Origin::computed; }
-};
-
-enum class Kind : std::uint8_t {
-  compute,  ///< result = op(operands)
-  declare,  ///< variable `target` begins as operand 0
-  read,     ///< result = variable `target`
-  write,    ///< variable `target` = operand 0
-  /// Results are consecutive elements of memory `target`, from operand 0 + `offset` on. An index
-  /// counts elements of the accessed type. With several results the first is aligned to them all.
-  load,
-  store,   ///< As load, with the values after the index.
-  atomic,  ///< As store; the result is the old value.
-  fence,
-  barrier,
-  shuffle,       ///< result = operand 0 of the subgroup's lane operand 1
-  ballot,        ///< result = a bit for each lane in which operand 0 holds
-  branch,        ///< if (operand 0) region 0 else region 1
-  loop,          ///< region 0, until it is left
-  counted_loop,  ///< for (result = operand 0; result short of operand 1; result += operand 2)
-  break_loop,
-  continue_loop,
-  exit_kernel,
+  [[nodiscard]] bool is_leaf() const {
+    return origin != Origin::computed && origin != Origin::statement;
+  }
 };
 
 struct Statement;
@@ -69,83 +47,52 @@ struct Statement {
   Kind kind = Kind::compute;
   std::vector<Id> operands;
   std::vector<Id> results;
+  /// A variable, a memory or a loop; see `Kind`.
   std::uint32_t target = 0;
+  /// Added to an access's place, in scalars of the accessed type.
   std::int64_t offset = 0;
+  /// An access has an index for each of its memory's axes or, with 0 here, a single *linear* index
+  /// that counts scalars of the accessed type. From `linearize_accesses` on all are linear.
+  std::uint8_t axes = 0;
+  /// If there are any, an i32 after the indices picks the memory: 0 is `target`, and these follow.
+  std::vector<std::uint32_t> alternatives;
+  /// The access is neither dropped, nor joined with or moved past another.
+  bool is_volatile = false;
   Op op = Op::add;
   AtomicOp atomic = AtomicOp::load;
   Order order = Order::relaxed;
   Scope scope = Scope::device;
+  /// Of a tile product: the rows of A, the columns of B, and the length that they share.
+  std::array<std::uint16_t, 3> tile{};
   /// A hint for a counted loop; 0 leaves it to the device's compiler.
   int unroll = 0;
   std::vector<Region> regions;
   Location where;
 
-  [[nodiscard]] bool is_loop() const { return kind == Kind::loop || kind == Kind::counted_loop; }
-  [[nodiscard]] bool is_jump() const { return kind >= Kind::break_loop; }
-  [[nodiscard]] bool is_access() const { return kind >= Kind::load && kind <= Kind::atomic; }
-  /// Every item of the group must reach it.
-  [[nodiscard]] bool is_collective() const { return kind >= Kind::barrier && kind <= Kind::ballot; }
-};
+  [[nodiscard]] bool is_loop() const { return has(kind, KindRow::loops); }
+  [[nodiscard]] bool is_jump() const { return has(kind, KindRow::jumps); }
+  [[nodiscard]] bool is_access() const { return has(kind, KindRow::accesses); }
+  [[nodiscard]] bool is_collective() const { return has(kind, KindRow::collective); }
+  [[nodiscard]] bool has_mask() const {
+    return has(kind, KindRow::in_subgroup) &&
+           operands.size() > kind_table[kind].operands.value_or(operands.size());
+  }
 
-enum class Space : std::uint8_t { global, shared, per_item, constant };
+  /// An access's operands are its address, which is the indices and any choice, and then its
+  /// values.
+  [[nodiscard]] std::size_t index_count() const { return std::max<std::size_t>(axes, 1); }
+  [[nodiscard]] std::size_t address_length() const {
+    return index_count() + (alternatives.empty() ? 0 : 1);
+  }
+  [[nodiscard]] std::span<const Id> address() const {
+    return std::span(operands).first(address_length());
+  }
+  [[nodiscard]] std::span<const Id> stored() const {
+    return std::span(operands).subspan(address_length());
+  }
 
-struct Memory {
-  Space space = Space::global;
-  Access access = Access::read_write;
-  /// Of all but global memory.
-  std::int64_t bytes = 0;
-  /// Of global memory: its place among the launch's buffers.
-  std::uint32_t argument = 0;
-  /// Of constant memory.
-  std::string contents;
-  /// Whether it is known to start at a multiple of `widest_access` bytes.
-  bool aligned = false;
-  /// The loops in which it is declared. Its contents do not last from one of their turns to the
-  /// next.
-  int loops_around = 0;
-};
-
-/// The most bytes that one access moves. Allocations are padded to a multiple of it.
-inline constexpr int widest_access = 16;
-
-/// What a scalar argument means, as far as a launch can promise something about it.
-enum class Role : std::uint8_t { user, size, pitch };
-
-struct ScalarArgument {
-  Type type = Type::i64;
-  Role role = Role::user;
-  /// For a pitch, the bytes of the elements that it counts.
-  int element_bytes = 0;
-  Facts facts;
-};
-
-/// Every kernel's scalar arguments begin with three slots of each of these, for x, y and z.
-namespace slot {
-inline constexpr std::uint32_t extent = 0;
-inline constexpr std::uint32_t group_count = 3;
-/// A launch beyond the device's limits is dispatched in parts; this is where a part starts.
-inline constexpr std::uint32_t first_group = 6;
-inline constexpr std::uint32_t first_free = 9;
-}  // namespace slot
-
-struct GroupShape {
-  std::array<int, 3> size{1, 1, 1};
-  /// The positions of a launch's extent that a group stands for.
-  std::array<std::int64_t, 3> covers{1, 1, 1};
-
-  [[nodiscard]] int items() const { return size[0] * size[1] * size[2]; }
-};
-
-/// All of a function but its code.
-struct Signature {
-  std::string name;
-  Location where;
-  /// Absent in an item kernel.
-  std::optional<GroupShape> group;
-  std::vector<Memory> memories;
-  std::vector<ScalarArgument> scalars;
-  /// No item or group lies at or beyond this position.
-  std::int64_t position_limit = std::int64_t{1} << 62;
+  /// A copy without results and regions.
+  [[nodiscard]] Statement header() const;
 };
 
 struct Function : Signature {
@@ -175,7 +122,7 @@ Sum split_constant(const Function& function, Id value);
 
 /// Calls `visit` for each statement of `region` and of the regions within, parents first.
 template <class Visit>
-void for_each_statement(const Region& region, Visit&& visit) {
+void for_each_statement(std::span<const Statement> region, Visit&& visit) {
   for (const Statement& statement : region) {
     visit(statement);
     for (const Region& inner : statement.regions) for_each_statement(inner, visit);
@@ -209,12 +156,5 @@ inline bool has_barrier(const Statement& statement) { return contains(statement,
 
 /// Which values the function's statements take as operands, by Id.
 std::vector<bool> used_values(const Function& function);
-
-/// The bytes that a space's memories take, each padded to `widest_access`.
-std::int64_t bytes_in(const Signature& signature, Space space);
-
-constexpr std::int64_t padded_bytes(std::int64_t bytes) {
-  return (bytes + widest_access - 1) / widest_access * widest_access;
-}
 
 }  // namespace crosslane::ir

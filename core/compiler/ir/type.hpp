@@ -1,10 +1,10 @@
 #pragma once
 
+#include "core/compiler/ir/table.hpp"
+
 #include <crosslane/detail/types.hpp>
 
-#include <array>
 #include <cstdint>
-#include <string_view>
 
 namespace crosslane::ir {
 
@@ -16,26 +16,40 @@ using detail::Type;
 /// Holds every value of every integer type.
 __extension__ using Int128 = __int128;
 
-inline constexpr std::size_t type_count = 11;
+enum class Family : std::uint8_t { truth, signed_integer, unsigned_integer, real };
 
-constexpr int size_of(Type type) {
-  constexpr std::array<int, type_count> sizes{1, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
-  return sizes[static_cast<std::size_t>(type)];
-}
+struct TypeRow {
+  Type key{};
+  std::string_view name;
+  int bytes = 0;
+  Family family{};
+};
 
-constexpr std::string_view name_of(Type type) {
-  constexpr std::array<std::string_view, type_count> names{
-      "bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"};
-  return names[static_cast<std::size_t>(type)];
-}
+inline constexpr auto type_table = table_of<TypeRow>({
+    {Type::boolean, "bool", 1, Family::truth},
+    {Type::i8, "i8", 1, Family::signed_integer},
+    {Type::u8, "u8", 1, Family::unsigned_integer},
+    {Type::i16, "i16", 2, Family::signed_integer},
+    {Type::u16, "u16", 2, Family::unsigned_integer},
+    {Type::i32, "i32", 4, Family::signed_integer},
+    {Type::u32, "u32", 4, Family::unsigned_integer},
+    {Type::i64, "i64", 8, Family::signed_integer},
+    {Type::u64, "u64", 8, Family::unsigned_integer},
+    {Type::f16, "f16", 2, Family::real},
+    {Type::bf16, "bf16", 2, Family::real},
+    {Type::f32, "f32", 4, Family::real},
+    {Type::f64, "f64", 8, Family::real},
+});
 
+inline constexpr std::size_t type_count = type_table.rows.size();
+
+constexpr std::string_view name_of(Type type) { return type_table[type].name; }
+constexpr int size_of(Type type) { return type_table[type].bytes; }
 constexpr int bits_of(Type type) { return 8 * size_of(type); }
-constexpr bool is_float(Type type) { return type == Type::f32 || type == Type::f64; }
+constexpr bool is_float(Type type) { return type_table[type].family == Family::real; }
+constexpr bool is_half(Type type) { return is_float(type) && size_of(type) == 2; }
 constexpr bool is_integer(Type type) { return type != Type::boolean && !is_float(type); }
-
-constexpr bool is_signed(Type type) {
-  return type == Type::i8 || type == Type::i16 || type == Type::i32 || type == Type::i64;
-}
+constexpr bool is_signed(Type type) { return type_table[type].family == Family::signed_integer; }
 
 constexpr Type unsigned_of_size(int bytes) {
   if (bytes <= 2) return bytes == 1 ? Type::u8 : Type::u16;
@@ -64,10 +78,6 @@ constexpr std::uint64_t normalize(Type type, std::uint64_t bits) {
 /// The number that normalised bits of an integer type stand for.
 constexpr Int128 integer_value(Type type, std::uint64_t bits) {
   return is_signed(type) ? Int128{static_cast<std::int64_t>(bits)} : Int128{bits};
-}
-
-constexpr bool is_comparison(Op op) {
-  return op == Op::equal || op == Op::not_equal || op == Op::less || op == Op::less_equal;
 }
 
 }  // namespace crosslane::ir

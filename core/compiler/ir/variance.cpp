@@ -155,8 +155,9 @@ class VarianceAnalysis {
   [[nodiscard]] Shape result_shape(const Statement& statement) const {
     if (statement.kind == Kind::compute) return computed_shape(statement);
     if (statement.kind == Kind::read) return result_.variables[statement.target];
+    const auto is_uniform = [&](Id id) { return shape(id).uniform(); };
     const bool same_element = statement.kind == Kind::load &&
-                              shape(statement.operands[0]).uniform() &&
+                              std::ranges::all_of(statement.address(), is_uniform) &&
                               function_.memories[statement.target].space != Space::per_item;
     return same_element ? Shape{} : varying_shape;
   }

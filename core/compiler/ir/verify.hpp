@@ -6,9 +6,21 @@
 
 namespace crosslane::ir {
 
-/// Checks scopes, operand counts and types, which no trace and no pass may get wrong.
-/// Throws `InternalError`.
+/// A wrong scope, count of operands or type, which no front end and no pass may leave.
+struct Flaw {
+  /// Null if it lies in the signature.
+  const Statement* statement = nullptr;
+  std::string cause;
+};
+
+std::optional<Flaw> find_flaw(const Function& function);
+
+/// Throws `InternalError` if there is a flaw.
 void verify_structure(const Function& function);
+
+/// Refuses what the IR can say but no backend can run, so that no later pass meets it.
+/// Throws `UnavailableError`.
+void verify_support(const Function& function);
 
 /// Checks the language's rules on barriers, subgroups and returns. Throws `KernelError`.
 void verify_collectives(const Function& function, const Traits& traits);

@@ -44,7 +44,7 @@ class CollectiveVerifier {
                       to_string(divergent->where)));
     }
     const int items = function_.group.value_or(GroupShape{}).items();
-    if (collective.kind != Kind::barrier && items % traits_.subgroup_width != 0) {
+    if (has(collective.kind, KindRow::in_subgroup) && items % traits_.subgroup_width != 0) {
       throw KernelError(collective.where,
                         fmt::format("the group size {} is no multiple of the subgroup width {}",
                                     items, traits_.subgroup_width));

@@ -14,7 +14,7 @@ class BundleFinder {
     for (const ir::Statement& statement : region) {
       if (statement.kind == ir::Kind::load || statement.kind == ir::Kind::store) {
         add(statement);
-      } else if (statement.kind > ir::Kind::write) {
+      } else if (!ir::has(statement.kind, ir::KindRow::local)) {
         close_if(
             [&](const Open& open) { return memory_of(open.model()).access != ir::Access::read; });
       }

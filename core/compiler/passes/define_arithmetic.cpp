@@ -4,19 +4,6 @@
 namespace crosslane::passes {
 namespace {
 
-struct FastVariant {
-  ir::Op accurate;
-  ir::Op fast;
-};
-
-constexpr std::array<FastVariant, 7> fast_variants{{{ir::Op::divide, ir::Op::fast_divide},
-                                                    {ir::Op::sqrt, ir::Op::fast_sqrt},
-                                                    {ir::Op::rsqrt, ir::Op::fast_rsqrt},
-                                                    {ir::Op::exp, ir::Op::fast_exp},
-                                                    {ir::Op::log, ir::Op::fast_log},
-                                                    {ir::Op::sin, ir::Op::fast_sin},
-                                                    {ir::Op::cos, ir::Op::fast_cos}}};
-
 class ArithmeticDefiner : public Rewriter {
  public:
   ArithmeticDefiner(const ir::Function& input, Math math) : Rewriter(input), math_(math) {}
@@ -116,11 +103,8 @@ class ArithmeticDefiner : public Rewriter {
   Id float_operation(Op op, Type result, const std::vector<Id>& operands) {
     if (op == Op::min || op == Op::max) return float_extreme(op, operands[0], operands[1]);
     if (op == Op::bit_cast && ir::is_float(result)) return operands[0];
-    if (op == Op::rsqrt_estimate && result == Type::f64) op = Op::rsqrt;
-    for (const FastVariant& variant : fast_variants) {
-      if (op == variant.fast && result == Type::f64) op = variant.accurate;
-      if (op == variant.accurate && result == Type::f32 && math_ == Math::fast) op = variant.fast;
-    }
+    if (result == Type::f64) op = ir::accurate_form(op);
+    if (result == Type::f32 && math_ == Math::fast) op = ir::fast_form(op);
     return out.compute(op, result, operands);
   }
 

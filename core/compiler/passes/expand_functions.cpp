@@ -21,27 +21,15 @@ class FunctionExpander : public Rewriter {
     return {out, out.read(result)};
   }
 
-  std::optional<Term> expansion(Op op, const Term& a, const Term& b) {
-    switch (op) {
-      case Op::fast_exp: return exact::exp(a);
-      case Op::fast_log: return exact::log(a);
-      case Op::fast_sin: return circular(Op::sin, a);
-      case Op::fast_cos: return circular(Op::cos, a);
-      case Op::sin:
-      case Op::cos:
-      case Op::tan: return circular(op, a);
-      // Its routine counts on the rounding of products that the compiler may fuse here.
-      case Op::pow: return {};
-      default: return exact::elementary_function(op, a, b);
-    }
-  }
-
   void rewrite(const ir::Statement& statement) override {
-    if (statement.kind != ir::Kind::compute) return copy(statement);
+    const Op op = ir::accurate_form(statement.op);
+    // The routine for `pow` counts on the rounding of products that the compiler may fuse here.
+    if (statement.kind != ir::Kind::compute || !ir::has(op, ir::OpRow::elementary) || op == Op::pow)
+      return copy(statement);
     const Term a(out, mapped(statement.operands.front()));
     const Term b(out, mapped(statement.operands.back()));
-    const std::optional<Term> expanded = expansion(statement.op, a, b);
-    return expanded ? define(statement, expanded->id()) : copy(statement);
+    const bool is_circular = op == Op::sin || op == Op::cos || op == Op::tan;
+    define(statement, (is_circular ? circular(op, a) : *exact::elementary_function(op, a, b)).id());
   }
 };
 

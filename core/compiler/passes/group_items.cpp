@@ -80,8 +80,9 @@ class ItemGrouper : public Rewriter {
 
 }  // namespace
 
-ir::Function group_items(const ir::Function& function, const Request& request, int widening) {
-  return ItemGrouper(function, request, widening).run();
+ir::Function group_items(ir::Function function, const Request& request, bool may_widen) {
+  if (function.group) return function;
+  return ItemGrouper(function, request, may_widen ? widening_factor(function) : 1).run();
 }
 
 }  // namespace crosslane::passes

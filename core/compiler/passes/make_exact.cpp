@@ -25,18 +25,10 @@ class ExactRewriter : public Rewriter {
 
   /// Nothing for an operation that is the same on all devices as it stands.
   static std::optional<Term> replacement(Op op, const Term& a, const Term& b) {
-    switch (op) {
-      case Op::fast_divide: return a / b;
-      case Op::fast_sqrt: return a.apply(Op::sqrt);
-      case Op::rsqrt:
-      case Op::rsqrt_estimate:
-      case Op::fast_rsqrt: return a.like(1) / a.apply(Op::sqrt);
-      case Op::fast_exp: return exact::exp(a);
-      case Op::fast_log: return exact::log(a);
-      case Op::fast_sin: return exact::sin(a);
-      case Op::fast_cos: return exact::cos(a);
-      default: return exact::elementary_function(op, a, b);
-    }
+    if (op == Op::fast_divide) return a / b;
+    if (op == Op::fast_sqrt) return a.apply(Op::sqrt);
+    if (ir::accurate_form(op) == Op::rsqrt) return a.like(1) / a.apply(Op::sqrt);
+    return exact::elementary_function(ir::accurate_form(op), a, b);
   }
 
   void rewrite_computation(const ir::Statement& statement) {
@@ -62,7 +54,8 @@ class ExactRewriter : public Rewriter {
                             "reduction, or atomics on integers");
     }
     ir::Statement store = header_of(statement);
-    store.operands[1] = canonical_bits({out, store.operands[1]}).as_real().id();
+    for (ir::Id& value : std::span(store.operands).subspan(store.address_length()))
+      value = canonical_bits({out, value}).as_real().id();
     emit(statement, std::move(store));
   }
 };

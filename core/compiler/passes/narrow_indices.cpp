@@ -9,13 +9,6 @@ namespace {
 /// An index up to `small_limit`, less an offset up to this, still fits 32 bits.
 constexpr std::int64_t largest_offset = std::int64_t{1} << 24;
 
-/// Whether the low half of the result follows from the low halves of the operands.
-bool is_modular(ir::Op op) {
-  return op == ir::Op::add || op == ir::Op::subtract || op == ir::Op::multiply ||
-         op == ir::Op::negate || op == ir::Op::select ||
-         (op >= ir::Op::bit_and && op <= ir::Op::bit_not);
-}
-
 /// Gives each i64 value a twin that holds its low half, and uses the twin wherever that is
 /// enough. Whichever of the two is not needed is dead code afterwards.
 class IndexNarrower : public Rewriter {
@@ -69,7 +62,8 @@ class IndexNarrower : public Rewriter {
     if (!is_wide(result)) return;
     if (op == ir::Op::convert && !ir::is_float(in.type(first))) {
       twins_[result] = out.convert(mapped(first), ir::Type::i32);
-    } else if (is_modular(op) || (fits(result) && works_on_small_values(statement))) {
+    } else if (ir::has(op, ir::OpRow::modular) ||
+               (fits(result) && works_on_small_values(statement))) {
       twins_[result] = out.compute(op, ir::Type::i32, low_operands(statement));
       if (fits(result)) define(statement, out.convert(low(result), ir::Type::i64));
     }

@@ -7,13 +7,26 @@
 
 namespace crosslane::passes {
 
+/// Leaves only jumps that mean the innermost loop.
+ir::Function lower_exits(ir::Function function);
+
+/// Turns an access that picks its memory into a branch for each memory.
+ir::Function lower_choices(ir::Function function);
+
+/// In a group kernel, works out an item's position from its group and its place there. A kernel may
+/// ask for it before it says that it has groups.
+ir::Function resolve_items(ir::Function function);
+
 /// Leaves only floating-point operations that IEEE 754 defines to the last bit, and lets no NaN's
 /// bits show. It runs right after tracing, so that every backend gets its result.
 ir::Function make_exact(const ir::Function& function);
 
+/// Gives each access one linear index, and leaves no axes.
+ir::Function linearize_accesses(ir::Function function);
+
 /// Lets a shared array take the place of one whose accesses a barrier has ended. Arrays of
 /// different types share only if the kernel would otherwise need more than `most_bytes`.
-ir::Function reuse_shared_arrays(const ir::Function& function, std::int64_t most_bytes);
+ir::Function reuse_shared_arrays(ir::Function function, std::int64_t most_bytes);
 
 /// Builds the launch's promises into the facts of the arguments.
 ir::Function assume_variant(const ir::Function& function, const Variant& variant);
@@ -33,8 +46,8 @@ ir::Function lower_atomics(const ir::Function& function, bool native_float_add);
 /// How many consecutive items a thread should take for its accesses to grow to 16 bytes.
 int widening_factor(const ir::Function& function);
 
-/// Turns an item kernel into a group kernel whose threads take `widening` items each.
-ir::Function group_items(const ir::Function& function, const Request& request, int widening);
+/// Turns an item kernel into a group kernel, whose threads may take `widening_factor` items each.
+ir::Function group_items(ir::Function function, const Request& request, bool may_widen);
 
 /// Computes in 32 bits what fits there, and moves constant terms of indices into the accesses.
 ir::Function narrow_indices(const ir::Function& function, bool small_buffers);

@@ -6,42 +6,79 @@
 namespace crosslane::passes {
 namespace {
 
-ir::Function begin_lowering(const ir::Function& traced, const Request& request,
-                            bool native_float_atomics) {
-  ir::Function function = reuse_shared_arrays(traced, request.traits.max_shared_bytes);
-  function = assume_variant(function, request.variant);
-  function = remove_dead_code(forward_variables(function));
-  if (!request.traits.native_subgroups) {
-    function = emulate_subgroups(function, request.traits.subgroup_width);
-  }
-  return lower_atomics(function, native_float_atomics);
+/// Puts `own` between the passes with which every lowering begins and ends.
+Pipeline lowering(const Request& request, bool native_float_atomics, const Pipeline& own) {
+  const Traits& traits = request.traits;
+  Pipeline pipeline{
+      {"linearize_accesses", linearize_accesses},
+      {"reuse_shared_arrays", with(reuse_shared_arrays, traits.max_shared_bytes)},
+      {"assume_variant", with(assume_variant, request.variant)},
+      {"forward_variables", forward_variables},
+      {"remove_dead_code", remove_dead_code},
+      {"emulate_subgroups", with(emulate_subgroups, traits.subgroup_width),
+       !traits.native_subgroups},
+      {"lower_atomics", with(lower_atomics, native_float_atomics)},
+  };
+  pipeline.insert(pipeline.end(), own.begin(), own.end());
+  pipeline.push_back({"define_arithmetic", with(define_arithmetic, request.math)});
+  pipeline.push_back({"remove_dead_code", remove_dead_code});
+  return pipeline;
 }
 
-ir::Function end_lowering(const ir::Function& lowered, const Request& request) {
-  ir::Function function = remove_dead_code(define_arithmetic(lowered, request.math));
-  ir::verify_structure(function);
-  ir::verify_resources(function, request.traits);
-  return function;
+ir::Function lower(const Pipeline& pipeline, const ir::Function& traced, const Traits& traits) {
+  ir::Function lowered = run(pipeline, traced);
+  ir::verify_resources(lowered, traits);
+  return lowered;
 }
 
 }  // namespace
 
+Pipeline after_tracing(Math math) {
+  return {
+      {"lower_exits", lower_exits},
+      {"lower_choices", lower_choices},
+      {"verify_support", checking(ir::verify_support)},
+      {"resolve_items", resolve_items},
+      {"remove_dead_code", remove_dead_code},
+      {"make_exact", make_exact, math == Math::exact},
+  };
+}
+
+Pipeline for_threads(const Request& request, bool native_float_atomics) {
+  const bool wants_wide_accesses = request.traits.access_bytes >= ir::widest_access;
+  return lowering(request, native_float_atomics,
+                  {
+                      {"group_items", with(group_items, request, wants_wide_accesses)},
+                      {"narrow_indices", with(narrow_indices, request.variant.small)},
+                      {"remove_dead_code", remove_dead_code},
+                      {"merge_accesses", merge_accesses, wants_wide_accesses},
+                      {"merge_byte_runs", merge_byte_runs, wants_wide_accesses},
+                  });
+}
+
+Pipeline for_lanes(const Request& request) {
+  return lowering(request, false,
+                  {
+                      {"expand_functions", expand_functions},
+                      {"narrow_indices", with(narrow_indices, request.variant.small)},
+                  });
+}
+
+ir::Function run(const Pipeline& pipeline, ir::Function function) {
+  for (const Pass& pass : pipeline) {
+    if (pass.is_wanted) function = pass.run(std::move(function));
+  }
+  ir::verify_structure(function);
+  return function;
+}
+
 ir::Function lower_for_threads(const ir::Function& traced, const Request& request,
                                bool native_float_atomics) {
-  ir::Function function = begin_lowering(traced, request, native_float_atomics);
-  const bool wants_wide_accesses = request.traits.access_bytes >= ir::widest_access;
-  if (!function.group) {
-    const int widening = wants_wide_accesses ? widening_factor(function) : 1;
-    function = group_items(function, request, widening);
-  }
-  function = remove_dead_code(narrow_indices(function, request.variant.small));
-  if (wants_wide_accesses) function = merge_byte_runs(merge_accesses(function));
-  return end_lowering(function, request);
+  return lower(for_threads(request, native_float_atomics), traced, request.traits);
 }
 
 ir::Function lower_for_lanes(const ir::Function& traced, const Request& request) {
-  const ir::Function function = expand_functions(begin_lowering(traced, request, false));
-  return end_lowering(narrow_indices(function, request.variant.small), request);
+  return lower(for_lanes(request), traced, request.traits);
 }
 
 }  // namespace crosslane::passes

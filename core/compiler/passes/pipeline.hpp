@@ -5,6 +5,7 @@
 #include <crosslane/traits.hpp>
 
 #include <compare>
+#include <functional>
 
 namespace crosslane::passes {
 
@@ -33,11 +34,44 @@ struct Request {
   int item_group_size = 256;
 };
 
+struct Pass {
+  std::string_view name;
+  std::function<ir::Function(ir::Function)> run;
+  /// False where the device or the mode has no use for it.
+  bool is_wanted = true;
+};
+
+using Pipeline = std::vector<Pass>;
+
+/// A pass with copies of the arguments that follow its function.
+template <class Run, class... Settings>
+auto with(Run pass, Settings... settings) {
+  return [=](ir::Function function) { return pass(std::move(function), settings...); };
+}
+
+/// A pass that only throws, or leaves the function as it is.
+inline auto checking(void (*check)(const ir::Function&)) {
+  return [=](ir::Function function) {
+    check(function);
+    return function;
+  };
+}
+
+/// What every kernel goes through once it is recorded, so that `check` too sees the result.
+Pipeline after_tracing(Math math);
+
 /// For a device on which each item is a thread. The result is a group kernel.
-ir::Function lower_for_threads(const ir::Function& traced, const Request& request,
-                               bool native_float_atomics);
+Pipeline for_threads(const Request& request, bool native_float_atomics);
 
 /// For a device on which items are the lanes of vectors.
+Pipeline for_lanes(const Request& request);
+
+/// Runs the passes that are wanted, and verifies the result's structure.
+ir::Function run(const Pipeline& pipeline, ir::Function function);
+
+/// These run their pipelines, and verify that the device has room for the result.
+ir::Function lower_for_threads(const ir::Function& traced, const Request& request,
+                               bool native_float_atomics);
 ir::Function lower_for_lanes(const ir::Function& traced, const Request& request);
 
 }  // namespace crosslane::passes

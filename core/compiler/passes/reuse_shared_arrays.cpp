@@ -145,14 +145,15 @@ void merge_arrays(ir::Function& function, bool across_types) {
 
 }  // namespace
 
-ir::Function reuse_shared_arrays(const ir::Function& function, std::int64_t most_bytes) {
+ir::Function reuse_shared_arrays(ir::Function function, std::int64_t most_bytes) {
+  if (std::ranges::count(function.memories, ir::Space::shared, &ir::Memory::space) < 2)
+    return function;
   ir::Function merged = function;
   merge_arrays(merged, false);
   if (ir::bytes_in(merged, ir::Space::shared) <= most_bytes) return merged;
   // An array of mixed types is slower where a language has no casts between pointers.
-  merged = function;
-  merge_arrays(merged, true);
-  return merged;
+  merge_arrays(function, true);
+  return function;
 }
 
 }  // namespace crosslane::passes

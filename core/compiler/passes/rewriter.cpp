@@ -34,15 +34,8 @@ ir::Id Rewriter::mapped(ir::Id old) {
 }
 
 ir::Statement Rewriter::header_of(const ir::Statement& statement) {
-  ir::Statement header{.kind = statement.kind,
-                       .target = statement.target,
-                       .offset = statement.offset,
-                       .op = statement.op,
-                       .atomic = statement.atomic,
-                       .order = statement.order,
-                       .scope = statement.scope,
-                       .unroll = statement.unroll};
-  for (const ir::Id old : statement.operands) header.operands.push_back(mapped(old));
+  ir::Statement header = statement.header();
+  for (ir::Id& value : header.operands) value = mapped(value);
   if (statement.kind == ir::Kind::read || statement.kind == ir::Kind::write) {
     header.target = mapping.variables[statement.target];
   }

@@ -37,7 +37,7 @@ Handle begin_if(Handle condition, Location where) {
 Handle begin_else(Handle then_region, Location where) {
   trace::Recorder& recorder = trace::Recorder::at(where);
   if (!recorder.has_just_left(then_region)) recorder.refuse("else_ must directly follow its if_");
-  const Location branch = recorder.builder().region().back().where;
+  const ir::Location branch = recorder.builder().region().back().where;
   recorder.builder().open_else();
   return recorder.enter_region({.where = branch, .arm = 1});
 }

@@ -25,7 +25,7 @@ TracedKernel record(const detail::KernelDefinition& kernel, std::string_view fix
 void require_unchanged(const detail::KernelDefinition& kernel, std::string_view fixed,
                        const Environment& environment, const Transcript& earlier) {
   const Transcript now(record(kernel, fixed, environment));
-  if (const std::optional<Location> line = now.first_difference(earlier)) {
+  if (const std::optional<ir::Location> line = now.first_difference(earlier)) {
     throw ir::KernelError(
         *line,
         "this line depends on a value of the host, a capture or a global, that has changed since "
@@ -38,7 +38,7 @@ void require_no_host_assignment(const detail::KernelDefinition& kernel, std::str
   const std::size_t count =
       std::min(recorded.sites.size(), probing_budget / recorded.transcript.size());
   for (const Site& site : std::span(recorded.sites).first(count)) {
-    std::optional<Location> line;
+    std::optional<ir::Location> line;
     try {
       const Transcript without(record(kernel, fixed, environment, site), site);
       line = Transcript(recorded, site).first_difference(without);

@@ -19,7 +19,6 @@ namespace {
 
 Handle add_scalar(trace::Recorder& recorder, ir::ScalarArgument scalar) {
   std::vector<ir::ScalarArgument>& scalars = recorder.builder().function().scalars;
-  scalar.facts = ir::Facts::any(scalar.type);
   scalars.push_back(scalar);
   return recorder.publish_global(
       recorder.builder().argument(static_cast<std::uint32_t>(scalars.size() - 1)));

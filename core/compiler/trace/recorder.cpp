@@ -15,11 +15,6 @@ std::atomic<std::uint32_t> traces_begun{0};
 
 constexpr std::size_t most_statements = 500'000;
 
-ir::Signature initial_signature(const detail::KernelDefinition& kernel) {
-  const ir::ScalarArgument size{.role = ir::Role::size, .facts = ir::Facts::any(ir::Type::i64)};
-  return {.name = kernel.name, .where = kernel.where, .scalars = {ir::slot::first_free, size}};
-}
-
 std::vector<int> item_group_sizes(const Traits& traits) {
   std::vector<int> sizes;
   // Items that only fill the lanes of vectors run in no groups.
@@ -35,7 +30,7 @@ Recorder::Recorder(const detail::KernelDefinition& kernel, const Environment& en
                    std::optional<Site> left_out)
     : environment_(environment),
       left_out_(left_out),
-      builder_(initial_signature(kernel), ir::Builder::Mode::literal),
+      builder_({.name = kernel.name, .where = kernel.where}, ir::Builder::Mode::literal),
       serial_(++traces_begun),
       outer_(std::exchange(current_recorder, this)) {}
 

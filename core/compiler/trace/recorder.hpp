@@ -68,7 +68,7 @@ class Recorder {
 
  private:
   struct RegionRecord {
-    Location where;
+    ir::Location where;
     bool is_loop = false;
     bool runs_body = true;
     bool is_open = true;
@@ -97,7 +97,7 @@ class Recorder {
   std::vector<std::uint32_t> open_regions_{0};
   std::uint32_t last_left_ = 0;
   std::size_t statements_when_left_ = 0;
-  std::optional<Location> abandoned_loop_;
+  std::optional<ir::Location> abandoned_loop_;
 };
 
 }  // namespace crosslane::trace

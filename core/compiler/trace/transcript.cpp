@@ -31,7 +31,7 @@ class Transcript::Writer {
     bytes_.append(reinterpret_cast<const char*>(words.data()), sizeof(words));
   }
 
-  void end_entry(Location where) {
+  void end_entry(ir::Location where) {
     entries_.push_back({std::hash<std::string>{}(bytes_), where});
     bytes_.clear();
   }
@@ -61,7 +61,7 @@ class Transcript::Writer {
 
   void write_statement(const ir::Statement& statement) {
     add(statement.kind, statement.op, statement.atomic, statement.order, statement.scope,
-        statement.unroll);
+        statement.unroll, statement.axes, statement.offset);
     if (!stores_message_number(statement)) {
       for (const ir::Id operand : statement.operands) add_value(operand);
     }
@@ -105,7 +105,7 @@ class Transcript::Writer {
 Transcript::Transcript(const TracedKernel& recorded, std::optional<Site> left_out)
     : entries_(Writer(recorded, left_out).write()) {}
 
-std::optional<Location> Transcript::first_difference(const Transcript& other) const {
+std::optional<ir::Location> Transcript::first_difference(const Transcript& other) const {
   const auto [mine, theirs] =
       std::ranges::mismatch(entries_, other.entries_, {}, &Entry::digest, &Entry::digest);
   if (mine != entries_.end()) return mine->where;

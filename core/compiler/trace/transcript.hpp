@@ -8,13 +8,12 @@ struct TracedKernel;
 
 /// The body of a traced branch or loop in the source; `arm` is 1 for that of an `else_`.
 struct Site {
-  Location where;
+  ir::Location where;
   std::size_t arm = 0;
   bool is_loop = false;
 
   friend bool operator==(const Site& a, const Site& b) {
-    return a.where.line() == b.where.line() && a.where.column() == b.where.column() &&
-           a.arm == b.arm && std::string_view(a.where.file_name()) == b.where.file_name();
+    return a.where == b.where && a.arm == b.arm;
   }
 };
 
@@ -26,7 +25,7 @@ class Transcript {
   explicit Transcript(const TracedKernel& recorded, std::optional<Site> left_out = {});
 
   /// The line at which the two part, if they do.
-  [[nodiscard]] std::optional<Location> first_difference(const Transcript& other) const;
+  [[nodiscard]] std::optional<ir::Location> first_difference(const Transcript& other) const;
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
 
@@ -35,7 +34,7 @@ class Transcript {
 
   struct Entry {
     std::size_t digest;
-    Location where;
+    ir::Location where;
   };
 
   std::vector<Entry> entries_;

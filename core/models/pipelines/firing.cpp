@@ -2,6 +2,7 @@
 
 #include "core/models/pipelines/firing.hpp"
 
+#include "core/compiler/ir/kernel_error.hpp"
 #include "core/compiler/trace/recorder.hpp"
 
 #include <crosslane/error.hpp>
@@ -48,8 +49,9 @@ class Firing {
     filter_.body(*this, state);
     for (const ir::Statement& statement : std::span(builder.region()).subspan(start)) {
       if (ir::jumps_out(statement) || ir::contains(statement, ir::Kind::exit_kernel)) {
-        refuse("a body cannot return early, since each firing must keep to the rates",
-               statement.where);
+        throw ir::KernelError(
+            statement.where,
+            "a body cannot return early, since each firing must keep to the rates");
       }
     }
     require_rate("pops", popped_, filter_.pop);

@@ -127,8 +127,10 @@ std::vector<Kind> all_kinds(bool with_double) {
 }
 
 bool is_real(Kind kind) { return kind == Kind::f32 || kind == Kind::f64; }
-bool is_integer(Kind kind) { return kind < Kind::f32; }
-bool is_signed_integer(Kind kind) { return is_integer(kind) && static_cast<int>(kind) % 2 == 0; }
+bool is_integer(Kind kind) { return kind != Kind::boolean && !is_real(kind); }
+bool is_signed_integer(Kind kind) {
+  return kind == Kind::i8 || kind == Kind::i16 || kind == Kind::i32 || kind == Kind::i64;
+}
 
 int width_of(Kind kind) {
   if (kind == Kind::boolean) return 1;

@@ -42,7 +42,9 @@ template <class T>
 constexpr Kind kind_of() {
   if (std::is_same_v<T, bool>) return Kind::boolean;
   if (std::is_floating_point_v<T>) return sizeof(T) == 4 ? Kind::f32 : Kind::f64;
-  return static_cast<Kind>(2 * std::countr_zero(sizeof(T)) + (std::is_signed_v<T> ? 0 : 1));
+  constexpr std::array with_sign{Kind::i8, Kind::i16, Kind::i32, Kind::i64};
+  constexpr std::array without{Kind::u8, Kind::u16, Kind::u32, Kind::u64};
+  return (std::is_signed_v<T> ? with_sign : without)[std::countr_zero(sizeof(T))];
 }
 
 std::vector<Kind> all_kinds(bool with_double);

@@ -26,7 +26,21 @@ concept Number = Integer<T> || Real<T>;
 
 namespace detail {
 
-enum class Type : std::uint8_t { boolean, i8, u8, i16, u16, i32, u32, i64, u64, f32, f64 };
+enum class Type : std::uint8_t {
+  boolean,
+  i8,
+  u8,
+  i16,
+  u16,
+  i32,
+  u32,
+  i64,
+  u64,
+  f32,
+  f64,
+  f16,
+  bf16
+};
 
 template <Scalar T>
 inline constexpr Type type_of = [] {
