@@ -8,10 +8,12 @@ add_library(crosslane SHARED
   compiler/ir/facts.cpp
   compiler/ir/fold.cpp
   compiler/ir/function.cpp
+  compiler/ir/location.cpp
   compiler/ir/loop_rules.cpp
   compiler/ir/variance.cpp
   compiler/ir/verify_rules.cpp
   compiler/ir/verify_structure.cpp
+  compiler/ir/verify_support.cpp
   compiler/passes/access_bundles.cpp
   compiler/passes/assume_variant.cpp
   compiler/passes/byte_runs.cpp
@@ -22,13 +24,17 @@ add_library(crosslane SHARED
   compiler/passes/expand_functions.cpp
   compiler/passes/forward_variables.cpp
   compiler/passes/group_items.cpp
+  compiler/passes/linearize_accesses.cpp
   compiler/passes/lower_atomics.cpp
+  compiler/passes/lower_choices.cpp
+  compiler/passes/lower_exits.cpp
   compiler/passes/make_exact.cpp
   compiler/passes/merge_accesses.cpp
   compiler/passes/merge_byte_runs.cpp
   compiler/passes/narrow_indices.cpp
   compiler/passes/pipeline.cpp
   compiler/passes/remove_dead_code.cpp
+  compiler/passes/resolve_items.cpp
   compiler/passes/reuse_shared_arrays.cpp
   compiler/passes/rewriter.cpp
   compiler/passes/widening_factor.cpp
@@ -59,20 +65,12 @@ add_library(crosslane SHARED
   runtime/trace_file.cpp
   runtime/view.cpp
   support/fork_mark.cpp
+  support/hash.cpp
   support/memory_limits.cpp
   support/printable.cpp
   support/process.cpp
   support/shared_library.cpp
   support/warning.cpp)
-target_sources(crosslane PRIVATE
-  algorithms/resident_group.cpp
-  algorithms/scan.cpp
-  algorithms/signals/fft.cpp
-  algorithms/signals/fft_factors.cpp
-  algorithms/signals/fft_tile.cpp
-  algorithms/signals/fir.cpp
-  algorithms/sort.cpp
-  algorithms/tile_order.cpp)
 target_sources(crosslane PRIVATE
   models/pipelines/engine.cpp
   models/pipelines/firing.cpp
@@ -102,6 +100,8 @@ target_compile_definitions(crosslane PRIVATE CROSSLANE_VERSION="${PROJECT_VERSIO
 # The interpreter and constant folding round after each operation.
 target_compile_options(crosslane PRIVATE -ffp-contract=off)
 target_link_libraries(crosslane PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+find_path(CROSSLANE_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+target_include_directories(crosslane SYSTEM PRIVATE "${CROSSLANE_XXHASH_INCLUDE_DIR}")
 set_target_properties(crosslane PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
@@ -124,6 +124,29 @@ target_include_directories(crosslane_array_models PRIVATE include)
 target_compile_options(crosslane_array_models PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(crosslane_array_models PRIVATE fmt::fmt)
 target_sources(crosslane PRIVATE $<TARGET_OBJECTS:crosslane_array_models>)
+
+# Likewise the algorithms, which record kernels and launch them.
+add_library(crosslane_algorithms OBJECT
+  algorithms/cell_lists.cpp
+  algorithms/linear/axpy.cpp
+  algorithms/linear/gemm.cpp
+  algorithms/linear/gemm_tiling.cpp
+  algorithms/linear/gemv.cpp
+  algorithms/linear/lu.cpp
+  algorithms/linear/triangular.cpp
+  algorithms/resident_group.cpp
+  algorithms/scan.cpp
+  algorithms/signals/fft.cpp
+  algorithms/signals/fft_factors.cpp
+  algorithms/signals/fft_tile.cpp
+  algorithms/signals/fir.cpp
+  algorithms/sort.cpp
+  algorithms/tile_order.cpp)
+crosslane_configure_target(crosslane_algorithms)
+target_include_directories(crosslane_algorithms PRIVATE include)
+target_compile_options(crosslane_algorithms PRIVATE -ffp-contract=off $<$<CONFIG:Release>:-O1>)
+target_link_libraries(crosslane_algorithms PRIVATE fmt::fmt)
+target_sources(crosslane PRIVATE $<TARGET_OBJECTS:crosslane_algorithms>)
 
 # Likewise the tuner, which waits for compilers.
 add_library(crosslane_tuning OBJECT

@@ -10,11 +10,12 @@ endfunction()
 
 crosslane_check_page(reference/kokkos examples/with_kokkos.cpp)
 crosslane_check_page(reference/compare tests/compare/own/own_tool.cpp examples/porting/tool.cpp)
-crosslane_check_page(tuning tests/core/tuning/tuner_test.cpp)
-crosslane_check_page(porting examples/porting/original.cu examples/porting/ported.cpp)
-crosslane_check_page(scaling examples/spread.cpp)
-crosslane_check_page(tutorial
-  examples/saxpy.cpp examples/porting/ported.cpp examples/centre_of_mass.cpp)
+crosslane_check_page(guides/tune tests/core/tuning/tuner_test.cpp)
+crosslane_check_page(guides/port examples/porting/original.cu examples/porting/ported.cpp)
+crosslane_check_page(guides/amd examples/porting/ported.cpp)
+crosslane_check_page(guides/compare examples/own_workload.cpp)
+crosslane_check_page(guides/spread examples/spread.cpp)
+crosslane_check_page(guides/first-kernel examples/saxpy.cpp examples/centre_of_mass.cpp)
 
 add_test(NAME page_that_drifted
   COMMAND "${CMAKE_COMMAND}" "-DPAGE=${CMAKE_CURRENT_SOURCE_DIR}/drifted.md"
@@ -33,7 +34,8 @@ endfunction()
 set(root "${PROJECT_SOURCE_DIR}")
 file(GLOB front_pages CONFIGURE_DEPENDS "${root}/*.md")
 file(GLOB_RECURSE manual CONFIGURE_DEPENDS "${root}/docs/*.md")
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${root}/core/include/*.hpp")
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${root}/core/include/*.hpp"
+  "${root}/backends/kokkos/include/*.hpp")
 set(reference language runtime algorithms models pipelines tuner spread)
 list(TRANSFORM reference REPLACE ".+" "${root}/docs/reference/\\0.md")
 set(compiler "${CMAKE_CXX_COMPILER}" "-I${root}/core/include")

@@ -29,7 +29,7 @@ void with_type(Type type, Visit visit) {
     case Type::i64: return visit(std::int64_t{});
     case Type::u64: return visit(std::uint64_t{});
     case Type::f32: return visit(float{});
-    case Type::f64: return visit(double{});
+    default: return visit(double{});
   }
 }
 
