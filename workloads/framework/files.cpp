@@ -14,6 +14,8 @@ io::ChooseRows own_rows(const Ranks& ranks) {
 
 }  // namespace
 
+const std::string& typed_size(const Setup& setup) { return setup.state().request.size; }
+
 const io::ReadOptions& reading_of(const Setup& setup) { return setup.state().request.reading; }
 
 std::optional<io::Array> read_array(Setup& setup, const std::string& name) {

@@ -1,11 +1,13 @@
 #pragma once
 
-// For setups that read their files by themselves.
+// For setups that read their files, or their size, by themselves.
 
 #include "workloads/framework/vocabulary.hpp"
 #include "workloads/io/arrays/sparse.hpp"
 
 namespace crosslane::workloads {
+
+[[nodiscard]] const std::string& typed_size(const Setup& setup);
 
 /// How the user wants text tables read.
 [[nodiscard]] const io::ReadOptions& reading_of(const Setup& setup);
