@@ -3,7 +3,7 @@
 # A module and the tool pass each other the types of these headers, so a module from a build in
 # which they differed must not be started.
 file(GLOB_RECURSE peer_interface CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/workloads/data.hpp")
-foreach(header compare/peers/contestant.hpp compare/peers/peer.hpp workloads/images/layout.hpp
+foreach(header compare/peers/contestant.hpp compare/peers/peer.hpp
                workloads/framework/include/crosslane/compare/verdict.hpp core/include/crosslane/border.hpp
                core/include/crosslane/device_info.hpp core/include/crosslane/error.hpp
                core/include/crosslane/traits.hpp)

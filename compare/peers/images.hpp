@@ -3,8 +3,6 @@
 // The data of gray and rotate, and what the libraries make of them.
 
 #include "compare/peers/data.hpp"
-#include "workloads/images/gray/data.hpp"
-#include "workloads/images/rotate/data.hpp"
 
 namespace crosslane::peers {
 

@@ -1,13 +1,8 @@
 #pragma once
 
-// Borders and alpha in plain C++, for the references.
+// What the references share: borders and alpha in plain C++, and a check row by row.
 
-#include <crosslane/border.hpp>
-
-#include <algorithm>
-#include <vector>
-
-#include "workloads/images/layout.hpp"
+#include "workloads/images/picture.hpp"
 
 namespace crosslane::workloads::images {
 
@@ -42,6 +37,43 @@ void copy_alpha(const Layout& layout, const Sample* from, Sample* to) {
   for (std::int64_t k = layout.channels - 1; k < layout.row_samples(); k += layout.channels) {
     to[k] = from[k];
   }
+}
+
+/// What a check lets pass.
+struct Leniency {
+  int levels = 0;
+  /// If set, the error of a sample in row `y` that differs from the reference's.
+  std::function<int(std::int64_t sample, std::int64_t y)> error_of{};
+};
+
+/// Gives the setup its reference and its check, from `right_row(y, row)`.
+template <class Sample, class RightRow>
+void reference_by_rows(Setup& setup, const Picture<Sample>& made, RightRow right_row,
+                       const Leniency& own = {}, const Leniency& of_libraries = {}) {
+  setup.reference([=](Progress& progress) {
+    progress.each(made.height, 16 * made.row_samples(),
+                  [&](std::int64_t y) { right_row(y, made.row(y)); });
+  });
+  setup.check([=, random = Random(setup.seed(), 2)](Rounding rounding) {
+    const Leniency& lenient = rounding == Rounding::defined ? own : of_libraries;
+    // A library's rounding makes nearly every sample differ, and each of those takes longer.
+    const std::int64_t affordable_pixels = rounding == Rounding::defined ? 1 << 25 : 1 << 21;
+    const auto rows = random.sample(made.height, 2 + affordable_pixels / made.width);
+    Verdict verdict = worst_error(rows.size(), 8, lenient.levels, [&](std::size_t k) {
+      std::vector<Sample> right(made.row_samples());
+      right_row(rows[k], right.data());
+      const Sample* const got = made.row(rows[k]);
+      int worst = 0;
+      for (std::size_t i = 0; i < right.size(); ++i) {
+        const int difference = std::abs(got[i] - right[i]);
+        if (difference <= worst) continue;
+        worst = lenient.error_of ? std::max(worst, lenient.error_of(i, rows[k])) : difference;
+      }
+      return worst;
+    });
+    verdict.sampled = std::ssize(rows) < made.height;
+    return verdict;
+  });
 }
 
 }  // namespace crosslane::workloads::images

@@ -1,1 +1,4 @@
-target_sources(crosslane_workloads PRIVATE)
+target_sources(crosslane_workloads PRIVATE
+  primes.cpp
+  sieve.cpp
+  trial.cpp)

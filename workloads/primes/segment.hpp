@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "workloads/primes/tally.hpp"
+#include "workloads/primes/search.hpp"
 #include "workloads/primes/wheel.hpp"
 
 namespace crosslane::workloads::primes {

@@ -1,7 +1,5 @@
 #include <bit>
 
-#include "workloads/primes/integers.hpp"
-#include "workloads/primes/search.hpp"
 #include "workloads/primes/segment.hpp"
 
 namespace crosslane::workloads::primes {
@@ -101,38 +99,32 @@ struct Bits {
 
 class Sieve final : public Search {
  public:
-  Sieve(const Device& target, const Data& problem, SieveLimits limits)
-      : Search(target, problem),
+  Sieve(const Device& target, Interval all, SieveLimits limits)
+      : Search(target, all),
         window_words_(limits.window_words),
-        last_listed_(last_listed(whole_root(problem.interval.to), limits)),
-        host_primes_(sieving_primes(last_listed_)),
-        primes_(input(host_primes_)),
-        periods_(input(patterns().periods)),
-        patterns_(input(patterns().words)),
-        none_(target.buffer<Word>(0)),
-        large_primes_(none_),
-        crossed_(none_) {
-    const Wide root = whole_root(problem.interval.to);
+        last_listed_(last_listed(whole_root(all.to), limits)) {
+    const Wide root = whole_root(all.to);
     if (root <= last_listed_) return;
-    large_primes_ = target.buffer<Word>(large_bits(root).words());
+    large_primes_ = device.buffer<Word>(large_bits(root).words());
     crossed_ = new_window();
   }
 
   void begin(bool is_first, const Sink& sink) override {
     Word off_the_wheel = 0;
     for (const Wide prime : {2, 3, 5}) {
-      if (!is_first || prime < data.interval.from || prime > data.interval.to) continue;
+      if (!is_first || prime < interval.from || prime > interval.to) continue;
       ++off_the_wheel;
       if (sink) sink(prime);
     }
     reset(tally, off_the_wheel);
     if (!large_primes_.empty()) {
-      sieve(large_bits(whole_root(data.interval.to)), none_, large_primes_, none_);
+      sieve(large_bits(whole_root(interval.to)), none_, large_primes_, none_);
     }
   }
 
   void add(Interval numbers, Progress* progress, const Sink& sink) override {
-    const Buffer<Word> found = sink ? new_window() : none_;
+    if (sink && found_.empty()) found_ = new_window();
+    const Buffer<Word>& found = sink ? found_ : none_;
     for_each_part(numbers, longest_part(!found.empty()), [&](Interval part) {
       const Bits bits(part);
       sieve(bits, tally, found, crossed_by_large_primes(part));
@@ -144,13 +136,13 @@ class Sieve final : public Search {
   [[nodiscard]] Wide part_length(bool lists) const override {
     if (!lists) return longest_part(false);
     // Each part looks at every prime up to the root.
-    return std::min(std::max<Wide>(1 << 26, 64 * whole_root(data.interval.to)), longest_part(true));
+    return std::min(std::max<Wide>(1 << 26, 64 * whole_root(interval.to)), longest_part(true));
   }
 
  private:
   [[nodiscard]] Wide longest_part(bool lists) const {
     // A count alone needs no memory, and is split only to keep launches short.
-    const std::int64_t longest = std::min<Wide>(device().traits().compute_units, 128) << 22;
+    const std::int64_t longest = std::min<Wide>(device.traits().compute_units, 128) << 22;
     const std::int64_t words = !lists && crossed_.empty() ? longest : window_words_;
     // A part may start in the middle of a word.
     return (words - 1) * numbers_per_word;
@@ -172,13 +164,13 @@ class Sieve final : public Search {
   [[nodiscard]] Bits large_bits(Wide root) const { return Bits({last_listed_ + Wide{1}, root}); }
 
   [[nodiscard]] Buffer<Word> new_window() const {
-    return device().buffer<Word>(std::min(window_words_, Bits(data.interval).words()));
+    return device.buffer<Word>(std::min(window_words_, Bits(interval).words()));
   }
 
   void sieve(const Bits& bits, const View<Word>& count, const View<Word>& found,
              const View<Word>& crossed) const {
-    device().launch(sieve_, bits.words(), count, found, crossed, primes_, periods_, patterns_,
-                    bits.first, bits.end);
+    device.launch(sieve_, bits.words(), count, found, crossed, primes_, periods_, patterns_,
+                  bits.first, bits.end);
   }
 
   /// Empty where the listed primes suffice.
@@ -189,8 +181,8 @@ class Sieve final : public Search {
     const Bits large = large_bits(root);
     View<Word> window = crossed_.slice(0, bits.words());
     reset(window);
-    device().launch(cross_, large.words(), window, large_primes_, bits.first_word(),
-                    large.first_word());
+    device.launch(cross_, large.words(), window, large_primes_, bits.first_word(),
+                  large.first_word());
     return window;
   }
 
@@ -199,17 +191,20 @@ class Sieve final : public Search {
 
   std::int64_t window_words_;
   Word last_listed_;
-  std::vector<Divisor> host_primes_;
-  Buffer<Divisor> primes_, periods_;
-  Buffer<Word> patterns_, none_;
+  Buffer<Divisor> primes_ = device.buffer(sieving_primes(last_listed_));
+  Buffer<Divisor> periods_ = device.buffer(patterns().periods);
+  Buffer<Word> patterns_ = device.buffer(patterns().words);
+  Buffer<Word> none_ = device.buffer<Word>(0);
   /// The primes beyond the listed ones as bits, and their multiples in a window; or empty.
-  Buffer<Word> large_primes_, crossed_;
+  Buffer<Word> large_primes_ = none_, crossed_ = none_;
+  /// A window's primes as bits, once there is a sink.
+  Buffer<Word> found_ = none_;
 };
 
 }  // namespace
 
 std::unique_ptr<Search> start_sieve(const Device& device, const Data& data, SieveLimits limits) {
-  return std::make_unique<Sieve>(device, data, limits);
+  return std::make_unique<Sieve>(device, data.interval, limits);
 }
 
 }  // namespace crosslane::workloads::primes

@@ -1,6 +1,4 @@
-#include "workloads/primes/integers.hpp"
 #include "workloads/primes/search.hpp"
-#include "workloads/primes/tally.hpp"
 
 namespace crosslane::workloads::primes {
 namespace {
@@ -26,7 +24,8 @@ template <class Number>
 class Trial final : public Search {
  public:
   Trial(const Device& target, const Data& problem, Wide divisors_per_launch)
-      : Search(target, problem),
+      : Search(target, problem.interval),
+        stops_early_(problem.method == Method::trial),
         divisors_per_launch_(divisors_per_launch),
         divided_(target.buffer<Word>(static_cast<std::int64_t>(
             std::min(problem.interval.length(), 2048.0 * target.traits().compute_units)))) {}
@@ -50,21 +49,21 @@ class Trial final : public Search {
 
  private:
   void divide(Interval part, const View<Word>& divided, Progress* progress) const {
-    const bool stops_early = data.method == Method::trial;
     const Wide end = std::max<Wide>(part.to / 2 + 1, 3);
     for (Wide first = 2, launches = 1; first < end; first += divisors_per_launch_, ++launches) {
       const Wide next = std::min(first + divisors_per_launch_, end);
-      device().launch(divide_, divided.size(), tally, divided, static_cast<Number>(part.from),
-                      static_cast<Number>(first), static_cast<Number>(next), next == end,
-                      stops_early);
+      device.launch(divide_, divided.size(), tally, divided, static_cast<Number>(part.from),
+                    static_cast<Number>(first), static_cast<Number>(next), next == end,
+                    stops_early_);
       report(progress, part, static_cast<double>(next) / static_cast<double>(end));
       // Large numbers without a prime among them are settled long before their last divisor.
-      const bool looks = stops_early && progress != nullptr && launches % 16 == 0;
+      const bool looks = stops_early_ && progress != nullptr && launches % 16 == 0;
       if (looks && std::ranges::count(divided.read(), 0U) == 0) return;
     }
   }
 
   Kernel<decltype(try_divisors<Number>)> divide_{"primes_trial", try_divisors<Number>};
+  bool stops_early_;
   Wide divisors_per_launch_;
   Buffer<Word> divided_;
 };
@@ -72,7 +71,7 @@ class Trial final : public Search {
 }  // namespace
 
 std::unique_ptr<Search> start_trial(const Device& device, const Data& data,
-                                    std::uint64_t divisors_per_launch) {
+                                    Wide divisors_per_launch) {
   if (data.interval.to <= UINT32_MAX) {
     return std::make_unique<Trial<Word>>(device, data, divisors_per_launch);
   }

@@ -5,6 +5,7 @@
 
 #include <crosslane/struct.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -34,7 +35,10 @@ Number number_of(const Number& bit) {
 }
 
 /// How many numbers from 0 to `number` have a bit.
-[[nodiscard]] std::int64_t bits_through(std::uint64_t number);
+inline std::int64_t bits_through(std::uint64_t number) {
+  return static_cast<std::int64_t>(number / 30 * 8) +
+         (std::ranges::upper_bound(spokes, number % 30) - spokes.begin());
+}
 
 /// A number that kernels take remainders by.
 struct Divisor {
@@ -45,8 +49,23 @@ struct Divisor {
   std::uint32_t pattern;
 };
 
+inline Divisor divisor_for(std::uint32_t value, std::size_t pattern = 0) {
+  return {UINT64_MAX / value, value, static_cast<std::uint32_t>(pattern)};
+}
+
 /// The primes from 7 to `last`.
-[[nodiscard]] std::vector<Divisor> sieving_primes(std::uint32_t last);
+inline std::vector<Divisor> sieving_primes(std::uint32_t last) {
+  std::vector<Divisor> primes;
+  std::vector<bool> composite(last / 2 + 1);
+  for (std::uint64_t n = 3; n <= last; n += 2) {
+    if (composite[n / 2]) continue;
+    if (n >= 7) primes.push_back(divisor_for(static_cast<std::uint32_t>(n)));
+    for (std::uint64_t multiple = n * n; multiple <= last; multiple += 2 * n) {
+      composite[multiple / 2] = true;
+    }
+  }
+  return primes;
+}
 
 /// Words in which the multiples of one or a few primes are set, for the primes in rising order.
 struct Patterns {
@@ -56,7 +75,37 @@ struct Patterns {
   std::vector<int> primes_through;
 };
 
-[[nodiscard]] const Patterns& patterns();
+inline Patterns make_patterns() {
+  // Longer patterns would crowd the sieve out of the fastest cache.
+  constexpr std::uint32_t longest_period = 1024;
+  const std::vector<Divisor> primes = sieving_primes(patterns_end - 1);
+  Patterns made;
+  for (std::size_t first = 0, end = 0; first < primes.size(); first = end) {
+    std::uint32_t period = 1;
+    while (end < primes.size() && period * primes[end].value <= longest_period) {
+      period *= primes[end++].value;
+    }
+    const std::size_t start = made.words.size();
+    const std::uint32_t bits = (period + block_words) * 32;
+    made.words.resize(start + bits / 32);
+    for (std::size_t k = first; k < end; ++k) {
+      const std::uint32_t prime = primes[k].value;
+      for (const std::uint32_t spoke : spokes) {
+        for (std::uint32_t bit = bit_of(prime * spoke); bit < bits; bit += 8 * prime) {
+          made.words[start + bit / 32] |= 1U << bit % 32;
+        }
+      }
+    }
+    made.periods.push_back(divisor_for(period, start));
+    made.primes_through.push_back(static_cast<int>(end));
+  }
+  return made;
+}
+
+inline const Patterns& patterns() {
+  static const Patterns made = make_patterns();
+  return made;
+}
 
 }  // namespace crosslane::workloads::primes
 

@@ -2,7 +2,7 @@
 #include "compare/peers/cuda/cub_statistics.hpp"
 #include "compare/peers/sequences.hpp"
 #include "workloads/arrays/histogram/data.hpp"
-#include "workloads/images/equalize/data.hpp"
+#include "workloads/images/data.hpp"
 
 namespace crosslane::peers::cuda {
 

@@ -2,16 +2,16 @@ crosslane_add_test(solved_workloads
   SOURCES
     ../io/scratch.cpp
     base64_test.cpp
-    filter_test.cpp
+    ../images/filter_test.cpp
     gas_test.cpp
     heat_test.cpp
-    images_test.cpp
+    ../images/images_test.cpp
     integers_test.cpp
     gemm_test.cpp
     linear_systems_test.cpp
     job.cpp
     nbody_test.cpp
-    primes_test.cpp
+    ../primes/primes_test.cpp
     scaled_systems_test.cpp
     sequences_test.cpp
     signals_test.cpp

@@ -1,14 +1,11 @@
 #pragma once
 
-// The images are framed, with their border in the frame: see `images::Framer`.
-
-#include <crosslane/crosslane.hpp>
+// The images are framed, with their border in the frame: see `images::FramedWork`.
 
 #include "workloads/images/frame.hpp"
 
 namespace crosslane::workloads::convolve {
 
-// lines: convolve denoise
 /// What a filter's kernels are compiled for. The weights and the image's size are not part of it.
 struct Shape {
   /// Room to the right of the frame and below it, where a partial tile may read and write.
@@ -178,6 +175,5 @@ void apply_mask(Out<Sample, 2> filtered, In<Sample, 2> framed, In<Sum, 2> weight
     if_(place < cast<int>(min(extent(0) - first, items * run)), filter);
   }
 }
-// lines: end
 
 }  // namespace crosslane::workloads::convolve

@@ -1,13 +1,13 @@
 #include "workloads/images/convolve/mask.hpp"
 
 #include <fmt/format.h>
+#include <crosslane/compare/verdict.hpp>
 #include <crosslane/error.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include <crosslane/compare/random.hpp>
 #include "workloads/io/arrays/sparse.hpp"
 #include "workloads/io/text/number.hpp"
 #include "workloads/io/text/text.hpp"
@@ -134,7 +134,7 @@ bool Mask::is_exact_for(int max_value) const {
 }
 
 double Mask::float_error(int max_value) const {
-  return (weights.size() + 4.0) * unit_roundoff<float> * magnitude() / divisor * max_value;
+  return (weights.size() + 4.0) * compare::unit_roundoff<float> * magnitude() / divisor * max_value;
 }
 
 Mask read_mask(const std::string& text, const io::ReadOptions& reading, io::Warnings& warnings) {
@@ -153,25 +153,6 @@ Mask normalized(Mask mask) {
   const double sign_or_sum = sum / mask.divisor;
   for (double& weight : mask.weights) weight /= sign_or_sum;
   return mask;
-}
-
-Mask seeded_mask(int side, std::uint64_t seed) {
-  Mask mask{side, side, std::vector<double>(static_cast<std::size_t>(side) * side)};
-  std::vector<double>& w = mask.weights;
-  const Random random(seed, 1);
-  for (std::size_t k = 0; k < w.size(); ++k) w[k] = 1.0 + random.bits(k) % 7;
-  // In a separable mask, every square of four weights has a determinant of zero.
-  if (side > 1 && w[0] * w[side + 1] == w[1] * w[side]) ++w[0];
-  return normalized(mask);
-}
-
-Mask separable_mask(const std::vector<double>& factors) {
-  const int side = static_cast<int>(factors.size());
-  Mask mask{.width = side, .height = side, .factors = factors};
-  for (const double down : factors) {
-    for (const double across : factors) mask.weights.push_back(down * across);
-  }
-  return normalized(mask);
 }
 
 }  // namespace crosslane::workloads::convolve

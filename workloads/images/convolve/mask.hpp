@@ -1,9 +1,9 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
+#include "workloads/images/data.hpp"
 #include "workloads/io/reading.hpp"
 
 namespace crosslane::workloads::convolve {
@@ -39,10 +39,12 @@ inline constexpr int largest_mask_side = 4095;
 /// The mask divided by its sum. Throws `UsageError` if that is zero.
 [[nodiscard]] Mask normalized(Mask mask);
 
-/// A weighted mean with small whole weights, which is not separable if `side` is above 1.
-[[nodiscard]] Mask seeded_mask(int side, std::uint64_t seed);
-
-/// The weighted mean that has these weights along each side.
-[[nodiscard]] Mask separable_mask(const std::vector<double>& factors);
+/// `Data`, with the mask as it was given rather than rounded to `float`.
+template <class Sample>
+struct Filter : Data<Sample> {
+  Mask mask;
+  /// Whether weights that cannot be exact must be computed with in `double`.
+  bool wants_double = false;
+};
 
 }  // namespace crosslane::workloads::convolve

@@ -1,7 +1,5 @@
-#include <crosslane/compare/random.hpp>
 #include "tests/workloads/solved/job.hpp"
 #include "workloads/catalogue.hpp"
-#include "workloads/framework/host_array.hpp"
 #include "workloads/primes/reference.hpp"
 #include "workloads/primes/search.hpp"
 
@@ -27,20 +25,20 @@ Job job_for(Options::Values options, std::string size = "") {
 
 /// A search outside a problem, so that a test can set its limits.
 struct Searcher {
-  Searcher(Interval interval, Method method) : data{interval, method, halves} {}
+  Searcher(Interval interval, Method method) : data{interval, method} {}
 
   /// Holds the list and the count against a test of each number.
   void check(const std::unique_ptr<primes::Search>& search) const {
     INFO("from ", data.interval.from, " to ", data.interval.to);
     Numbers found;
     Progress progress;
-    search->upload();
-    search->search(&progress, [&](std::uint64_t prime) { found.push_back(prime); });
+    const primes::Sink sink = [&](std::uint64_t prime) { found.push_back(prime); };
+    search->begin(true, sink);
+    search->add(data.interval, &progress, sink);
     CHECK(found == primes_in(data.interval));
     CHECK(search->read_count() == found.size());
   }
 
-  HostArray<std::uint32_t> halves{2};
   primes::Data data;
 };
 

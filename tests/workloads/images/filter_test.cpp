@@ -1,4 +1,4 @@
-#include "tests/workloads/solved/darkroom.hpp"
+#include "tests/workloads/images/darkroom.hpp"
 
 namespace crosslane::workloads {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "tests/workloads/solved/darkroom.hpp"
+#include "tests/workloads/images/darkroom.hpp"
 
 namespace crosslane::workloads::images_tests {
 namespace {

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "workloads/framework/problem.hpp"
-
-namespace crosslane::workloads::denoise {
-
-Workload denoise_workload();
-
-}  // namespace crosslane::workloads::denoise

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "workloads/framework/problem.hpp"
-
-namespace crosslane::workloads::edges {
-
-Workload edges_workload();
-
-}  // namespace crosslane::workloads::edges

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "workloads/framework/problem.hpp"
-
-namespace crosslane::workloads::equalize {
-
-Workload equalize_workload();
-
-}  // namespace crosslane::workloads::equalize
