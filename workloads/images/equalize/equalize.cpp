@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 #include <crosslane/algorithms/quantiles.hpp>
+#include <crosslane/error.hpp>
 
 #include <numeric>
 

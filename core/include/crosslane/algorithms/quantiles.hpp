@@ -2,6 +2,7 @@
 
 #include <crosslane/algorithms/detail/radix_select.hpp>
 #include <crosslane/device.hpp>
+#include <crosslane/error.hpp>
 
 #include <algorithm>
 #include <numeric>
