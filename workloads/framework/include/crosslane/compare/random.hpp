@@ -52,4 +52,15 @@ class Random {
   std::uint64_t key_;
 };
 
+/// Like `worst_error`, over a seeded sample of about `wanted` indices.
+template <class ErrorAt>
+Verdict sampled_error(std::uint64_t seed, std::size_t count, std::size_t wanted, double bound,
+                      ErrorAt error_at) {
+  const std::vector<std::size_t> sample = Random(seed, count).sample(count, wanted);
+  Verdict verdict = worst_error(sample.size(), sample.size() / 256 + 1, bound,
+                                [&](std::size_t k) { return error_at(sample[k]); });
+  verdict.sampled = sample.size() < count;
+  return verdict;
+}
+
 }  // namespace crosslane::compare

@@ -94,7 +94,10 @@ class Work {
   virtual void restore() {}
 
   /// The whole job from its start. It must end on a device whose reads all give zeros, as `emit`'s.
-  virtual void solve(Progress& /*progress*/) { step(); }
+  virtual void solve(Progress& /*progress*/) {
+    restore();
+    step();
+  }
 
   virtual void report(Result& /*result*/, Warnings& /*warnings*/) {}
 
