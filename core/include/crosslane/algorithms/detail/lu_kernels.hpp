@@ -22,7 +22,7 @@ template <class T>
 void weigh_rows(Out<T> weights, In<T, 2> a) {
   using Limits = std::numeric_limits<T>;
   using Bits = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
-  const Group group(streaming_group_size<T>(256));
+  const Group group(crosslane::streaming_group_size<T>(256));
   const auto row = a.row(group.index());
   Var<T> own = Limits::min();
   for (const Index first : range(0, a.width(), group.size())) {
@@ -87,7 +87,7 @@ void swap_elements(const Element<T>& a, const Element<T>& b) {
 template <class T>
 void factor_panel(InOut<T, 2> panel, Out<int> pivots, InOut<int> rows, InOut<T> weights,
                   InOut<T> column_sizes) {
-  const Group group(streaming_group_size<T>(1024));
+  const Group group(crosslane::streaming_group_size<T>(1024));
   const Value<int> height = cast<int>(panel.width());
   const Value<int> width = cast<int>(min(panel.height(), lu_panel));
   const Shared<T> upper(lu_panel * lu_panel);
@@ -171,7 +171,7 @@ void exchange_rows(InOut<T, 2> a, In<int> pivots) {
 /// lower triangle.
 template <class T>
 void substitute_columns(InOut<T, 2> b, In<T, 2> lower) {
-  const Group group(streaming_group_size<T>(64));
+  const Group group(crosslane::streaming_group_size<T>(64));
   if_(item() < b.width(), [&] {
     std::vector<Value<T>> column;
     column.reserve(lu_panel);
