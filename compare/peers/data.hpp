@@ -8,7 +8,7 @@
 #include "compare/peers/peer.hpp"
 #include "workloads/arrays/bandwidth/data.hpp"
 #include "workloads/images/data.hpp"
-#include "workloads/linear/systems/data.hpp"
+#include "workloads/linear/data.hpp"
 #include "workloads/simulation/heat/data.hpp"
 #include "workloads/simulation/nbody/data.hpp"
 

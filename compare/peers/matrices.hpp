@@ -3,9 +3,7 @@
 // What the peers of gemm, gauss-seidel and lu share.
 
 #include "compare/peers/data.hpp"
-#include "workloads/linear/gauss_seidel/data.hpp"
-#include "workloads/linear/gemm/data.hpp"
-#include "workloads/linear/lu/data.hpp"
+#include "workloads/linear/data.hpp"
 
 namespace crosslane::peers {
 

@@ -3,7 +3,7 @@
 #include <crosslane/algorithms/gemv.hpp>
 
 #include "compare/survey/bench.hpp"
-#include "workloads/linear/systems/data.hpp"
+#include "workloads/linear/data.hpp"
 
 namespace crosslane::workloads::survey {
 namespace jacobi_step {

@@ -1,2 +1,5 @@
 target_sources(crosslane_workloads PRIVATE
-  heat/heat.cpp)
+  gas/gas.cpp
+  heat/heat.cpp
+  nbody/nbody.cpp
+  particles.cpp)

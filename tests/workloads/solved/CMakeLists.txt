@@ -3,16 +3,16 @@ crosslane_add_test(solved_workloads
     ../io/scratch.cpp
     base64_test.cpp
     ../images/filter_test.cpp
-    gas_test.cpp
+    ../simulation/gas_test.cpp
     heat_test.cpp
     ../images/images_test.cpp
     integers_test.cpp
-    gemm_test.cpp
-    linear_systems_test.cpp
+    ../linear/gemm_test.cpp
+    ../linear/linear_systems_test.cpp
     job.cpp
-    nbody_test.cpp
     ../primes/primes_test.cpp
-    scaled_systems_test.cpp
+    ../simulation/nbody_test.cpp
+    ../linear/scaled_systems_test.cpp
     sequences_test.cpp
     signals_test.cpp
     statistics_test.cpp

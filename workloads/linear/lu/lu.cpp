@@ -1,76 +1,141 @@
-#include "workloads/linear/lu/lu.hpp"
+#include <crosslane/crosslane.hpp>
 
+#include <fmt/core.h>
 #include <crosslane/algorithms/lu.hpp>
 
+#include "workloads/catalogue.hpp"
 #include "workloads/linear/lu/reference.hpp"
-#include "workloads/linear/lu/refinement.hpp"
-#include "workloads/linear/systems/problem.hpp"
+#include "workloads/linear/systems/system.hpp"
 
-namespace crosslane::workloads::lu {
-namespace {
+namespace crosslane::workloads {
+namespace lu {
 
-using linear_systems::LinearSystem;
+using linear_systems::System;
+
+/// Unwritten memory whose rows start at multiples of 16 bytes.
+template <class T>
+View<T, 2> aligned_square(const Device& device, std::int64_t order) {
+  std::int64_t pitch = order;
+  while (pitch * sizeof(T) % 16 != 0) ++pitch;
+  return device.buffer<T>(pitch * order).as_2d(order, order, pitch);
+}
 
 template <class T>
-class FactorRun final : public Run {
+class Elimination final : public Work {
  public:
-  FactorRun(const Device& target, const Data<T>& data, std::string dominance)
-      : Run(target),
+  Elimination(const Buffers& on, const System<T>& system, const Data<T>& data)
+      : device_(on.device()),
+        system_(system),
         data_(data),
-        dominance_(std::move(dominance)),
-        a_(input(data.a, data.b.size(), data.b.size())),
-        factors_(aligned_rows<T>(a_.width(), a_.height())),
-        b_(input(data.b)),
-        x_(output(data.x)),
-        lu_(target, factors_) {}
+        a_(on.in_rows(data.a, system.order)),
+        factors_(aligned_square<T>(device_, system.order)),
+        b_(on[data.b]),
+        x_(on[data.x]),
+        lu_(device_, factors_) {}
 
-  void restore() override { device().queue().copy(factors_, a_); }
+  void restore() override { device_.queue().copy(factors_, a_); }
 
   void step() override {
-    lu_.factor(device().queue());
-    lu_.solve(device().queue(), x_, b_);
+    lu_.factor(device_.queue());
+    lu_.solve(device_.queue(), x_, b_);
   }
 
-  void solve(Progress& /*progress*/) override {
-    restore();
-    step();
-  }
-
-  Result result(io::Warnings& /*warnings*/) override {
-    Result result;
-    std::string status = "solved";
+  void report(Result& result, Warnings& /*warnings*/) override {
+    using linear_systems::is_finite;
+    const char* const type = std::is_same_v<T, float> ? "f32" : "f64";
+    std::string status = "diverged";
     double residual = NAN;
-    const auto is_finite = [](T value) { return std::isfinite(value); };
-    if (!std::ranges::all_of(data_.a, is_finite) || !std::ranges::all_of(data_.b, is_finite)) {
-      status = "diverged";
+    if (!is_finite<T>(data_.a) || !is_finite<T>(data_.b)) {
       result.failure = "there is no solution, since A or b holds a NaN or an infinity";
-    } else if (const Outcome outcome = settle(device(), lu_, factors_, data_);
-               outcome.singular_column) {
+    } else if (const Outcome outcome = settle(); outcome.singular_column) {
       status = "singular";
-      result.failure = "the matrix is singular in " + std::string(real_name<T>) +
-                       ": elimination leaves no pivot in column " +
-                       std::to_string(*outcome.singular_column + 1);
-    } else if (!std::ranges::all_of(data_.x, is_finite)) {
-      status = "diverged";
-      result.failure = "the solution overflows " + std::string(real_name<T>);
-    } else if (outcome.misses_equations) {
-      status = "diverged";
-      result.failure = "no x was found that meets the equations in " + std::string(real_name<T>) +
-                       ": the entries grow too much in elimination, or the solution underflows";
+      result.failure =
+          fmt::format("the matrix is singular in {}: elimination leaves no pivot in column {}",
+                      type, *outcome.singular_column + 1);
+    } else if (!is_finite<T>(data_.x)) {
+      result.failure = fmt::format("the solution overflows {}", type);
+    } else if (outcome.misses_equations()) {
+      result.failure = fmt::format(
+          "no x was found that meets the equations in {}: the entries grow too much in "
+          "elimination, or the solution underflows",
+          type);
     } else {
-      residual = outcome.residual;
+      status = "solved";
+      residual = outcome.residual.against_b;
     }
     result.has_output = result.failure.empty();
     result.fields = {{"status", status},
                      {"steps", std::int64_t{1}},
                      {"residual", residual},
-                     {"dominance", dominance_}};
-    return result;
+                     {"dominance", dominance_of(system_)}};
   }
 
  private:
+  struct Outcome {
+    std::optional<std::int64_t> singular_column;
+    Residual<T> residual;
+
+    /// Whether half the digits of an equation are lost.
+    [[nodiscard]] bool misses_equations() const {
+      return !(residual.against_terms.passed() ||
+               residual.backward.error <= std::sqrt(unit_roundoff<T>));
+    }
+  };
+
+  /// Pivots are chosen by the sizes of the rows, which unknowns of very different scales distort.
+  /// So x is improved where an equation does not hold within the rounding of its terms.
+  Outcome settle() {
+    Outcome first{lu_.singular_column()};
+    if (!first.singular_column) {
+      first.residual = refine(std::vector<T>(system_.order, 1), data_);
+      if (first.residual.against_terms.passed()) return first;
+    }
+    const std::vector<T> scales = factor_with_even_columns();
+    if (lu_.singular_column()) return first;
+    std::vector<T> x(system_.order);
+    const Residual<T> residual = refine(scales, {data_.a, data_.b, x});
+    if (!first.singular_column && !residual.against_terms.passed()) return first;
+    std::ranges::copy(x, data_.x.begin());
+    return {.residual = residual};
+  }
+
+  /// Iterative refinement of `data.x`, with the factors of A after its columns were multiplied by
+  /// `scales`.
+  Residual<T> refine(const std::vector<T>& scales, const Data<T>& data) {
+    constexpr int most_rounds = 5;
+    Residual<T> residual = residual_of(data);
+    for (int round = 0; round < most_rounds && !residual.against_terms.passed(); ++round) {
+      const Buffer<T> correction = device_.buffer<T>(std::ssize(data.x));
+      lu_.solve(device_.queue(), correction, device_.buffer(residual.components));
+      std::vector<T> x = correction.read();
+      for (std::size_t i = 0; i < x.size(); ++i) x[i] = data.x[i] + x[i] * scales[i];
+      std::ranges::copy(x, data.x.begin());
+      const double before = residual.against_terms.error;
+      residual = residual_of(data);
+      if (residual.against_terms.error > before / 2) break;
+    }
+    return residual;
+  }
+
+  /// Factors A with the largest entry of each column brought near 1, and gives the scales.
+  std::vector<T> factor_with_even_columns() {
+    const std::size_t order = system_.order;
+    std::vector<T> scales(order);
+    for (std::size_t k = 0; k < data_.a.size(); ++k) {
+      scales[k % order] = std::max(scales[k % order], std::abs(data_.a[k]));
+    }
+    std::ranges::transform(scales, scales.begin(), weight_for<T>);
+    HostArray<T> scaled(data_.a);
+    for (std::size_t k = 0; k < scaled.size(); ++k) scaled[k] *= scales[k % order];
+    device_.queue().write(factors_, std::span<const T>(scaled));
+    lu_.factor(device_.queue());
+    device_.finish();
+    return scales;
+  }
+
+  Device device_;
+  System<T> system_;
   Data<T> data_;
-  std::string dominance_;
   View<T, 2> a_, factors_;
   Buffer<T> b_, x_;
   Lu<T> lu_;
@@ -78,11 +143,12 @@ class FactorRun final : public Run {
 
 /// The factors of a sparse matrix fill in.
 template <class T>
-LinearSystem<T> made_dense(LinearSystem<T> system) {
-  if (system.is_dense()) return system;
-  HostArray<T> values;
+Array<T> dense_values(Setup& setup, const System<T>& system) {
+  if (system.is_dense()) return system.values;
+  Array<T> values;
   try {
-    values = HostArray<T>(system.order * system.order);
+    setup.require_memory(1.0 * system.order * system.order * sizeof(T));
+    values = setup.blank<T>("dense", system.order * system.order);
   } catch (const OutOfMemoryError& error) {
     throw OutOfMemoryError(system.source + ": lu needs the matrix dense, which jacobi and " +
                            "gauss-seidel do not: " + error.what());
@@ -91,59 +157,39 @@ LinearSystem<T> made_dense(LinearSystem<T> system) {
     system.for_each_entry(
         row, [&](std::size_t column, T value) { values[row * system.order + column] = value; });
   }
-  system.values = std::move(values);
-  system.row_starts = {};
-  system.columns = {};
-  return system;
+  return values;
 }
 
 template <class T>
-class FactorProblem final : public Problem {
- public:
-  FactorProblem(const Request& /*request*/, LinearSystem<T> system)
-      : dominance_(dominance_of(system)),
-        system_(made_dense(std::move(system))),
-        x_(system_.order) {}
-
-  [[nodiscard]] Facts facts() const override {
-    const double order = system_.order;
-    const double operations = (2 * order / 3 + 2) * order * order;
-    const double bytes = 2 * (order + 1) * order * sizeof(T);
-    return {std::to_string(system_.order), real_name<T>,
-            Cost{bytes, operations, operations / 1e12, "TFLOP/s"}, true};
-  }
-
-  [[nodiscard]] std::uint64_t input_hash() const override { return system_.hasher().value(); }
-
-  std::unique_ptr<Run> start(const Device& device) override {
-    return std::make_unique<FactorRun<T>>(device, data(), dominance_);
-  }
-  std::span<std::byte> step_output() override { return x_.bytes(); }
-  void serial_step(Progress& progress) override { solve_serially(data(), progress); }
-  Verdict check(Rounding /*rounding*/) override { return check_solution(data()); }
-  std::any plain_data() override { return data(); }
-
-  void write(const std::string& path, io::Warnings& /*warnings*/) const override {
-    io::write_array<T>(path, x_, {x_.size()});
-  }
-
- private:
-  Data<T> data() { return {system_.values, system_.b, x_}; }
-
-  std::string dominance_;
-  LinearSystem<T> system_;
-  HostArray<T> x_;
-};
-
-}  // namespace
-
-Workload lu_workload() {
-  Workload workload = linear_systems::solver_workload(
-      "lu", "Solves A x = b by LU factorisation with partial pivoting",
-      load_alone(linear_systems::load_as<FactorProblem>));
-  workload.default_size = "1024";
-  workload.in_short_set = false;
-  return workload;
+void set_up_for(Setup& setup, const System<T>& system) {
+  const Data<T> data{dense_values(setup, system), system.b, setup.output<T>("x", system.order)};
+  const double order = system.order;
+  const double operations = (2 * order / 3 + 2) * order * order;
+  setup.cost({.bytes = 2 * (order + 1) * order * sizeof(T),
+              .operations = operations,
+              .amount = operations / 1e12,
+              .unit = "TFLOP/s"});
+  setup.label({.size = std::to_string(system.order), .iterative = true});
+  setup.step<Elimination<T>>(system, data);
+  setup.plain_data(data);
+  setup.reference([=](Progress& progress) { solve_serially(data, progress); });
+  setup.check([=] { return residual_of(data).backward; });
 }
 
-}  // namespace crosslane::workloads::lu
+void set_up(Setup& setup) {
+  std::visit([&](const auto& system) { set_up_for(setup, system); },
+             linear_systems::load_system(setup));
+}
+
+}  // namespace lu
+
+Workload lu_workload() {
+  return linear_systems::with_system(
+      {.name = "lu",
+       .setup = lu::set_up,
+       .summary = "Solves A x = b by LU factorisation with partial pivoting",
+       .size = "1024",
+       .by_default = false});
+}
+
+}  // namespace crosslane::workloads

@@ -1,108 +1,166 @@
-#include "workloads/simulation/gas/gas.hpp"
-
-#include "workloads/framework/hash.hpp"
-#include "workloads/framework/host_array.hpp"
-#include "workloads/io/arrays/array.hpp"
-#include "workloads/simulation/gas/motion.hpp"
+#include "workloads/catalogue.hpp"
+#include "workloads/simulation/gas/history.hpp"
+#include "workloads/simulation/gas/kernels.hpp"
 #include "workloads/simulation/gas/reference.hpp"
 
-namespace crosslane::workloads::gas {
-namespace {
+namespace crosslane::workloads {
+namespace gas {
+
+/// The power of 1.125 at which a cell holds about one particle, and 1 in a denser gas. A root
+/// might round differently from host to host, and so change the order of the sums.
+double cell_size_for(const Start& gas) {
+  double size = 1;
+  const auto cell_count = [&] {
+    const double along = gas.box / size;
+    return along * along * (gas.dimensions == 3 ? along : 1);
+  };
+  while (cell_count() > static_cast<double>(gas.particles.size())) size *= 1.125;
+  return size;
+}
 
 template <class T>
-class GasProblem final : public Problem {
+class Motion final : public Work {
  public:
-  explicit GasProblem(Setup setup)
-      : setup_(std::move(setup)),
-        masses_(setup_.particles.size()),
-        before_(2 * masses_.size()),
-        after_(before_.size()),
-        gas_{setup_.dimensions,
-             static_cast<T>(setup_.box),
-             static_cast<T>(setup_.dt),
-             masses_,
-             before_,
-             after_} {
-    const auto rounded = [](const std::array<double, 3>& v) {
-      return Vec<T, 3>{static_cast<T>(v[0]), static_cast<T>(v[1]), static_cast<T>(v[2])};
-    };
-    for (std::size_t i = 0; i < masses_.size(); ++i) {
-      const Particle& particle = setup_.particles[i];
-      masses_[i] = static_cast<T>(particle.mass);
-      before_[i] = rounded(particle.position);
-      before_[masses_.size() + i] = rounded(particle.velocity);
+  Motion(const Buffers& on, const Data<T>& gas, const std::shared_ptr<const Start>& start,
+         std::shared_ptr<History> history)
+      : queue_(on.device().queue()),
+        gas_(gas),
+        steps_(start->steps),
+        history_(std::move(history)),
+        cell_size_(static_cast<T>(cell_size_for(*start))),
+        cells_(on.device()),
+        masses_(on[gas.masses]),
+        first_state_(on[gas.before]),
+        state_(on[gas.after]),
+        readings_(on.device().buffer<Reading<T>>(gas.size())) {}
+
+  void restore() override { queue_.copy(state_, first_state_); }
+  void step() override { advance(0, gas_.dt); }
+
+  void solve(Progress& progress) override {
+    const std::int64_t steps_between_samples = std::max<std::int64_t>(16, steps_ / 512);
+    restore();
+    history_->clear();
+    // The last launch only brings the velocities level with the positions.
+    for (std::int64_t taken = 0; taken <= steps_; ++taken) {
+      advance(taken == 0 ? 0 : gas_.dt / 2, taken == steps_ ? 0 : gas_.dt);
+      if (taken % steps_between_samples == 0 || taken == steps_) take_sample(taken);
+      if (taken % 16 != 0) continue;
+      queue_.finish();
+      progress.report(taken, steps_);
     }
-  }
-
-  [[nodiscard]] Facts facts() const override {
-    const double count = masses_.size();
-    return {std::to_string(masses_.size()),
-            real_name<T>,
-            {13 * count * sizeof(T), 50 * count, count / 1e6, "M particles/s"}};
-  }
-
-  [[nodiscard]] std::uint64_t input_hash() const override {
-    return Hasher().add_array(before_).add_array(masses_).add(gas_.box).add(gas_.dt).value();
-  }
-
-  std::unique_ptr<Run> start(const Device& device) override {
-    return start_motion(device, gas_, setup_, history_);
-  }
-  std::span<std::byte> step_output() override { return after_.bytes(); }
-  void serial_step(Progress& progress) override { step_serially(gas_, progress); }
-  Verdict check(Rounding /*rounding*/) override { return check_step(gas_); }
-  std::any plain_data() override { return gas_; }
-  [[nodiscard]] Plot plot() const override { return plot_gas(setup_, history_, last_particles()); }
-
-  void write(const std::string& path, io::Warnings& /*warnings*/) const override {
-    const Units& units = setup_.units;
-    std::vector<double> table;
-    for (Particle& particle : last_particles()) {
-      // The rounded wall may lie beyond the real one, and the file must fit the same box again.
-      for (double& x : particle.position) x = std::min(x, setup_.box) * units.length;
-      for (double& v : particle.velocity) v *= units.speed();
-      particle.mass *= units.mass;
-      nbody::append_row(table, particle);
-    }
-    io::write_array<double>(path, table, {masses_.size(), nbody::column_names.size()},
-                            {nbody::column_names.begin(), nbody::column_names.end()});
   }
 
  private:
-  [[nodiscard]] std::vector<Particle> last_particles() const {
-    std::vector<Particle> particles = setup_.particles;
-    for (std::size_t i = 0; i < particles.size(); ++i) {
-      const Vec<T, 3>& position = after_[i];
-      const Vec<T, 3>& velocity = after_[particles.size() + i];
-      particles[i].position = {position.x, position.y, position.z};
-      particles[i].velocity = {velocity.x, velocity.y, velocity.z};
-    }
-    return particles;
+  void advance(T lag, T dt) {
+    const std::int64_t count = gas_.size();
+    const View<Vec<T, 3>> positions = state_.slice(0, count);
+    const T box = gas_.box;
+    cells_.build(queue_, positions, {0, 0, 0}, {box, box, gas_.dimensions == 3 ? box : 0},
+                 cell_size_);
+    queue_.launch(advance_, count, positions, state_.slice(count, count), readings_, masses_,
+                  cells_.grid(), cells_.starts(), cells_.entries(), box, lag, dt);
   }
 
-  Setup setup_;
-  HostArray<T> masses_;
-  HostArray<Vec<T, 3>> before_, after_;
+  void take_sample(std::int64_t taken) {
+    Sample& sample = history_->emplace_back(Sample{taken});
+    for (const Reading<T>& reading : readings_.read()) {
+      sample.kinetic += reading.kinetic;
+      sample.potential += reading.potential;
+      sample.impulse += reading.impulse;
+    }
+  }
+
+  Kernel<decltype(advance_gas<T>)> advance_{"gas", advance_gas<T>};
+
+  Queue queue_;
   Data<T> gas_;
-  History history_;
+  std::int64_t steps_;
+  std::shared_ptr<History> history_;
+  T cell_size_;
+  CellLists<T, 3> cells_;
+  Buffer<T> masses_;
+  Buffer<Vec<T, 3>> first_state_, state_;
+  Buffer<Reading<T>> readings_;
 };
 
-std::unique_ptr<Problem> load_gas(const Request& request, io::Warnings& warnings) {
-  Setup setup = set_up(request, warnings);
-  const Precision precision = setup.precision;
-  return make_problem<GasProblem>(precision, std::move(setup));
+template <class T>
+std::vector<Particle> last_particles(const Start& start, const Data<T>& gas) {
+  std::vector<Particle> particles = start.particles;
+  for (std::size_t i = 0; i < particles.size(); ++i) {
+    const Vec<T, 3>& position = gas.after[i];
+    const Vec<T, 3>& velocity = gas.after[particles.size() + i];
+    particles[i].position = {position.x, position.y, position.z};
+    particles[i].velocity = {velocity.x, velocity.y, velocity.z};
+  }
+  return particles;
 }
 
-}  // namespace
+template <class T>
+void set_up_in(Setup& setup, const std::shared_ptr<const Start>& start) {
+  const std::int64_t count = std::ssize(start->particles);
+  const Array masses = setup.blank<T>("masses", count);
+  const Array before = setup.blank<Vec<T, 3>>("before", 2 * count);
+  const auto rounded = [](const std::array<double, 3>& v) {
+    return Vec<T, 3>{static_cast<T>(v[0]), static_cast<T>(v[1]), static_cast<T>(v[2])};
+  };
+  for (std::int64_t i = 0; i < count; ++i) {
+    const Particle& particle = start->particles[i];
+    masses[i] = static_cast<T>(particle.mass);
+    before[i] = rounded(particle.position);
+    before[count + i] = rounded(particle.velocity);
+  }
+  const Data<T> gas{start->dimensions,
+                    static_cast<T>(start->box),
+                    static_cast<T>(start->dt),
+                    masses,
+                    before,
+                    setup.output<Vec<T, 3>>("after", 2 * count)};
+  setup.depends_on(std::array{gas.box, gas.dt});
+  setup.cost({.bytes = 13.0 * count * sizeof(T),
+              .operations = 50.0 * count,
+              .amount = count / 1e6,
+              .unit = "M particles/s"});
+  const auto history = std::make_shared<History>();
+  setup.step<Motion<T>>(gas, start, history);
+  setup.plain_data(gas);
+  setup.reference([=](Progress& progress) { step_serially(gas, progress); });
+  setup.check([=] { return check_step(gas); });
+
+  setup.report(
+      [=](Result& result, Warnings& warnings) { result = summarise(*start, *history, warnings); });
+  setup.plot([=] {
+    return Plot{
+        drift_chart(*start, *history),
+        speed_chart(*start, mean_temperature(*start, *history), last_particles(*start, gas))};
+  });
+  setup.write([=](const std::string& path, Warnings&) {
+    const Units& units = start->units;
+    std::vector<Particle> particles = last_particles(*start, gas);
+    for (Particle& particle : particles) {
+      // The rounded wall may lie beyond the real one, and the file must fit the same box again.
+      for (double& x : particle.position) x = std::min(x, start->box) * units.length;
+      for (double& v : particle.velocity) v *= units.speed();
+      particle.mass *= units.mass;
+    }
+    write_particles(path, particles, false);
+  });
+}
+
+void set_up(Setup& setup) {
+  const auto start = std::make_shared<const Start>(start_of(setup));
+  (start->in_double ? set_up_in<double> : set_up_in<float>)(setup, start);
+}
+
+}  // namespace gas
 
 Workload gas_workload() {
   return {
       .name = "gas",
+      .setup = gas::set_up,
       .summary = "Particles that repel each other at short range, in a box with elastic walls",
-      .files = "PARTICLES",
-      .most_files = 1,
-      .size_meaning = "particles",
-      .default_size = "4096",
+      .size = "4096",
+      .files = {"PARTICLES"},
       .options = {{"temperature", "T", "",
                    "The temperature at the start, with Boltzmann's constant 1 (default: 1, or that "
                    "of the file)"},
@@ -116,10 +174,10 @@ Workload gas_workload() {
                   {"dimensions", "N", "3", "Of the box", {"2", "3"}},
                   {"columns", "LIST", "",
                    "The columns of a table whose header does not name them, as for nbody"}},
+      .size_meaning = "particles",
       .check_output = io::check_array_output,
-      .load = load_gas,
-      .in_short_set = false,
-      .plot = "the energy drift, and the speeds beside Maxwell's distribution"};
+      .plot = "the energy drift, and the speeds beside Maxwell's distribution",
+      .by_default = false};
 }
 
-}  // namespace crosslane::workloads::gas
+}  // namespace crosslane::workloads

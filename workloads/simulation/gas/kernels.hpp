@@ -18,11 +18,8 @@ struct Reading {
 
 }  // namespace crosslane::workloads::gas
 
-template <class T>
-struct crosslane::Fields<crosslane::workloads::gas::Reading<T>> {
-  using Host = workloads::gas::Reading<T>;
-  CROSSLANE_DETAIL_FIELDS(kinetic, potential, impulse)
-};
+CROSSLANE_STRUCT(crosslane::workloads::gas::Reading<float>, kinetic, potential, impulse);
+CROSSLANE_STRUCT(crosslane::workloads::gas::Reading<double>, kinetic, potential, impulse);
 
 namespace crosslane::workloads::gas {
 

@@ -6,16 +6,13 @@
 
 #include "workloads/simulation/nbody/data.hpp"
 
-// lines: nbody
 CROSSLANE_STRUCT(crosslane::workloads::nbody::Body<float>, x, y, z, mass);
 CROSSLANE_STRUCT(crosslane::workloads::nbody::Body<double>, x, y, z, mass);
 CROSSLANE_STRUCT(crosslane::workloads::nbody::Acceleration<float>, x, y, z, unused);
 CROSSLANE_STRUCT(crosslane::workloads::nbody::Acceleration<double>, x, y, z, unused);
-// lines: end
 
 namespace crosslane::workloads::nbody {
 
-// lines: nbody
 /// Bodies whose pulls are summed before they join the total. The error bound counts on it.
 inline constexpr int tile_bodies = 256;
 
@@ -152,7 +149,6 @@ void add_slices(Out<Acceleration<T>> accelerations, In<Acceleration<T>, 2> pulls
   }
   accelerations[i] = Value<Acceleration<T>>(sum.x, sum.y, sum.z, 0);
 }
-// lines: end
 
 /// A kick and then a drift: the new velocity moves the body.
 template <class T>

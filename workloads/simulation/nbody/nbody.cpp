@@ -1,112 +1,51 @@
-#include "workloads/simulation/nbody/nbody.hpp"
-
-#include <fmt/format.h>
-#include <crosslane/error.hpp>
-
 #include <map>
+#include <numbers>
 
-#include "workloads/framework/hash.hpp"
-#include "workloads/framework/host_memory.hpp"
-#include "workloads/io/arrays/array.hpp"
+#include "workloads/catalogue.hpp"
 #include "workloads/simulation/nbody/reference.hpp"
 #include "workloads/simulation/nbody/simulation.hpp"
 
-namespace crosslane::workloads::nbody {
-namespace {
+namespace crosslane::workloads {
+namespace nbody {
 
-/// Kernels count bodies in an `int`.
-constexpr std::int64_t most_bodies = 1 << 29;
-
-bool fits_float(double value) {
-  return std::abs(value) <= std::numeric_limits<float>::max() && static_cast<float>(value) == value;
+/// A body of a star cluster in equilibrium (a Plummer sphere), whose energy is near -1/4 if its
+/// total mass is 1.
+Particle star(const Random& random, double mass) {
+  constexpr double core_radius = 3 * std::numbers::pi / 16;
+  // The last thousandth of the mass would lie arbitrarily far out.
+  constexpr double kept_mass = 0.999;
+  std::uint64_t draws = 0;
+  const auto uniform = [&] { return random.uniform(draws++); };
+  const auto vector_of_length = [&](double length) {
+    const double z = 2 * uniform() - 1;
+    const double angle = 2 * std::numbers::pi * uniform();
+    const double across = length * std::sqrt(1 - z * z);
+    return std::array{across * std::cos(angle), across * std::sin(angle), length * z};
+  };
+  const double mass_within = kept_mass * (1 - uniform());
+  const double radius = core_radius / std::sqrt(std::pow(mass_within, -2.0 / 3) - 1);
+  const double escape_speed = std::sqrt(2 / std::hypot(radius, core_radius));
+  const std::array position = vector_of_length(radius);
+  // The speed over the escape speed has the density q^2 (1 - q^2)^3.5, which stays below 0.1.
+  double q = uniform();
+  while (0.1 * uniform() >= q * q * std::pow(1 - q * q, 3.5)) q = uniform();
+  return {position, vector_of_length(escape_speed * q), mass};
 }
 
-template <class T>
-class GravityProblem final : public Problem, public Spreadable {
- public:
-  GravityProblem(const std::vector<Particle>& particles, const Settings& settings,
-                 std::uint64_t seed, const Ranks& ranks)
-      : system_(particles, settings), seed_(seed), writes_(ranks.index() == 0) {}
-
-  [[nodiscard]] Facts facts() const override {
-    const double count = system_.size();
-    const double pairs = count * count;
-    // Twenty operations a pair is the custom of the field.
-    return {std::to_string(system_.size()),
-            real_name<T>,
-            {2 * count * sizeof(Body<T>), 20 * pairs, pairs / 1e9, "G pairs/s"}};
-  }
-
-  [[nodiscard]] std::uint64_t input_hash() const override {
-    return Hasher().add_array(system_.before.bodies).add(system_.softening_squared()).value();
-  }
-
-  std::unique_ptr<Run> start(const Device& device) override {
-    return start_simulation(device, system_);
-  }
-  SpreadRun start_on(const Team& team) override { return spread_simulation(team, system_); }
-  std::span<std::byte> step_output() override { return system_.accelerations.bytes(); }
-  void serial_step(Progress& progress) override { accelerate_serially(data(), progress); }
-  Verdict check(Rounding /*rounding*/) override { return check_accelerations(data(), seed_); }
-  std::any plain_data() override { return data(); }
-
-  void write(const std::string& path, io::Warnings& /*warnings*/) const override {
-    if (!writes_) return;
-    std::vector<std::string> header(column_names.begin(), column_names.end());
-    if (system_.settings.every > 0) {
-      header.insert(header.begin(), {"step", "time", "body"});
-      const std::vector<double>& rows = system_.journal.trajectory();
-      io::write_array<double>(path, rows, {rows.size() / header.size(), header.size()}, header);
-      return;
-    }
-    std::vector<double> table;
-    for (const Particle& body : system_.particles_in(system_.after)) append_row(table, body);
-    const std::vector<std::size_t> shape{system_.after.bodies.size(), header.size()};
-    // In the user's units, an f32 result may lie outside the range of f32.
-    if (std::is_same_v<T, float> && std::ranges::all_of(table, fits_float)) {
-      io::write_array<float>(path, std::vector<float>(table.begin(), table.end()), shape, header);
-    } else {
-      io::write_array<double>(path, table, shape, header);
-    }
-  }
-
-  [[nodiscard]] Plot plot() const override {
-    return system_.journal.plot(system_.particles_in(system_.after));
-  }
-
- private:
-  Data<T> data() {
-    return {system_.before.bodies, system_.softening_squared(), system_.accelerations};
-  }
-
-  System<T> system_;
-  std::uint64_t seed_;
-  bool writes_;
-};
-
-Settings settings_of(const Request& request) {
+Settings settings_of(const Setup& setup) {
   constexpr std::int64_t most_steps = std::int64_t{1} << 53;
-  const Options& options = request.options;
-  const Settings settings{
-      .steps = options.integer("steps", 0, most_steps),
-      .dt = options.number("dt"),
-      .gravity = options.number("gravity"),
-      .softening = options.number("softening"),
-      .integrator =
-          options.text("integrator") == "euler" ? Integrator::euler : Integrator::leapfrog,
-      .every = options.has("every") ? options.integer("every", 1, most_steps) : 0,
-      .plots = request.wants_plot};
+  const Settings settings{.steps = setup.integer("steps", 0, most_steps),
+                          .dt = setup.number("dt"),
+                          .gravity = setup.number("gravity"),
+                          .softening = setup.number("softening"),
+                          .leaps = setup.text("integrator") == "leapfrog",
+                          .every = setup.has("every") ? setup.integer("every", 1, most_steps) : 0,
+                          .plots = setup.wants_plot()};
   if (settings.softening < 0) throw UsageError("--softening is a length and cannot be negative");
-  if (settings.every > 0 && request.output.empty()) {
+  if (settings.every > 0 && setup.output_path().empty()) {
     throw UsageError("--every saves a trajectory, so it needs `run` with -o FILE");
   }
   return settings;
-}
-
-void require_countable(std::int64_t bodies) {
-  if (bodies <= most_bodies) return;
-  throw UsageError("nbody takes at most " + std::to_string(most_bodies) + " bodies, not " +
-                   std::to_string(bodies));
 }
 
 /// How f32 would lose a body's pull, or nothing: by rounding it into the place of another, or its
@@ -132,48 +71,77 @@ std::string loss_in_f32(const std::vector<Particle>& bodies, const Settings& set
   return {};
 }
 
-}  // namespace
+template <class T>
+void set_up_in(Setup& setup, const std::vector<Particle>& bodies, const Settings& settings) {
+  const auto system = std::make_shared<System<T>>(setup, bodies, settings);
+  const Data<T> data{system->before.bodies, system->softening_squared(), system->accelerations};
+  setup.depends_on(std::array{data.softening_squared});
+  const std::int64_t count = system->size();
+  const double pairs = 1.0 * count * count;
+  // Twenty operations a pair is the custom of the field.
+  setup.cost({.operations = 20 * pairs, .amount = pairs / 1e9, .unit = "G pairs/s"});
+  setup.label({std::to_string(count)});
+  setup.spread(count, [=](const Spread& spread) {
+    return std::make_shared<Simulation<T>>(spread, *system);
+  });
+  setup.plain_data(data);
+  setup.reference([=](Progress& progress) {
+    progress.each(count, count, [&](std::int64_t i) { accelerate_serially(data, i); });
+  });
+  setup.check([=, seed = setup.seed()] { return check_accelerations(data, seed); });
 
-std::unique_ptr<Problem> load_bodies(const Request& request, const Ranks& ranks,
-                                     io::Warnings& warnings) {
-  const Settings settings = settings_of(request);
-  if (request.files.empty()) {
-    if (request.options.has("columns"))
-      throw UsageError("--columns is for a file, and none is given");
-    const std::int64_t count = parse_count(request.size);
-    require_countable(count);
-    // The particles, and the system's copy of them in f32 at least.
-    require_host_memory(ranks, 1.5 * count * sizeof(Particle));
-    return make_problem<GravityProblem>(request.precision_for(false),
-                                        plummer_sphere(count, request.seed), settings, request.seed,
-                                        ranks);
-  }
-  const io::Table table = io::read_table(request.files[0], request.reading, warnings);
-  require_countable(static_cast<std::int64_t>(table.rows));
-  if (table.find("step") && table.find("body")) {
-    warnings.push_back(table.source + " looks like a trajectory, but each row is taken as a body");
-  }
-  const std::string columns = request.options.has("columns") ? request.options.text("columns") : "";
-  const std::vector<Particle> bodies = particles_of(table, columns, warnings);
-  Precision precision = request.precision_for(table.is_f32);
-  const std::string loss = precision == Precision::f32 ? loss_in_f32(bodies, settings) : "";
-  if (!loss.empty()) {
-    if (!request.precision) precision = Precision::f64;
-    warnings.push_back(
-        fmt::format("{}: {}; {}", table.source, loss,
-                    request.precision ? "try --precision f64" : "f64 is used instead"));
-  }
-  return make_problem<GravityProblem>(precision, bodies, settings, request.seed, ranks);
+  setup.plot([=] { return system->journal.plot(system->last_particles()); });
+  setup.write([=](const std::string& path, Warnings&) {
+    if (settings.every > 0) return system->journal.write_trajectory(path);
+    // In the user's units, an f32 result may lie outside the range of f32.
+    write_particles(path, system->last_particles(), std::is_same_v<T, float>);
+  });
 }
+
+void set_up(Setup& setup) {
+  // Kernels count bodies in an `int`.
+  constexpr std::size_t most_bodies = 1 << 29;
+  const Settings settings = settings_of(setup);
+  const std::optional<io::Table> table = read_table(setup, "BODIES");
+  const std::size_t count = table ? table->rows : setup.extent().x;
+  if (count > most_bodies) {
+    throw UsageError(fmt::format("nbody takes at most {} bodies, not {}", most_bodies, count));
+  }
+  bool in_double = setup.wants_double(!table || table->is_f32);
+  std::vector<Particle> bodies;
+  if (table) {
+    Warnings& warnings = setup.warnings();
+    if (table->find("step") && table->find("body")) {
+      warnings.push_back(table->source +
+                         " looks like a trajectory, but each row is taken as a body");
+    }
+    bodies = particles_of(*table, setup.source("columns"), warnings);
+    if (const std::string loss = in_double ? "" : loss_in_f32(bodies, settings); !loss.empty()) {
+      in_double = !setup.has_precision();
+      warnings.push_back(fmt::format("{}: {}; {}", table->source, loss,
+                                     in_double ? "f64 is used instead" : "try --precision f64"));
+    }
+  } else {
+    // The particles, and the system's copy of them in f32 at least.
+    setup.require_memory(1.5 * count * sizeof(Particle));
+    bodies.resize(count);
+    for_each_piece(count, 4096, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i)
+        bodies[i] = star(Random(setup.seed(), i), 1.0 / count);
+    });
+  }
+  (in_double ? set_up_in<double> : set_up_in<float>)(setup, bodies, settings);
+}
+
+}  // namespace nbody
 
 Workload nbody_workload() {
   return {
       .name = "nbody",
+      .setup = nbody::set_up,
       .summary = "Gravity between all pairs of bodies",
-      .files = "BODIES",
-      .most_files = 1,
-      .size_meaning = "bodies",
-      .default_size = "4096",
+      .size = "4096",
+      .files = {"BODIES"},
       .options = {{"steps", "N", "1", "Steps of time"},
                   {"dt", "T", "0.01", "The length of a step"},
                   {"gravity", "G", "1", "The constant of gravity, in the units of the input"},
@@ -189,9 +157,10 @@ Workload nbody_workload() {
                   {"columns", "LIST", "",
                    "The columns of a table whose header does not name them, such as "
                    "_,m,x,y,z,vx,vy,vz; _ skips one"}},
+      .size_meaning = "bodies",
       .check_output = io::check_array_output,
-      .load = load_alone(load_bodies),
-      .plot = "the orbits in x and y, and the drift of the energy"};
+      .plot = "the orbits in x and y, and the drift of the energy",
+      .spreads = true};
 }
 
-}  // namespace crosslane::workloads::nbody
+}  // namespace crosslane::workloads

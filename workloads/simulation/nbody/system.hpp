@@ -1,15 +1,7 @@
 #pragma once
 
-#include <crosslane/vec.hpp>
-
-#include <algorithm>
-#include <cmath>
-#include <vector>
-
-#include "workloads/framework/host_array.hpp"
-#include "workloads/simulation/nbody/data.hpp"
 #include "workloads/simulation/nbody/journal.hpp"
-#include "workloads/simulation/nbody/particles.hpp"
+#include "workloads/simulation/nbody/kernels.hpp"
 
 namespace crosslane::workloads::nbody {
 
@@ -52,22 +44,21 @@ struct Units {
 /// Where the bodies are and how they move, in `Units`.
 template <class T>
 struct Phase {
-  explicit Phase(std::size_t count) : bodies(count), velocities(count) {}
-
-  HostArray<Body<T>> bodies;
-  HostArray<Vec<T, 3>> velocities;
+  Array<Body<T>> bodies;
+  Array<Vec<T, 3>> velocities;
 };
 
 /// A simulation's input and the host memory for its results.
 template <class T>
 struct System {
-  System(const std::vector<Particle>& particles, const Settings& chosen)
+  System(Setup& setup, const std::vector<Particle>& particles, const Settings& chosen)
       : settings(chosen),
         units(particles, chosen),
         journal(chosen, particles),
-        before(particles.size()),
-        after(particles.size()),
-        accelerations(particles.size()) {
+        before{setup.blank<Body<T>>("bodies", particles.size()),
+               setup.scratch<Vec<T, 3>>(particles.size())},
+        after{setup.scratch<Body<T>>(size()), setup.scratch<Vec<T, 3>>(size())},
+        accelerations(setup.output<Acceleration<T>>("accelerations", size())) {
     const auto in = [](long double unit, double value) { return static_cast<T>(value / unit); };
     for (std::size_t i = 0; i < particles.size(); ++i) {
       const auto& [position, velocity, mass] = particles[i];
@@ -79,15 +70,15 @@ struct System {
     }
   }
 
-  [[nodiscard]] std::int64_t size() const { return std::ssize(before.bodies); }
+  [[nodiscard]] std::int64_t size() const { return before.bodies.size(); }
 
-  /// A phase in the user's units.
-  [[nodiscard]] std::vector<Particle> particles_in(const Phase<T>& phase) const {
+  /// `after` in the user's units.
+  [[nodiscard]] std::vector<Particle> last_particles() const {
     const auto out = [](long double unit, T value) { return static_cast<double>(value * unit); };
-    std::vector<Particle> particles(phase.bodies.size());
+    std::vector<Particle> particles(size());
     for (std::size_t i = 0; i < particles.size(); ++i) {
-      const Body<T>& body = phase.bodies[i];
-      const Vec<T, 3>& v = phase.velocities[i];
+      const Body<T>& body = after.bodies[i];
+      const Vec<T, 3>& v = after.velocities[i];
       particles[i] = {
           {out(units.length, body.x), out(units.length, body.y), out(units.length, body.z)},
           {out(units.speed, v.x), out(units.speed, v.y), out(units.speed, v.z)},
@@ -115,7 +106,7 @@ struct System {
   /// As given, for bodies too light for a `T` beside the heaviest.
   std::vector<double> masses;
   Phase<T> before, after;
-  HostArray<Acceleration<T>> accelerations;
+  Array<Acceleration<T>> accelerations;
 };
 
 }  // namespace crosslane::workloads::nbody

@@ -1,15 +1,12 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <string>
-#include <vector>
+// Tables of particles, as nbody and gas read and write them.
 
+#include "workloads/framework/vocabulary.hpp"
 #include "workloads/io/text/table.hpp"
 
-namespace crosslane::workloads::nbody {
+namespace crosslane::workloads::simulation {
 
-/// A body in the user's units.
 struct Particle {
   std::array<double, 3> position;
   std::array<double, 3> velocity;
@@ -26,12 +23,15 @@ inline void append_row(std::vector<double>& table, const Particle& particle) {
   table.push_back(particle.mass);
 }
 
+/// The table in one of the workload's `files`, if it was given.
+[[nodiscard]] std::optional<io::Table> read_table(Setup& setup, const std::string& name);
+
 /// The rows of `table`. Its header names the columns, else `columns` does (as
 /// "_,m,x,y,z,vx,vy,vz"), else there must be seven. Throws `UsageError`.
 [[nodiscard]] std::vector<Particle> particles_of(const io::Table& table, const std::string& columns,
-                                                 io::Warnings& warnings);
+                                                 Warnings& warnings);
 
-/// A star cluster in equilibrium, with a total mass of 1 and an energy near -1/4.
-[[nodiscard]] std::vector<Particle> plummer_sphere(std::size_t count, std::uint64_t seed);
+/// With `narrows` the numbers are written as f32, if that holds them all.
+void write_particles(const std::string& path, const std::vector<Particle>& particles, bool narrows);
 
-}  // namespace crosslane::workloads::nbody
+}  // namespace crosslane::workloads::simulation

@@ -1,7 +1,7 @@
 #include <bit>
 
 #include "tests/workloads/solved/job.hpp"
-#include "workloads/linear/gemm/data.hpp"
+#include "workloads/linear/data.hpp"
 
 namespace crosslane::workloads::gemm_tests {
 
@@ -64,7 +64,7 @@ TEST_CASE_FIXTURE(Workbench, "gemm keeps its bound over 4096 terms, and TF32 doe
 
 TEST_CASE_FIXTURE(Workbench, "gemm refuses shapes that do not fit") {
   const std::string a = file("1 2 3\n4 5 6\n", "a");
-  CHECK(refusal_of({"gemm", {a}}) == Contains("a second matrix"));
+  CHECK(refusal_of({"gemm", {a}}) == Contains("the file for B is missing"));
   CHECK(refusal_of({"gemm", {a, a}}) == Contains("(2x3) must have as many columns as"));
   CHECK(refusal_of({"gemm", {a, a, a}, {{"transpose-b", ""}}}) == Contains("the product is 2x2"));
   CHECK(refusal_of({"gemm", {a, a}, {{"transpose-b", ""}, {"beta", "1"}}}) == Contains("--beta"));

@@ -3,7 +3,7 @@
 #include "tests/workloads/solved/job.hpp"
 #include "workloads/io/arrays/array.hpp"
 #include "workloads/simulation/nbody/data.hpp"
-#include "workloads/simulation/nbody/particles.hpp"
+#include "workloads/simulation/particles.hpp"
 
 namespace crosslane::workloads {
 namespace {
@@ -100,9 +100,9 @@ TEST_CASE_FIXTURE(Workbench, "a header of particles is understood or refused, ne
   const std::vector<double> right{1, 2, 3, 4, 5, 6, 100};
   const auto read = [&](const std::string& text, const std::string& columns = "") {
     std::vector<double> row;
-    append_row(
-        row,
-        nbody::particles_of(io::read_table(file(text), {}, warnings), columns, warnings).at(0));
+    append_row(row,
+               simulation::particles_of(io::read_table(file(text), {}, warnings), columns, warnings)
+                   .at(0));
     return row;
   };
   for (const char* header : {"mass_kg,x_m,y_m,z_m,vx_ms,vy_ms,vz_ms",

@@ -1,17 +1,12 @@
-#include "workloads/simulation/nbody/particles.hpp"
+#include "workloads/simulation/particles.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <crosslane/error.hpp>
 
-#include <algorithm>
-#include <cctype>
-#include <cmath>
-#include <numbers>
-
-#include <crosslane/compare/random.hpp>
+#include "workloads/framework/files.hpp"
 #include "workloads/io/text/text.hpp"
 
-namespace crosslane::workloads::nbody {
+namespace crosslane::workloads::simulation {
 namespace {
 
 /// For each of `column_names`, its place in the table.
@@ -95,20 +90,15 @@ bool tells_another_order(std::string_view notes) {
   return !std::ranges::is_sorted(order);
 }
 
-std::vector<std::string> split_names(const std::string& list) {
+Places places_by_option(const io::Table& table, const std::string& list) {
   std::vector<std::string> names(1);
-  for (const unsigned char letter : list) {
+  for (const char letter : io::to_lower(list)) {
     if (letter == ',') {
       names.emplace_back();
-    } else if (std::isspace(letter) == 0) {
-      names.back() += static_cast<char>(std::tolower(letter));
+    } else if (!io::is_space(letter)) {
+      names.back() += letter;
     }
   }
-  return names;
-}
-
-Places places_by_option(const io::Table& table, const std::string& list) {
-  const std::vector<std::string> names = split_names(list);
   Places places;
   for (std::size_t place = 0; place < names.size(); ++place) {
     const std::string name = names[place] == "m" ? "mass" : names[place];
@@ -132,7 +122,7 @@ Places places_by_option(const io::Table& table, const std::string& list) {
   return places;
 }
 
-Places find_places(const io::Table& table, const std::string& list, io::Warnings& warnings) {
+Places find_places(const io::Table& table, const std::string& list, Warnings& warnings) {
   Places named = places_by_header(table);
   if (!list.empty()) {
     if (!missing_names(named).empty()) return places_by_option(table, list);
@@ -163,37 +153,21 @@ Places find_places(const io::Table& table, const std::string& list, io::Warnings
                                table.source, cause, table.shape_hint));
 }
 
-/// One body's draws, one after the other.
-class Draws {
- public:
-  Draws(std::uint64_t seed, std::size_t body) : random_(seed, body) {}
-
-  double uniform() { return random_.uniform(count_++); }
-
-  std::array<double, 3> vector_of_length(double length) {
-    const double z = 2 * uniform() - 1;
-    const double angle = 2 * std::numbers::pi * uniform();
-    const double across = length * std::sqrt(1 - z * z);
-    return {across * std::cos(angle), across * std::sin(angle), length * z};
-  }
-
-  /// A speed over the escape speed: q has the density q^2 (1 - q^2)^3.5, which stays below 0.1.
-  double share_of_escape_speed() {
-    while (true) {
-      const double q = uniform();
-      if (0.1 * uniform() < q * q * std::pow(1 - q * q, 3.5)) return q;
-    }
-  }
-
- private:
-  Random random_;
-  std::uint64_t count_ = 0;
-};
+bool fits_float(double value) {
+  return std::abs(value) <= std::numeric_limits<float>::max() && static_cast<float>(value) == value;
+}
 
 }  // namespace
 
+std::optional<io::Table> read_table(Setup& setup, const std::string& name) {
+  if (setup.has_files())
+    return io::read_table(setup.file(name), reading_of(setup), setup.warnings());
+  if (setup.has("columns")) throw UsageError("--columns is for a file, and none is given");
+  return std::nullopt;
+}
+
 std::vector<Particle> particles_of(const io::Table& table, const std::string& columns,
-                                   io::Warnings& warnings) {
+                                   Warnings& warnings) {
   if (table.rows == 0) return {};
   const Places places = find_places(table, columns, warnings);
   std::array<std::vector<double>, column_names.size()> numbers{};
@@ -212,23 +186,17 @@ std::vector<Particle> particles_of(const io::Table& table, const std::string& co
   return particles;
 }
 
-std::vector<Particle> plummer_sphere(std::size_t count, std::uint64_t seed) {
-  constexpr double core_radius = 3 * std::numbers::pi / 16;
-  // The last thousandth of the mass would lie arbitrarily far out.
-  constexpr double kept_mass = 0.999;
-  std::vector<Particle> particles(count);
-  for_each_piece(count, 4096, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      Draws draws(seed, i);
-      const double mass_within = kept_mass * (1 - draws.uniform());
-      const double radius = core_radius / std::sqrt(std::pow(mass_within, -2.0 / 3) - 1);
-      const double escape_speed = std::sqrt(2 / std::hypot(radius, core_radius));
-      particles[i].position = draws.vector_of_length(radius);
-      particles[i].velocity = draws.vector_of_length(escape_speed * draws.share_of_escape_speed());
-      particles[i].mass = 1.0 / static_cast<double>(count);
-    }
-  });
-  return particles;
+void write_particles(const std::string& path, const std::vector<Particle>& particles,
+                     bool narrows) {
+  std::vector<double> table;
+  for (const Particle& particle : particles) append_row(table, particle);
+  const std::vector<std::string> header(column_names.begin(), column_names.end());
+  const std::vector<std::size_t> shape{particles.size(), header.size()};
+  if (narrows && std::ranges::all_of(table, fits_float)) {
+    io::write_array<float>(path, std::vector<float>(table.begin(), table.end()), shape, header);
+  } else {
+    io::write_array<double>(path, table, shape, header);
+  }
 }
 
-}  // namespace crosslane::workloads::nbody
+}  // namespace crosslane::workloads::simulation

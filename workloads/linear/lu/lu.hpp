@@ -1,9 +1,0 @@
-#pragma once
-
-#include "workloads/framework/problem.hpp"
-
-namespace crosslane::workloads::lu {
-
-Workload lu_workload();
-
-}  // namespace crosslane::workloads::lu

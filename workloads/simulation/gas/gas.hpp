@@ -1,9 +1,0 @@
-#pragma once
-
-#include "workloads/framework/problem.hpp"
-
-namespace crosslane::workloads::gas {
-
-Workload gas_workload();
-
-}  // namespace crosslane::workloads::gas
