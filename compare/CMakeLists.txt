@@ -66,6 +66,7 @@ add_library(crosslane_tool_library STATIC
   report/json/json.cpp
   report/text/comparison_table.cpp
   report/text/csv.cpp
+  report/text/difference_table.cpp
   report/text/text.cpp
   report/text/verdicts.cpp
   results/difference.cpp

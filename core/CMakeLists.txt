@@ -55,17 +55,18 @@ add_library(crosslane SHARED
   runtime/kernel_store.cpp
   runtime/launch.cpp
   runtime/launch_bounds.cpp
-  runtime/library.cpp
   runtime/modules.cpp
   runtime/native.cpp
   runtime/overlap.cpp
   runtime/queue.cpp
   runtime/selection.cpp
+  runtime/services.cpp
   runtime/timeline.cpp
   runtime/trace_file.cpp
   runtime/view.cpp
   support/fork_mark.cpp
   support/hash.cpp
+  support/library.cpp
   support/memory_limits.cpp
   support/printable.cpp
   support/process.cpp

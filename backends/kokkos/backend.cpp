@@ -4,7 +4,7 @@
 #include "backends/common/simd/target.hpp"
 #include "backends/kokkos/devices.hpp"
 #include "backends/kokkos/find_kokkos.hpp"
-#include "core/runtime/modules.hpp"
+#include "core/runtime/services.hpp"
 #include "core/support/shared_library.hpp"
 
 #include <crosslane/library.hpp>
@@ -28,10 +28,7 @@ std::string starter_file() { return module_folder() + "/kokkos/starter.so"; }
 /// Kokkos aborts where it finds no GPU, so this must not ask it.
 DeviceInfo default_hardware() {
   if (default_space == "Cuda" || default_space == "HIP") {
-    return runtime::find_module(default_space == "Cuda" ? "cuda" : "hip")
-        .loaded()
-        .devices()
-        .front();
+    return runtime::devices_of(default_space == "Cuda" ? "cuda" : "hip").front();
   }
   DeviceInfo info = simd::host_target().description.info;
   info.traits.compute_units =

@@ -1,6 +1,6 @@
 #include "backends/kokkos/devices.hpp"
 #include "backends/kokkos/loans.hpp"
-#include "core/runtime/selection.hpp"
+#include "core/runtime/services.hpp"
 
 #include <fmt/core.h>
 

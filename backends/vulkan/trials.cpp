@@ -1,7 +1,7 @@
 #include "backends/vulkan/trials.hpp"
 
 #include "core/compiler/ir/builder.hpp"
-#include "core/runtime/disk_cache.hpp"
+#include "core/runtime/services.hpp"
 
 #include <fmt/core.h>
 
@@ -66,9 +66,8 @@ std::unique_ptr<backend::Program> load_trial(const ir::Function& kernel, backend
   // A program whose own kernels are in the cache should not have to start shaderc.
   const std::string key =
       fmt::format("{}\n{}\n{}", description.loader(), description.architecture, source);
-  std::optional<std::string> binary = runtime::find_cached(key);
-  if (!binary) runtime::store_cached(key, binary.emplace(compiler.compile(source)));
-  return device.load(lowered, *binary);
+  return device.load(lowered,
+                     runtime::cached_binary(key, [&] { return compiler.compile(source); }));
 }
 
 void run_in_place(backend::Program& program, backend::Device& device, backend::Queue& queue,

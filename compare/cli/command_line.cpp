@@ -15,6 +15,7 @@
 
 #include "compare/cli/option_table.hpp"
 #include "compare/cli/program.hpp"
+#include "compare/results/split_list.hpp"
 #include "compare/survey/survey.hpp"
 #include "workloads/catalogue.hpp"
 

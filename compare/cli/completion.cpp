@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "compare/cli/option_table.hpp"
+#include "compare/results/split_list.hpp"
 #include "compare/survey/survey.hpp"
 #include "workloads/io/text/text.hpp"
 

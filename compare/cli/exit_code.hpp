@@ -1,12 +1,12 @@
 #pragma once
 
 #include <crosslane/error.hpp>
+#include <crosslane/host_memory.hpp>
 
 #include <exception>
 #include <new>
 #include <string>
 
-#include "core/support/memory_limits.hpp"
 #include "workloads/io/too_large.hpp"
 
 namespace crosslane::tool {
@@ -25,12 +25,12 @@ inline int exit_code_for(const std::exception& error) {
 
 /// For the end of a message on a driver's failure.
 inline std::string ulimit_as_suspect() {
-  const std::string limit = support::describe_memory_ulimit();
+  const std::string limit = describe_memory_ulimit();
   return limit.empty() ? "" : " (" + limit + ", which may be too little for a driver)";
 }
 
 inline std::string describe(const std::exception& error) {
-  if (dynamic_cast<const std::bad_alloc*>(&error)) return support::describe_exhausted_memory();
+  if (dynamic_cast<const std::bad_alloc*>(&error)) return describe_exhausted_memory();
   const std::string text = error.what();
   const bool lacks_cause =
       dynamic_cast<const DeviceError*>(&error) && text.find("ulimit") == std::string::npos;

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <crosslane/error.hpp>
+#include <crosslane/printable.hpp>
 
 #include <cerrno>
 #include <cstdio>
@@ -12,7 +13,6 @@
 
 #include "compare/cli/program.hpp"
 #include "compare/results/stopwatch.hpp"
-#include "core/support/printable.hpp"
 
 namespace crosslane::tool {
 namespace {
@@ -25,7 +25,7 @@ void print_error(std::string_view text) { std::fwrite(text.data(), 1, text.size(
 
 void replace_status(std::string_view status) {
   if (status == shown_status) return;
-  print_error(fmt::format("\r\x1b[K{}", support::printable(status)));
+  print_error(fmt::format("\r\x1b[K{}", printable(status)));
   shown_status = status;
 }
 
@@ -33,7 +33,7 @@ void replace_status(std::string_view status) {
 
 void print_out(std::string_view text) {
   replace_status("");
-  const std::string shown = support::printable(text);
+  const std::string shown = printable(text);
   if (std::fputs(shown.c_str(), stdout) >= 0 && std::fflush(stdout) == 0) return;
   throw UsageError(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
 }
@@ -49,7 +49,7 @@ bool is_standard_output(const std::string& path) {
 
 void say(std::string_view message) {
   replace_status("");
-  print_error(support::printable(
+  print_error(printable(
       fmt::format("{}: {}{}", program().name, message, message.ends_with('\n') ? "" : "\n")));
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
+#include <crosslane/printable.hpp>
 
 #include <algorithm>
 #include <cerrno>
@@ -13,7 +14,6 @@
 #include "compare/measure/tunables.hpp"
 #include "compare/report/json/json.hpp"
 #include "compare/report/text/text.hpp"
-#include "core/support/printable.hpp"
 #include "workloads/io/output_file.hpp"
 #include "workloads/io/publishing.hpp"
 #include "workloads/io/text/text.hpp"
@@ -66,7 +66,7 @@ void create_folders(const std::string& path) {
 /// A name that every file system takes, and no program takes for a path or an option.
 std::string plain_stem(std::string name) {
   constexpr std::size_t longest = 120;
-  name = support::printable(name.substr(0, longest));
+  name = printable(name.substr(0, longest));
   std::ranges::replace_if(
       name, [](char c) { return io::contains("/\\:*?\"<>|\t\n", {&c, 1}); }, '_');
   if (name.starts_with('.') || name.starts_with('-')) name[0] = '_';

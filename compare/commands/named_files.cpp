@@ -4,14 +4,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <crosslane/error.hpp>
+#include <crosslane/timeline.hpp>
+#include <crosslane/tuner.hpp>
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 
 #include "compare/cli/terminal.hpp"
-#include "core/runtime/trace_file.hpp"
-#include "core/support/environment.hpp"
-#include "core/tuning/file.hpp"
 #include "workloads/io/output_file.hpp"
 
 namespace crosslane::tool {
@@ -71,7 +71,7 @@ void add_workload_files(const Settings& settings, bool outputs, std::vector<Name
 
 std::vector<NamedFile> files_read(const Settings& settings) {
   std::vector<NamedFile> files{{"--expect", settings.expected},
-                               {"the tuning file", tuning::file_path()},
+                               {"the tuning file", tuning_file_path()},
                                {"this program", "/proc/self/exe"}};
   for (const std::string& path : settings.request.files) files.push_back({"", path});
   add_workload_files(settings, false, files);
@@ -85,7 +85,7 @@ std::vector<NamedFile> files_written(const Settings& settings) {
       {"--plot", settings.plot},
       {"--csv", settings.csv},
       {"--report", settings.report},
-      {settings.trace.empty() ? runtime::trace_variable : "--trace", trace_path(settings)}};
+      {settings.trace.empty() ? timeline_variable : "--trace", trace_path(settings)}};
   add_workload_files(settings, true, files);
   std::erase_if(files, [](const NamedFile& file) { return file.path.empty(); });
   return files;
@@ -104,8 +104,8 @@ std::vector<NamedFile> files_written(const Settings& settings) {
 
 std::string trace_path(const Settings& settings) {
   if (settings.command != Command::run && !settings.measures_rows()) return {};
-  return settings.trace.empty() ? std::string(support::environment_value(runtime::trace_variable))
-                                : settings.trace;
+  const char* const named = std::getenv(timeline_variable);
+  return settings.trace.empty() && named != nullptr ? named : settings.trace;
 }
 
 void require_separate_files(const Settings& settings, const std::vector<std::string>& more) {

@@ -7,6 +7,7 @@
 #include "compare/commands/commands.hpp"
 #include "compare/report/html/page.hpp"
 #include "compare/report/json/json.hpp"
+#include "compare/report/text/difference_table.hpp"
 #include "compare/results/difference.hpp"
 #include "compare/results/private_names.hpp"
 #include "workloads/io/output_file.hpp"

@@ -50,9 +50,8 @@ void handle_signals() {
 
 /// PoCL lets `bad_alloc` pass through its locks, and then hangs.
 void leave_when_ulimit_is_met() {
-  if (support::describe_memory_ulimit().empty()) return;
-  static const std::string& exhausted =
-      *new std::string(": " + support::describe_exhausted_memory() + "\n");
+  if (describe_memory_ulimit().empty()) return;
+  static const std::string& exhausted = *new std::string(": " + describe_exhausted_memory() + "\n");
   std::set_new_handler([] { leave(exhausted, exit_device_failed); });
 }
 

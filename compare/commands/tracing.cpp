@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <crosslane/error.hpp>
 #include <crosslane/ranks.hpp>
+#include <crosslane/timeline.hpp>
 
 #include <cerrno>
 #include <cstdio>
@@ -12,7 +13,6 @@
 
 #include "compare/cli/terminal.hpp"
 #include "compare/commands/named_files.hpp"
-#include "core/runtime/trace_file.hpp"
 #include "workloads/io/output_file.hpp"
 
 namespace crosslane::tool {
@@ -32,7 +32,7 @@ int with_trace(const Settings& settings, int (*command)(const Settings&)) {
   const std::string path = trace_path(settings);
   if (path.empty()) return command(settings);
   if (Ranks::world().index() != 0) {
-    unsetenv(runtime::trace_variable);
+    unsetenv(timeline_variable);
     return command(settings);
   }
   check_trace_path(path);
@@ -43,9 +43,8 @@ int with_trace(const Settings& settings, int (*command)(const Settings&)) {
     throw UsageError(fmt::format("--trace needs a temporary file: {}", std::strerror(errno)));
   }
   fcntl(fileno(spool.get()), F_SETFD, 0);
-  setenv(runtime::trace_variable, fmt::format("/proc/self/fd/{}", fileno(spool.get())).c_str(), 1);
-  // While this process has it open, a child adds to it and does not start it afresh.
-  if (runtime::TraceFile::get() == nullptr) throw UsageError("cannot write " + path);
+  setenv(timeline_variable, fmt::format("/proc/self/fd/{}", fileno(spool.get())).c_str(), 1);
+  if (!start_timeline()) throw UsageError("cannot write " + path);
 
   const int code = command(settings);
   io::OutputFile file(path);

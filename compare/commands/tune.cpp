@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <crosslane/ranks.hpp>
+#include <crosslane/tuner.hpp>
 
 #include <algorithm>
 
@@ -11,7 +12,7 @@
 #include "compare/measure/tuning.hpp"
 #include "compare/report/json/json.hpp"
 #include "compare/report/text/text.hpp"
-#include "core/tuning/search.hpp"
+#include "compare/results/split_list.hpp"
 
 namespace crosslane::tool {
 namespace {
@@ -44,7 +45,7 @@ std::string tuning_text(const Tuning& tuning, const Settings& settings, const st
     lines.push_back(
         {"  tuned", fmt::format("{}, {:.2f} times as fast", format_seconds(result.seconds),
                                 result.default_seconds / result.seconds)});
-    lines.push_back({"  with", tuning::describe(result.tunables)});
+    lines.push_back({"  with", describe_tunables(result.tunables)});
     lines.push_back({"  saved", result.saved ? "in " + file : "nowhere; --tune sets the values"});
   }
   lines.push_back({"  tried", tally_of_trials(result)});
@@ -57,7 +58,7 @@ void warn_of_bad_trials(const Tuning& tuning) {
     if (trial.status == TuneTrial::Status::timed || trial.status == TuneTrial::Status::invalid)
       continue;
     warn(fmt::format("{} on {} with {}: {}: {}", tuning.workload, tuning.device,
-                     tuning::describe(trial.tunables), name_of(trial.status), trial.reason));
+                     describe_tunables(trial.tunables), name_of(trial.status), trial.reason));
   }
 }
 

@@ -9,6 +9,7 @@
 #include "compare/cli/interruption.hpp"
 #include "compare/cli/program.hpp"
 #include "compare/cli/terminal.hpp"
+#include "compare/measure/machine.hpp"
 #include "compare/measure/supervisor.hpp"
 #include "compare/peers/lines.hpp"
 #include "compare/peers/registry.hpp"
@@ -61,6 +62,15 @@ Point point_for(const workloads::Workload& workload, const Variant& variant) {
   return point;
 }
 
+std::vector<std::string> peers_beside(const std::string& workload, const std::string& backend) {
+  if (!program().is_users) return peers::peers_for(workload, backend);
+  std::vector<std::string> names;
+  for (const UsersPeer& peer : program().peers) {
+    if (peer.workload == workload && peer.backend == backend) names.push_back(peer.name);
+  }
+  return names;
+}
+
 class Campaign {
  public:
   Campaign(const Settings& settings, Comparison& comparison, std::vector<Row> broken)
@@ -89,7 +99,7 @@ class Campaign {
       for (Row& row : rows) {
         if (is_survey()) {
           describe_version(row);
-        } else if (settings_.peers && row.status != Status::unavailable) {
+        } else if (settings_.peers && !program().is_users && row.status != Status::unavailable) {
           row.lines_of_code = peers::lines_of_code(row.workload, row.peer);
         }
         hold_against_ceilings(row, comparison_.machine);
@@ -137,7 +147,7 @@ class Campaign {
       std::vector<std::string> peers = our_versions(blank.workload);
       if (settings_.peers) {
         std::ranges::move(is_survey() ? survey_peers(blank.workload, info.backend)
-                                      : peers::peers_for(blank.workload, info.backend),
+                                      : peers_beside(blank.workload, info.backend),
                           std::back_inserter(peers));
       }
       add_rows(info.id, peers);

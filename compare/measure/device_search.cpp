@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "compare/measure/teamwork.hpp"
+#include "compare/results/split_list.hpp"
 
 namespace crosslane::tool {
 namespace {

@@ -1,4 +1,4 @@
-#include "compare/results/machine.hpp"
+#include "compare/measure/machine.hpp"
 
 #include <fmt/format.h>
 #include <sys/utsname.h>
@@ -8,7 +8,6 @@
 #include <ctime>
 #include <fstream>
 
-#include "compare/report/text/text.hpp"
 #include "host_build.hpp"
 
 namespace crosslane::tool {
@@ -36,17 +35,6 @@ Machine describe_machine(DeviceList devices) {
           .compiler = host_compiler,
           .compiler_options = host_compiler_options,
           .devices = std::move(devices)};
-}
-
-std::string describe_ceilings(const Ceilings& ceilings) {
-  const auto giga = [](std::optional<double> rate) {
-    return format_figure(rate.value_or(0) / 1e9);
-  };
-  std::string text = fmt::format("ceilings: memory {} GB/s; f32 {} GFLOP/s", giga(ceilings.memory),
-                                 giga(ceilings.f32_operations));
-  if (ceilings.f64_operations)
-    text += fmt::format("; f64 {} GFLOP/s", giga(ceilings.f64_operations));
-  return text;
 }
 
 std::string date_now() {

@@ -12,16 +12,14 @@
 #include "compare/measure/cache_flush.hpp"
 #include "compare/measure/child.hpp"
 #include "compare/measure/tunables.hpp"
+#include "compare/results/split_list.hpp"
 #include "compare/results/stopwatch.hpp"
-#include "core/tuning/job.hpp"
 #include "workloads/catalogue.hpp"
 #include "workloads/framework/hash.hpp"
 
 namespace crosslane::tool {
 namespace searcher {
 namespace {
-
-using tuning::Candidate;
 
 // The arguments: this flag, the workload, the device, the seconds, the leader, the number of tried
 // candidates, each of those, and the user's command line.
@@ -31,14 +29,14 @@ constexpr std::size_t first_tried = 6;
 /// Seconds beyond the budget in which a driver starts and the defaults compile.
 constexpr double allowance_for_defaults = 60;
 
-std::string to_argument(const Candidate& candidate) {
+std::string to_argument(const TuneCandidate& candidate) {
   std::string text;
   for (const auto& [name, value] : candidate) text += fmt::format("{}={}\n", name, value);
   return text;
 }
 
-Candidate from_argument(const std::string& text) {
-  Candidate candidate;
+TuneCandidate from_argument(const std::string& text) {
+  TuneCandidate candidate;
   for (const std::string& line : split_list(text, '\n')) {
     const std::size_t equals = line.rfind('=');
     if (equals == std::string::npos) continue;
@@ -48,7 +46,7 @@ Candidate from_argument(const std::string& text) {
 }
 
 /// A problem's step, checked and timed as `compare` does it.
-class StepJob final : public tuning::Job {
+class StepJob final : public TuneJob {
  public:
   StepJob(workloads::Problem& problem, const Device& device, double budget)
       : problem_(problem),
@@ -59,7 +57,7 @@ class StepJob final : public tuning::Job {
     run_->upload();
   }
 
-  void prepare(const Candidate& candidate, bool checked) override {
+  void prepare(const TuneCandidate& candidate, bool checked) override {
     constexpr double least_allowance = 2;
     announce(candidate, candidate.empty()
                             ? budget_ + allowance_for_defaults
@@ -98,11 +96,11 @@ class StepJob final : public tuning::Job {
   void judged(const TuneTrial& trial, bool leads) override {
     send_to_parent(
         {.kind = Message::Kind::trial,
-         .tuning = {.tunables = leads ? trial.tunables : Candidate(), .trials = {trial}}});
+         .tuning = {.tunables = leads ? trial.tunables : TuneCandidate(), .trials = {trial}}});
   }
 
  private:
-  void announce(const Candidate& candidate, double seconds) {
+  void announce(const TuneCandidate& candidate, double seconds) {
     announced_ = candidate;
     send_to_parent({.seconds = seconds, .tuning = {.tunables = candidate}});
   }
@@ -112,7 +110,7 @@ class StepJob final : public tuning::Job {
   DeviceFlush flush_;
   std::unique_ptr<workloads::Run> run_;
   double budget_;
-  Candidate announced_;
+  TuneCandidate announced_;
   Stopwatch since_prepared_;
   /// Of the defaults' first run, with compiling.
   double first_seconds_ = 0;
@@ -120,7 +118,7 @@ class StepJob final : public tuning::Job {
   std::set<std::uint64_t> right_outputs_;
 };
 
-void search(const workloads::Workload& workload, const std::string& device_name, tuning::Plan plan,
+void search(const workloads::Workload& workload, const std::string& device_name, TunePlan plan,
             const Settings& settings) {
   const Stopwatch watch;
   io::Warnings warnings;
@@ -135,7 +133,7 @@ void search(const workloads::Workload& workload, const std::string& device_name,
 
   StepJob job(*problem, device, settings.time_limit);
   plan.seconds -= watch.seconds();
-  const TuneResult result = tuning::tune(device, job, plan);
+  const TuneResult result = crosslane::tune(device, job, plan);
   for (const std::string& name :
        unread_tunables(settings.device_options.tunables, tunables_of(device.compiled_kernels()))) {
     send_warning(fmt::format("no kernel of {} read the tunable '{}'", workload.name, name));
@@ -147,7 +145,7 @@ void search(const workloads::Workload& workload, const std::string& device_name,
 }  // namespace searcher
 
 std::vector<std::string> searcher_arguments(const std::string& workload, const std::string& device,
-                                            const tuning::Plan& plan, const Settings& settings) {
+                                            const TunePlan& plan, const Settings& settings) {
   std::vector<std::string> arguments{
       std::string(searcher::flag),
       workload,
@@ -169,8 +167,8 @@ int serve_as_searcher(const std::vector<std::string>& arguments,
   attach_to_parent();
   set_warning_handler(send_warning);
   try {
-    tuning::Plan plan{static_cast<double>(std::stoll(arguments[3])) / 1000,
-                      searcher::from_argument(arguments[4])};
+    TunePlan plan{static_cast<double>(std::stoll(arguments[3])) / 1000,
+                  searcher::from_argument(arguments[4])};
     auto word = arguments.begin() + searcher::first_tried;
     while (plan.tried.size() < std::stoul(arguments[5])) {
       plan.tried.push_back(searcher::from_argument(*word++));

@@ -3,13 +3,14 @@
 // The child process of `tune`.
 
 #include "compare/cli/settings.hpp"
-#include "core/tuning/search.hpp"
+
+#include <crosslane/tune_job.hpp>
 
 namespace crosslane::tool {
 
 [[nodiscard]] std::vector<std::string> searcher_arguments(const std::string& workload,
                                                           const std::string& device,
-                                                          const tuning::Plan& plan,
+                                                          const TunePlan& plan,
                                                           const Settings& settings);
 
 [[nodiscard]] bool is_searcher_call(const std::vector<std::string>& arguments);

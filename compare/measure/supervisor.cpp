@@ -13,6 +13,7 @@
 #include "compare/cli/terminal.hpp"
 #include "compare/measure/child.hpp"
 #include "compare/measure/teamwork.hpp"
+#include "compare/results/split_list.hpp"
 #include "compare/results/stopwatch.hpp"
 
 namespace crosslane::tool {

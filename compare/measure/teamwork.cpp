@@ -8,7 +8,7 @@
 #include "compare/cli/exit_code.hpp"
 #include "compare/cli/program.hpp"
 #include "compare/cli/terminal.hpp"
-#include "core/spread/launcher.hpp"
+#include "compare/results/split_list.hpp"
 #include "workloads/io/output_file.hpp"
 
 namespace crosslane::tool {
@@ -107,8 +107,7 @@ int fail_with(const std::exception& error) {
     }
   } catch (const UnavailableError&) {
     // Without MPI, it is the launcher that ends the others once the first rank has spoken.
-    const auto launched = spread::launched_as();
-    if (launched && launched->index != 0) std::this_thread::sleep_for(std::chrono::seconds(10));
+    if (Ranks::launched_index() != 0) std::this_thread::sleep_for(std::chrono::seconds(10));
   }
   say(describe(error));
   return code;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compare/cli/settings.hpp"
+#include "compare/results/contribution.hpp"
 #include "workloads/framework/spreading.hpp"
 
 namespace crosslane::tool {
@@ -32,13 +33,6 @@ void require_same_request(const Ranks& ranks, const Settings& settings);
 
 /// Moves all ranks' warnings to the first.
 void gather_warnings(const Ranks& ranks, io::Warnings& warnings);
-
-/// What one device of one rank has done.
-struct Contribution {
-  int rank = 0;
-  std::string device;
-  Share share;
-};
 
 /// Those of all ranks.
 [[nodiscard]] std::vector<Contribution> contributions_to(const Spread& spread);

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "compare/cli/terminal.hpp"
-#include "core/tuning/search.hpp"
 
 namespace crosslane::tool {
 
@@ -29,7 +28,7 @@ std::vector<Tunable> tuned_values(const Team& team) {
 }
 
 std::string describe_tuned(const std::vector<Tunable>& tuned) {
-  return "tuned with " + tuning::describe(tuned) + "; --no-tuning takes the defaults";
+  return "tuned with " + describe_tunables(tuned) + "; --no-tuning takes the defaults";
 }
 
 std::vector<std::string> unread_tunables(const std::vector<Tunable>& set,

@@ -39,8 +39,8 @@ class SearchWatch {
     });
   }
 
-  [[nodiscard]] tuning::Plan plan() const {
-    tuning::Plan next{settings_.time_limit - watch_.seconds()};
+  [[nodiscard]] TunePlan plan() const {
+    TunePlan next{settings_.time_limit - watch_.seconds()};
     if (!leaders_.empty()) next.leader = leaders_.back();
     for (const TuneTrial& trial : trials_) next.tried.push_back(trial.tunables);
     return next;
@@ -58,7 +58,7 @@ class SearchWatch {
   /// True if the search came to its end.
   bool follow_child() {
     Child child(searcher_arguments(tuning_.workload, device_name_, plan(), settings_));
-    tuning::Candidate running;
+    TuneCandidate running;
     double allowance = Message().seconds;
     while (std::optional<Message> message = child.receive(allowance)) {
       switch (message->kind) {
@@ -99,7 +99,7 @@ class SearchWatch {
   Tuning tuning_;
   std::vector<TuneTrial> trials_;
   /// Each was the best of its time, and is not known to be bad.
-  std::vector<tuning::Candidate> leaders_;
+  std::vector<TuneCandidate> leaders_;
 };
 
 }  // namespace

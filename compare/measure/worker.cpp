@@ -17,6 +17,7 @@
 #include "compare/measure/own_contestants.hpp"
 #include "compare/measure/teamwork.hpp"
 #include "compare/peers/registry.hpp"
+#include "compare/results/split_list.hpp"
 #include "compare/survey/survey.hpp"
 #include "workloads/catalogue.hpp"
 

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <crosslane/printable.hpp>
 
 #include "compare/cli/exit_code.hpp"
 #include "compare/cli/option_table.hpp"
@@ -8,7 +9,6 @@
 #include "compare/commands/tool.hpp"
 #include "compare/own/problem.hpp"
 #include "compare/results/row.hpp"
-#include "core/support/printable.hpp"
 #include "workloads/io/images/image.hpp"
 #include "workloads/io/output_file.hpp"
 
@@ -99,8 +99,7 @@ namespace crosslane {
 
 int compare::main(int argc, char** argv, const std::vector<Workload>& workloads) {
   const std::string path = argc > 0 ? argv[0] : "program";
-  tool::program() = {.name = support::printable(path.substr(path.rfind('/') + 1)),
-                     .is_users = true};
+  tool::program() = {.name = printable(path.substr(path.rfind('/') + 1)), .is_users = true};
   std::vector<crosslane::workloads::Workload> catalogue;
   try {
     if (workloads.empty()) throw UsageError("the program has no workload");

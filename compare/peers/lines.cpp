@@ -2,8 +2,6 @@
 
 #include <array>
 
-#include "compare/cli/program.hpp"
-
 namespace crosslane::peers {
 namespace {
 
@@ -23,7 +21,6 @@ constexpr auto counted_sources = std::to_array<const char*>({
 });
 
 const CountedVersion* find_counted(std::string_view workload, std::string_view peer) {
-  if (tool::program().is_users) return nullptr;
   for (const CountedVersion& version : counted_versions) {
     if (version.workload == workload && version.peer == peer) return &version;
   }

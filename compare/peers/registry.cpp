@@ -8,13 +8,11 @@
 #include <algorithm>
 #include <array>
 
-#include "compare/cli/program.hpp"
-#include "compare/cli/settings.hpp"
-
 namespace crosslane::peers {
 namespace {
 
 constexpr std::string_view module_version =
+#include "compare/results/split_list.hpp"
 #include "peer_version.inc"
     ;
 
@@ -64,10 +62,6 @@ constexpr auto registrations = std::to_array<Registration>({
 
 std::vector<std::string> peers_for(std::string_view workload, std::string_view backend) {
   std::vector<std::string> names;
-  for (const tool::UsersPeer& peer : tool::program().peers) {
-    if (peer.workload == workload && peer.backend == backend) names.push_back(peer.name);
-  }
-  if (tool::program().is_users) return names;
   for (const Registration& peer : registrations) {
     if (peer.backend != backend) continue;
     if (std::ranges::count(tool::split_list(peer.workloads), workload) > 0) {

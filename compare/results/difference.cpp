@@ -1,26 +1,23 @@
 #include "compare/results/difference.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
-
-#include "compare/report/text/text.hpp"
 
 namespace crosslane::tool {
 namespace {
 
-std::string contestant_name(const Row& row) {
-  if (row.peer == serial_peer) return row.peer;
-  return row.peer.empty() ? row.device : row.device + " peer " + row.peer;
+using Identity = std::vector<std::string>;
+
+Identity identity_of(const Row& row) {
+  return {row.workload, case_name(row), row.device, row.peer};
 }
 
-Cells identity_of(const Row& row) { return {row.workload, case_name(row), row.device, row.peer}; }
-
 /// That of a row that failed before its input was read, and so knows neither size nor type.
-Cells bare_identity_of(const Row& row) {
+Identity bare_identity_of(const Row& row) {
   return {row.workload, describe_point(row.varied), row.device, row.peer, "unread"};
 }
 
@@ -88,11 +85,6 @@ std::vector<std::string> warnings_on(const SavedComparison& before, const SavedC
   return warnings;
 }
 
-std::string outcome_cell(const Row* row) {
-  if (!row) return "";
-  return row->status == Status::ok ? format_seconds(row->seconds.kernel) : name_of(row->status);
-}
-
 }  // namespace
 
 std::size_t Difference::count(Change change) const {
@@ -101,7 +93,7 @@ std::size_t Difference::count(Change change) const {
 
 Difference difference_of(const SavedComparison& before, const SavedComparison& after,
                          double tolerance) {
-  std::multimap<Cells, const Row*> unmatched;
+  std::multimap<Identity, const Row*> unmatched;
   for (const Row& row : after.rows) {
     const bool unread = row.status != Status::ok && row.facts.type.empty();
     unmatched.emplace(unread ? bare_identity_of(row) : identity_of(row), &row);
@@ -109,7 +101,7 @@ Difference difference_of(const SavedComparison& before, const SavedComparison& a
   Difference difference;
   std::set<const Row*> matched;
   for (const Row& row : before.rows) {
-    Cells identity = identity_of(row);
+    Identity identity = identity_of(row);
     if (!unmatched.contains(identity)) identity = bare_identity_of(row);
     const auto [first, last] = unmatched.equal_range(identity);
     if (first == last) {
@@ -125,28 +117,6 @@ Difference difference_of(const SavedComparison& before, const SavedComparison& a
   }
   difference.warnings = warnings_on(before, after, difference.rows);
   return difference;
-}
-
-std::string difference_table(const Difference& difference) {
-  std::vector<Cells> lines{{"", "old", "new", "change", "noise", ""}};
-  std::string heading;
-  for (const RowChange& pair : difference.rows) {
-    const std::string name = pair.row().workload + ", " + case_name(pair.row());
-    if (name != heading) lines.push_back({name});
-    heading = name;
-    lines.push_back(
-        {"  " + contestant_name(pair.row()), outcome_cell(pair.before), outcome_cell(pair.after),
-         pair.ratio ? fmt::format("{:+.1f}%", 100 * (*pair.ratio - 1)) : "",
-         pair.noise ? fmt::format("{:.1f}%", 100 * *pair.noise) : "", name_of(pair.change)});
-  }
-  Cells counts;
-  for (int k = 0; k <= static_cast<int>(Change::added); ++k) {
-    const std::size_t count = difference.count(static_cast<Change>(k));
-    if (count > 0) counts.push_back(fmt::format("{} {}", count, name_of(static_cast<Change>(k))));
-  }
-  return fmt::format("{}\nRows by their median kernel time: {}.\n",
-                     format_columns(lines, "lrrrrl", 1),
-                     counts.empty() ? "none" : fmt::to_string(fmt::join(counts, ", ")));
 }
 
 }  // namespace crosslane::tool

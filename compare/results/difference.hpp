@@ -42,6 +42,4 @@ struct Difference {
 [[nodiscard]] Difference difference_of(const SavedComparison& before, const SavedComparison& after,
                                        double tolerance);
 
-[[nodiscard]] std::string difference_table(const Difference& difference);
-
 }  // namespace crosslane::tool

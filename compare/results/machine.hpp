@@ -22,12 +22,4 @@ struct Machine {
   CeilingsByDevice ceilings;
 };
 
-[[nodiscard]] Machine describe_machine(DeviceList devices);
-
-/// The memory and arithmetic ceilings, in a line.
-[[nodiscard]] std::string describe_ceilings(const Ceilings& ceilings);
-
-/// The present time, as `Comparison::date` has it.
-[[nodiscard]] std::string date_now();
-
 }  // namespace crosslane::tool

@@ -1,11 +1,10 @@
 #include "compare/results/private_names.hpp"
+#include "compare/results/split_list.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
-
-#include "compare/cli/settings.hpp"
 
 namespace crosslane::tool {
 namespace {

@@ -9,7 +9,7 @@
 #include <cmath>
 #include <functional>
 
-#include "compare/cli/settings.hpp"
+#include "compare/results/split_list.hpp"
 #include "workloads/io/text/number.hpp"
 
 namespace crosslane::tool {

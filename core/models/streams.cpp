@@ -1,6 +1,7 @@
 #include "core/compiler/ir/evaluate.hpp"
+#include "core/compiler/ir/function.hpp"
 #include "core/models/fusion/kernels.hpp"
-#include "core/runtime/state.hpp"
+#include "core/runtime/views.hpp"
 
 #include <fmt/core.h>
 

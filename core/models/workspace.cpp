@@ -1,6 +1,6 @@
 #include "core/models/workspace.hpp"
 
-#include "core/runtime/state.hpp"
+#include "core/runtime/views.hpp"
 
 #include <algorithm>
 
@@ -9,9 +9,8 @@ namespace crosslane::detail {
 // An interpreter must see each write.
 Workspace::Workspace(Device device)
     : device_(std::move(device)),
-      is_host_addressable_(
-          device_.info().shares_host_memory && !device_.info().simulated &&
-          device_.buffer<std::uint8_t>(1).raw().storage->memory->native().is_address) {}
+      is_host_addressable_(device_.info().shares_host_memory && !device_.info().simulated &&
+                           buffer_address(device_.buffer<std::uint8_t>(1).raw()) != nullptr) {}
 
 std::shared_ptr<Workspace> Workspace::of(const Device& device) {
   static std::mutex mutex;

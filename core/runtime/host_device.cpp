@@ -91,13 +91,12 @@ std::atomic<std::int64_t> promised_bytes = 0;
 
 void require_room_for(std::int64_t bytes) {
   const auto wanted = static_cast<double>(bytes);
-  if (const std::string shortage = support::memory_shortage(wanted, {.with_swap = true});
-      !shortage.empty())
+  if (const std::string shortage = memory_shortage(wanted, {.with_swap = true}); !shortage.empty())
     throw OutOfMemoryError("the host is out of memory: a buffer " + shortage);
   const std::int64_t promised = promised_bytes;
   if (wanted + static_cast<double>(promised) <= support::usable_memory({.with_swap = true})) return;
   throw OutOfMemoryError(fmt::format("{} bytes were asked for beside {} in other buffers, and {}",
-                                     bytes, promised, support::describe_exhausted_memory()));
+                                     bytes, promised, describe_exhausted_memory()));
 }
 
 }  // namespace
@@ -112,8 +111,8 @@ std::shared_ptr<void> allocate_host(std::int64_t bytes) {
   if (counted > 0) require_room_for(bytes);
   void* memory = nullptr;
   if (posix_memalign(&memory, is_large ? huge_page : cache_line, size) != 0) {
-    throw OutOfMemoryError(fmt::format("{} bytes were asked for, and {}", bytes,
-                                       support::describe_exhausted_memory()));
+    throw OutOfMemoryError(
+        fmt::format("{} bytes were asked for, and {}", bytes, describe_exhausted_memory()));
   }
   if (is_large) madvise(memory, size, MADV_HUGEPAGE);
   promised_bytes += counted;

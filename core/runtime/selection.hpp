@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/runtime/backend.hpp"
+#include "core/runtime/services.hpp"
 
 #include <tuple>
 
@@ -10,8 +10,5 @@ namespace crosslane::runtime {
 inline std::tuple<bool, bool, bool> standing_of(const DeviceInfo& info) {
   return {info.simulated, info.kind != DeviceKind::gpu, info.integrated};
 }
-
-/// Opens the device that `name` stands for, as `Device::open` describes.
-std::unique_ptr<backend::Device> open_named(std::string_view name, const DeviceOptions& options);
 
 }  // namespace crosslane::runtime

@@ -4,6 +4,7 @@
 
 #include "core/runtime/kernel_store.hpp"
 #include "core/runtime/modules.hpp"
+#include "core/runtime/views.hpp"
 #include "core/tuning/selector.hpp"
 
 namespace crosslane::detail {
@@ -133,22 +134,5 @@ struct Storage {
   /// program's allocation does not fill.
   std::int64_t whole_block_bytes = INT64_MAX;
 };
-
-/// The bytes from a view's first element to the end of its last.
-std::int64_t span_bytes(const RawView& view);
-
-/// Whether two views share a byte.
-bool overlap(const RawView& a, const RawView& b);
-
-/// Throws `UsageError`, which calls the view `what`, unless this device may use it so.
-void require_usable(const RawView& view, const DeviceState& device, bool written,
-                    std::string_view what);
-
-/// Throws `UsageError` unless the view has as many bytes as the host.
-void require_same_bytes(const RawView& view, std::size_t host_bytes);
-
-/// `count` elements of a device, or `UsageError` or `OutOfMemoryError`.
-RawView allocate_view(const std::shared_ptr<DeviceState>& device, std::int64_t count,
-                      std::size_t element_bytes);
 
 }  // namespace crosslane::detail

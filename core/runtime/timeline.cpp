@@ -1,6 +1,7 @@
 #include "core/runtime/timeline.hpp"
 
 #include "core/runtime/trace_file.hpp"
+#include "core/support/fork_mark.hpp"
 #include "core/support/warning.hpp"
 
 #include <fmt/core.h>
@@ -29,7 +30,7 @@ struct OpenTracks {
   std::recursive_mutex mutex;
   std::set<QueueTrack*> tracks;
   /// A forked child has copies of its parent's, whose work is not its own.
-  pid_t process = getpid();
+  support::ForkMark process;
   /// From then on, nothing is left pending.
   std::atomic<bool> is_exiting = false;
 };
@@ -42,7 +43,7 @@ OpenTracks& open_tracks() {
 
 void write_open_tracks() {
   OpenTracks& open = open_tracks();
-  if (open.process != getpid()) return;
+  if (open.process.is_inherited()) return;
   const std::scoped_lock lock(open.mutex);
   open.is_exiting = true;
   for (QueueTrack* track : open.tracks) track->write_all();

@@ -1,13 +1,14 @@
 #include "core/runtime/trace_file.hpp"
 
 #include "core/support/environment.hpp"
-#include "core/support/printable.hpp"
 #include "core/support/warning.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <crosslane/printable.hpp>
+#include <crosslane/timeline.hpp>
 
 #include <cerrno>
 #include <system_error>
@@ -44,7 +45,7 @@ bool write_at(int descriptor, std::string_view bytes, off_t offset) {
 
 std::string json_string(std::string_view text) {
   std::string quoted = "\"";
-  for (const char c : support::printable(text)) {
+  for (const char c : printable(text)) {
     const bool is_special = c == '\n' || c == '\t' || c == '"' || c == '\\';
     quoted += is_special ? fmt::format("\\u{:04x}", static_cast<int>(c)) : std::string(1, c);
   }
@@ -53,7 +54,7 @@ std::string json_string(std::string_view text) {
 
 TraceFile* TraceFile::get() {
   static TraceFile* const file = []() -> TraceFile* {
-    const std::string_view path = support::environment_value(trace_variable);
+    const std::string_view path = support::environment_value(timeline_variable);
     if (path.empty()) return nullptr;
     auto* const opened = new TraceFile(std::string(path));
     if (opened->descriptor_ >= 0) return opened;
@@ -121,3 +122,5 @@ void TraceFile::append(std::string_view events) {
 }
 
 }  // namespace crosslane::runtime
+
+bool crosslane::start_timeline() { return runtime::TraceFile::get() != nullptr; }

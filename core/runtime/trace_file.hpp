@@ -8,8 +8,6 @@
 
 namespace crosslane::runtime {
 
-inline constexpr const char* trace_variable = "CROSSLANE_TRACE";
-
 /// `printable(text)` in quotes, as JSON wants it.
 [[nodiscard]] std::string json_string(std::string_view text);
 

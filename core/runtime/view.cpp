@@ -33,6 +33,11 @@ std::int64_t span_bytes(const RawView& view) {
   return static_cast<std::int64_t>(span_elements(view) * view.element_bytes);
 }
 
+void* buffer_address(const RawView& view) {
+  const backend::NativeMemory native = view.storage->memory->native();
+  return native.is_address ? native.handle : nullptr;
+}
+
 void require_usable(const RawView& view, const DeviceState& device, bool written,
                     std::string_view what) {
   require_storage(view, what);

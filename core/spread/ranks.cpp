@@ -1,30 +1,64 @@
 #include <crosslane/ranks.hpp>
 
-#include "core/spread/launcher.hpp"
 #include "core/spread/messenger.hpp"
 #include "core/spread/rows.hpp"
-#include "core/support/printable.hpp"
+#include "core/support/environment.hpp"
 #include "core/support/shared_library.hpp"
 
 #include <crosslane/library.hpp>
+#include <crosslane/printable.hpp>
 
 #include <fmt/core.h>
 
+#include <charconv>
 #include <climits>
 #include <cstdio>
 #include <numeric>
+#include <optional>
 
 namespace crosslane {
 namespace {
 
+struct Launched {
+  int index = 0;
+  /// 0 where the launcher does not say.
+  int count = 0;
+};
+
+/// 0 if the variable holds none.
+int number_in(const char* variable) {
+  const std::string_view text = support::environment_value(variable);
+  int value = 0;
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return value;
+}
+
+/// What the environment says if Open MPI's mpirun, MPICH's or Slurm's srun started this process.
+std::optional<Launched> launched_as() {
+  for (const auto& [index, count] :
+       {std::pair("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"),
+        std::pair("PMI_RANK", "PMI_SIZE"), std::pair("PMIX_RANK", "SLURM_STEP_NUM_TASKS")}) {
+    if (!support::environment_value(index).empty())
+      return Launched{number_in(index), number_in(count)};
+  }
+  return std::nullopt;
+}
+
+/// The tasks that srun started with no way to find each other, as under --mpi=none; else 0.
+int unconnected_tasks() {
+  // What is typed into a task's terminal runs once.
+  if (launched_as() || number_in("SLURM_PTY_PORT") != 0) return 0;
+  return number_in("SLURM_STEP_NUM_TASKS");
+}
+
 detail::Messenger* join_ranks() {
-  if (const int tasks = spread::unconnected_tasks(); tasks > 1) {
+  if (const int tasks = unconnected_tasks(); tasks > 1) {
     throw UnavailableError(fmt::format(
         "srun started {} tasks without PMI, so each would do the whole job; use srun --mpi=pmix "
         "or mpirun, or for separate jobs unset SLURM_STEP_NUM_TASKS in each",
         tasks));
   }
-  const std::optional<spread::Launched> launched = spread::launched_as();
+  const std::optional<Launched> launched = launched_as();
   if (!launched || launched->count == 1) return nullptr;
   const std::string file = module_folder() + "/ranks/mpi.so";
   const support::SharedLibrary library(
@@ -65,6 +99,8 @@ Ranks Ranks::world() {
   return ranks;
 }
 
+int Ranks::launched_index() { return launched_as().value_or(Launched{}).index; }
+
 int Ranks::index() const { return messenger_ ? messenger_->place().index : 0; }
 int Ranks::count() const { return messenger_ ? messenger_->place().count : 1; }
 int Ranks::index_on_node() const { return messenger_ ? messenger_->place().index_on_node : 0; }
@@ -81,7 +117,7 @@ void Ranks::sum(std::span<double> values) const {
 
 void Ranks::abort(std::string_view message, int exit_code) const {
   std::fflush(nullptr);
-  const std::string shown = support::printable(message);
+  const std::string shown = printable(message);
   if (messenger_) messenger_->abort(shown, exit_code);
   fmt::print(stderr, "{}\n", shown);
   std::_Exit(exit_code);

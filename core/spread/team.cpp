@@ -59,7 +59,7 @@ bool names_one_device(std::string_view name) {
 /// Turn `turn` among the devices of the backend and the kind of `best`, which is turn 0.
 Device in_turn(const Device& best, std::int64_t turn) {
   if (turn == 0 || best.info().simulated) return best;
-  std::vector<DeviceInfo> like = runtime::find_module(best.info().backend).loaded().devices();
+  std::vector<DeviceInfo> like = runtime::devices_of(best.info().backend);
   std::erase_if(like, [&](const DeviceInfo& info) {
     return runtime::standing_of(info) != runtime::standing_of(best.info()) ||
            (best.options().needs_double && !info.traits.has_double);

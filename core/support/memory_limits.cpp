@@ -57,19 +57,6 @@ void add_group_limits(const std::filesystem::path& root, const GroupFiles& files
   }
 }
 
-MemoryLimit tightest_limit(MemoryScope scope) {
-  return std::ranges::min(memory_limits(scope), {}, &MemoryLimit::free);
-}
-
-std::string memory_amount(double bytes) {
-  return bytes < 0x1p30 ? fmt::format("{:.4g} MiB", bytes / 0x1p20)
-                        : fmt::format("{:.4g} GiB", bytes / 0x1p30);
-}
-
-std::string allowance_of(const MemoryLimit& limit) {
-  return fmt::format("{} allows {}", limit.name, memory_amount(limit.bytes));
-}
-
 }  // namespace
 
 std::vector<MemoryLimit> memory_limits(MemoryScope scope, const std::filesystem::path& root) {
@@ -105,6 +92,29 @@ double usable_memory(MemoryScope scope) {
   return std::ranges::min(memory_limits(scope), {}, &MemoryLimit::bytes).bytes;
 }
 
+}  // namespace crosslane::support
+
+namespace crosslane {
+namespace {
+
+using support::memory_limits;
+using support::MemoryLimit;
+
+MemoryLimit tightest_limit(MemoryScope scope) {
+  return std::ranges::min(memory_limits(scope), {}, &MemoryLimit::free);
+}
+
+std::string memory_amount(double bytes) {
+  return bytes < 0x1p30 ? fmt::format("{:.4g} MiB", bytes / 0x1p20)
+                        : fmt::format("{:.4g} GiB", bytes / 0x1p30);
+}
+
+std::string allowance_of(const MemoryLimit& limit) {
+  return fmt::format("{} allows {}", limit.name, memory_amount(limit.bytes));
+}
+
+}  // namespace
+
 std::string memory_shortage(double bytes, MemoryScope scope) {
   const MemoryLimit limit = tightest_limit(scope);
   if (bytes <= limit.free) return {};
@@ -124,4 +134,4 @@ std::string describe_memory_ulimit() {
   return limits.empty() ? "" : allowance_of(std::ranges::min(limits, {}, &MemoryLimit::free));
 }
 
-}  // namespace crosslane::support
+}  // namespace crosslane

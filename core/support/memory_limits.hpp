@@ -1,9 +1,8 @@
 #pragma once
 
-// How much of the host's memory this process may use.
+#include <crosslane/host_memory.hpp>
 
 #include <filesystem>
-#include <string>
 #include <vector>
 
 namespace crosslane::support {
@@ -16,13 +15,6 @@ struct MemoryLimit {
   double free;
 };
 
-struct MemoryScope {
-  /// Whether swap space counts as the machine's memory.
-  bool with_swap = false;
-  /// Whether `ulimit` counts, which binds each process on its own.
-  bool of_process = true;
-};
-
 /// The machine's, then those of the process and of its control groups. /proc and /sys are looked
 /// for under `root`.
 [[nodiscard]] std::vector<MemoryLimit> memory_limits(MemoryScope scope = {},
@@ -30,16 +22,5 @@ struct MemoryScope {
 
 /// The least of their sizes.
 [[nodiscard]] double usable_memory(MemoryScope scope = {});
-
-/// Nothing if `bytes` more fit. Else the words that follow the name of what does not: "needs
-/// 10.5 GiB of memory, but ulimit -v leaves 3.7 GiB of 3.81 GiB".
-[[nodiscard]] std::string memory_shortage(double bytes, MemoryScope scope = {});
-
-/// For an allocation that has failed: "the host's memory ran out", with the tightest limit.
-[[nodiscard]] std::string describe_exhausted_memory();
-
-/// Such as "ulimit -v allows 390 MiB"; nothing without such a limit. A driver that meets one fails
-/// in ways of its own, none of which names it.
-[[nodiscard]] std::string describe_memory_ulimit();
 
 }  // namespace crosslane::support

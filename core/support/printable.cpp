@@ -1,10 +1,10 @@
-#include "core/support/printable.hpp"
+#include <crosslane/printable.hpp>
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-namespace crosslane::support {
+namespace crosslane {
 
 std::string printable(std::string_view text) {
   const auto is_plain = [](char c) { return (c >= ' ' && c <= '~') || c == '\n' || c == '\t'; };
@@ -25,4 +25,4 @@ std::string printable(std::string_view text) {
   return result;
 }
 
-}  // namespace crosslane::support
+}  // namespace crosslane

@@ -2,9 +2,9 @@
 
 #include "core/support/descriptor.hpp"
 #include "core/support/environment.hpp"
-#include "core/support/memory_limits.hpp"
 
 #include <crosslane/error.hpp>
+#include <crosslane/host_memory.hpp>
 
 #include <fcntl.h>
 #include <fmt/core.h>

@@ -2,8 +2,7 @@
 
 #include <crosslane/detail/lifetime.hpp>
 #include <crosslane/library.hpp>
-
-#include "core/support/printable.hpp"
+#include <crosslane/printable.hpp>
 
 #include <fmt/core.h>
 

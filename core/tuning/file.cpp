@@ -264,6 +264,8 @@ bool update_entries(const std::string& path, const std::vector<Entry>& changes) 
 
 }  // namespace crosslane::tuning
 
+std::string crosslane::tuning_file_path() { return tuning::file_path(); }
+
 crosslane::TuningStatus crosslane::tuning_status() {
   const std::string path = tuning::file_path();
   return {path, std::ssize(tuning::read_entries(path))};

@@ -1,6 +1,7 @@
-#include "core/tuning/job.hpp"
+#include <crosslane/tune_job.hpp>
 
 #include "core/runtime/state.hpp"
+#include "core/tuning/search.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -10,7 +11,7 @@ namespace {
 
 class DeviceBench final : public Bench {
  public:
-  DeviceBench(const Device& device, Job& job)
+  DeviceBench(const Device& device, TuneJob& job)
       : device_(device), state_(*detail::state_of(device)), job_(job), search_(state_.tuning) {}
 
   Probe probe(const Candidate& candidate) override {
@@ -53,7 +54,7 @@ class DeviceBench final : public Bench {
   void judged(const TuneTrial& trial, bool leads) override { job_.judged(trial, leads); }
 
   /// An earlier result goes only if there is a better one, or if it has had its turn and lost.
-  void remember(TuneResult& result, const Plan& plan) {
+  void remember(TuneResult& result, const TunePlan& plan) {
     const bool lost = std::ranges::count(result.trials, remembered_, &TuneTrial::tunables) > 0 ||
                       std::ranges::count(plan.tried, remembered_) > 0;
     const bool renews = remembered_.empty() && state_.tuning.renews(trials_[{}]);
@@ -78,7 +79,7 @@ class DeviceBench final : public Bench {
 
   const Device& device_;
   detail::DeviceState& state_;
-  Job& job_;
+  TuneJob& job_;
   Selector::Search search_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::map<Candidate, Trial> trials_;
@@ -86,12 +87,11 @@ class DeviceBench final : public Bench {
 };
 
 }  // namespace
+}  // namespace crosslane::tuning
 
-TuneResult tune(const Device& device, Job& job, const Plan& plan) {
-  DeviceBench bench(device, job);
+crosslane::TuneResult crosslane::tune(const Device& device, TuneJob& job, const TunePlan& plan) {
+  tuning::DeviceBench bench(device, job);
   TuneResult result = search(bench, plan);
   bench.remember(result, plan);
   return result;
 }
-
-}  // namespace crosslane::tuning

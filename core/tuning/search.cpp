@@ -118,7 +118,7 @@ class Neighbourhood {
 
 class Climb {
  public:
-  Climb(Bench& bench, const Plan& plan)
+  Climb(Bench& bench, const TunePlan& plan)
       : bench_(bench), plan_(plan), tried_(plan.tried.begin(), plan.tried.end()) {}
 
   TuneResult run() {
@@ -236,7 +236,7 @@ class Climb {
     const std::string fault = bench_.probe({}).fault;
     if (fault.empty()) return;
     throw UsageError(fmt::format("after the job ran with {}, the defaults' result is wrong: {}",
-                                 describe(suspect), fault));
+                                 describe_tunables(suspect), fault));
   }
 
   /// The leader was picked for its good times, so only fresh ones can show that it wins.
@@ -254,7 +254,7 @@ class Climb {
   }
 
   Bench& bench_;
-  const Plan& plan_;
+  const TunePlan& plan_;
   std::map<std::string, Knob> knobs_;
   std::set<Candidate> tried_;
   Candidate leader_;
@@ -267,14 +267,14 @@ class Climb {
 
 }  // namespace
 
-std::string describe(const Candidate& candidate) {
+TuneResult search(Bench& bench, const TunePlan& plan) { return Climb(bench, plan).run(); }
+
+}  // namespace crosslane::tuning
+
+std::string crosslane::describe_tunables(const std::vector<Tunable>& tunables) {
   std::string text;
-  for (const auto& [name, value] : candidate) {
+  for (const auto& [name, value] : tunables) {
     text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, value);
   }
   return text;
 }
-
-TuneResult search(Bench& bench, const Plan& plan) { return Climb(bench, plan).run(); }
-
-}  // namespace crosslane::tuning

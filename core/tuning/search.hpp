@@ -2,17 +2,13 @@
 
 // The order in which candidates are tried, and what makes one the winner. It knows no device.
 
-#include <crosslane/tuner.hpp>
+#include <crosslane/tune_job.hpp>
 
 #include <map>
 
 namespace crosslane::tuning {
 
-/// The values that differ from the defaults, named "kernel.name", in the order of their names.
-using Candidate = std::vector<Tunable>;
-
-/// Such as "gemm.depth=8 gemm.rows=4".
-[[nodiscard]] std::string describe(const Candidate& candidate);
+using Candidate = TuneCandidate;
 
 struct Knob {
   std::string kernel;
@@ -48,14 +44,7 @@ class Bench {
   virtual void judged(const TuneTrial& /*trial*/, bool /*leads*/) {}
 };
 
-struct Plan {
-  double seconds = 0;
-  /// Of a search that was cut short: its best candidate, and all those that it tried.
-  Candidate leader;
-  std::vector<Candidate> tried;
-};
-
 /// Tries the remembered candidate, then the neighbours of the best so far, nearest first.
-[[nodiscard]] TuneResult search(Bench& bench, const Plan& plan);
+[[nodiscard]] TuneResult search(Bench& bench, const TunePlan& plan);
 
 }  // namespace crosslane::tuning

@@ -1,9 +1,9 @@
 // A user's job: its views are restored, poisoned, and held against what the defaults made of them.
 
+#include <crosslane/tune_job.hpp>
 #include <crosslane/tuner.hpp>
 
 #include "core/runtime/state.hpp"
-#include "core/tuning/job.hpp"
 
 #include <fmt/core.h>
 
@@ -60,7 +60,7 @@ std::string first_difference(const TunedView& watched, const Contents& got, cons
   return {};
 }
 
-class ViewJob final : public Job {
+class ViewJob final : public TuneJob {
  public:
   ViewJob(const Device& device, const std::vector<TunedView>& views,
           const std::function<void()>& job, const std::function<bool()>& is_right)
@@ -76,7 +76,7 @@ class ViewJob final : public Job {
     }
   }
 
-  void prepare(const Candidate& /*candidate*/, bool checked) override {
+  void prepare(const TuneCandidate& /*candidate*/, bool checked) override {
     using Untyped = View<std::uint8_t, 3>;
     for (std::size_t i = 0; i < views_.size(); ++i) {
       // All bits set is a NaN in both precisions.
@@ -156,7 +156,7 @@ TuneResult Tuner::tune(const std::function<void()>& job) const {
   }
   tuning::ViewJob watched(device_, views_, job, is_right_);
   try {
-    TuneResult result = tuning::tune(device_, watched, {.seconds = seconds_});
+    TuneResult result = crosslane::tune(device_, watched, {.seconds = seconds_});
     watched.put_back();
     return result;
   } catch (...) {

@@ -2,24 +2,24 @@
 
 #include <sys/mman.h>
 #include <crosslane/error.hpp>
+#include <crosslane/host_memory.hpp>
 
 #include <cstring>
 
-#include "core/support/memory_limits.hpp"
 #include "workloads/framework/host_memory.hpp"
 #include "workloads/framework/parallel.hpp"
 
 namespace crosslane::workloads {
 
 void require_host_memory(double bytes) {
-  const std::string shortage = support::memory_shortage(bytes);
+  const std::string shortage = memory_shortage(bytes);
   if (!shortage.empty()) throw OutOfMemoryError("the job " + shortage);
 }
 
 void require_host_memory(const Ranks& ranks, double bytes) {
   require_host_memory(bytes);
   const double needed = bytes * ranks.count_on_node();
-  if (const std::string shortage = support::memory_shortage(needed, {.of_process = false});
+  if (const std::string shortage = memory_shortage(needed, {.of_process = false});
       !shortage.empty()) {
     throw OutOfMemoryError("with all ranks of this machine, the job " + shortage);
   }
@@ -30,12 +30,12 @@ void require_host_memory(const Ranks& ranks, double bytes) {
 std::shared_ptr<void> allocate_pages(std::size_t count, std::size_t element_bytes) {
   if (count == 0) return nullptr;
   const double wanted = static_cast<double>(count) * static_cast<double>(element_bytes);
-  if (const std::string shortage = support::memory_shortage(wanted); !shortage.empty()) {
+  if (const std::string shortage = memory_shortage(wanted); !shortage.empty()) {
     throw OutOfMemoryError("the job's next array " + shortage);
   }
   const std::size_t bytes = count * element_bytes;
   void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (pages == MAP_FAILED) throw OutOfMemoryError(support::describe_exhausted_memory());
+  if (pages == MAP_FAILED) throw OutOfMemoryError(describe_exhausted_memory());
   std::shared_ptr<void> memory(pages, [bytes](void* start) { munmap(start, bytes); });
   madvise(pages, bytes, MADV_HUGEPAGE);
   // Touching the pages makes them count against the next request, and keeps faults out of timings.

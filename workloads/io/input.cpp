@@ -12,8 +12,8 @@
 #include <utility>
 
 #include <crosslane/error.hpp>
+#include <crosslane/host_memory.hpp>
 
-#include "core/support/memory_limits.hpp"
 #include "workloads/io/arrays/matrix_market.hpp"
 #include "workloads/io/output_file.hpp"
 #include "workloads/io/sound/sound.hpp"
@@ -189,7 +189,7 @@ Input load_input(const std::string& path) {
 void require_memory(const std::string& path, std::string_view what, double bytes) {
   // For less, reading the limits would take longer than the work.
   if (bytes < 0x1p24) return;
-  const std::string shortage = support::memory_shortage(bytes);
+  const std::string shortage = memory_shortage(bytes);
   if (!shortage.empty()) throw TooLargeError(fmt::format("{}: {} {}", path, what, shortage));
 }
 

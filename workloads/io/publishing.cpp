@@ -18,8 +18,6 @@
 
 #include <crosslane/error.hpp>
 
-#include "core/support/descriptor.hpp"
-
 namespace crosslane::io {
 namespace {
 
@@ -72,11 +70,12 @@ class StagedFile {
     });
     if (!name_.empty()) return;
     // A file that has lost its name cannot get one again.
-    int descriptor = -1;
-    name_ = create_file_beside(file.target, descriptor);
-    const support::Descriptor copy(descriptor);
-    if (copy >= 0 && copy_whole_file(file.descriptor, copy)) return;
+    int copy = -1;
+    name_ = create_file_beside(file.target, copy);
+    const bool copied = copy >= 0 && copy_whole_file(file.descriptor, copy);
     const int error = errno;
+    if (copy >= 0) close(copy);
+    if (copied) return;
     unlink(name_.c_str());
     fail_to_write(file.path, error);
   }

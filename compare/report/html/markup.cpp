@@ -1,14 +1,13 @@
 #include "compare/report/html/markup.hpp"
 
 #include <fmt/format.h>
-
-#include "core/support/printable.hpp"
+#include <crosslane/printable.hpp>
 
 namespace crosslane::tool {
 
 std::string escape_markup(std::string_view text) {
   std::string result;
-  for (const char c : support::printable(text)) {
+  for (const char c : printable(text)) {
     if (std::string_view("<>&\"'").find(c) == std::string_view::npos) {
       result += c;
     } else {

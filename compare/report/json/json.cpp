@@ -6,8 +6,6 @@
 
 #include <cmath>
 
-#include "compare/measure/teamwork.hpp"
-#include "compare/measure/tuning.hpp"
 #include "compare/survey/rows.hpp"
 
 namespace crosslane::tool {

@@ -7,12 +7,11 @@
 
 #include "compare/cli/settings.hpp"
 #include "compare/results/comparison.hpp"
+#include "compare/results/contribution.hpp"
 #include "compare/results/difference.hpp"
+#include "compare/results/tuning.hpp"
 
 namespace crosslane::tool {
-
-struct Contribution;
-struct Tuning;
 
 [[nodiscard]] std::string devices_json(const DeviceList& list, const CeilingsByDevice& ceilings);
 [[nodiscard]] std::string list_json(const Settings& settings);

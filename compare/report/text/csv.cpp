@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <crosslane/printable.hpp>
 
 #include <algorithm>
 #include <cmath>
 
 #include "compare/results/saved.hpp"
-#include "core/support/printable.hpp"
 #include "workloads/io/text/number.hpp"
 
 namespace crosslane::tool {
@@ -70,7 +70,7 @@ std::vector<CsvField> csv_fields(const Row& row, const std::vector<std::string>&
 
 std::string csv_line(const std::vector<CsvField>& fields, std::string CsvField::* part) {
   std::string line;
-  for (const CsvField& field : fields) line += csv_text(support::printable(field.*part)) + ',';
+  for (const CsvField& field : fields) line += csv_text(printable(field.*part)) + ',';
   line.back() = '\n';
   return line;
 }

@@ -1,12 +1,11 @@
 #include "compare/report/text/text.hpp"
 
 #include <fmt/format.h>
+#include <crosslane/printable.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-
-#include "core/support/printable.hpp"
 
 namespace crosslane::tool {
 
@@ -36,10 +35,21 @@ std::string format_field(const workloads::Result::Field& field) {
   return std::visit([](const auto& value) { return fmt::format("{}", value); }, field);
 }
 
+std::string describe_ceilings(const Ceilings& ceilings) {
+  const auto giga = [](std::optional<double> rate) {
+    return format_figure(rate.value_or(0) / 1e9);
+  };
+  std::string text = fmt::format("ceilings: memory {} GB/s; f32 {} GFLOP/s", giga(ceilings.memory),
+                                 giga(ceilings.f32_operations));
+  if (ceilings.f64_operations)
+    text += fmt::format("; f64 {} GFLOP/s", giga(ceilings.f64_operations));
+  return text;
+}
+
 std::string format_columns(std::vector<Cells> lines, std::string_view alignments,
                            std::size_t heading_lines) {
   // Here already, so that the widths are those of what is printed.
-  for (Cells& cells : lines) std::ranges::transform(cells, cells.begin(), support::printable);
+  for (Cells& cells : lines) std::ranges::transform(cells, cells.begin(), printable);
   std::vector<std::size_t> widths(alignments.size());
   for (std::size_t line = lines.size(); line-- > 0;) {
     if (lines[line].size() == 1) continue;

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compare/results/ceilings.hpp"
 #include "workloads/framework/run.hpp"
 
 namespace crosslane::tool {
@@ -19,6 +20,9 @@ namespace crosslane::tool {
 [[nodiscard]] std::string format_bytes(std::int64_t bytes);
 
 [[nodiscard]] std::string format_field(const workloads::Result::Field& field);
+
+/// The memory and arithmetic ceilings, in a line.
+[[nodiscard]] std::string describe_ceilings(const Ceilings& ceilings);
 
 using Cells = std::vector<std::string>;
 

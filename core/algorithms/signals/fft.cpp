@@ -4,7 +4,7 @@
 
 #include "core/algorithms/signals/fft_pass.hpp"
 #include "core/algorithms/signals/rows.hpp"
-#include "core/runtime/state.hpp"
+#include "core/runtime/views.hpp"
 
 namespace crosslane {
 namespace signals {

@@ -34,6 +34,8 @@ class Ranks {
   /// The processes that `mpirun` started, else this one alone. The first call starts MPI, unless
   /// the program has. Throws `UnavailableError` if there are several and MPI cannot be loaded.
   static Ranks world();
+  /// The index that a launcher gave this process, else 0. It is known even where `world` throws.
+  [[nodiscard]] static int launched_index();
 
   [[nodiscard]] int index() const;
   [[nodiscard]] int count() const;

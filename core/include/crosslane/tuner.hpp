@@ -128,9 +128,14 @@ class Tuner {
 /// The tuned values that launches on this device have taken so far, named "kernel.name".
 [[nodiscard]] std::vector<Tunable> tuned_values(const Device& device);
 
-/// The tuning file: CROSSLANE_TUNING_FILE, else tuning.txt in the folder of the kernel cache.
+/// Such as "gemm.depth=8 gemm.rows=4".
+[[nodiscard]] std::string describe_tunables(const std::vector<Tunable>& tunables);
+
+/// CROSSLANE_TUNING_FILE, else tuning.txt in the folder of the kernel cache. Empty if the file is
+/// switched off, or the user has no home.
+[[nodiscard]] std::string tuning_file_path();
+
 struct TuningStatus {
-  /// Empty if it is switched off, or the user has no home.
   std::string file;
   /// One for each device, kernel and size class.
   std::int64_t results = 0;

@@ -1,5 +1,5 @@
 #include "core/models/arrays/node.hpp"
-#include "core/runtime/state.hpp"
+#include "core/runtime/views.hpp"
 
 namespace crosslane::models {
 
@@ -30,7 +30,7 @@ std::span<std::byte> Elements::host_memory() {
   if (is_unified()) {
     // Work that is under way may use the memory, even if that has just been recycled.
     workspace_->device().queue().finish();
-    return {static_cast<std::byte*>(device_memory().storage->memory->native().handle), bytes};
+    return {static_cast<std::byte*>(detail::buffer_address(device_memory())), bytes};
   }
   if (!host_) host_ = std::make_unique_for_overwrite<std::byte[]>(bytes);
   return {host_.get(), bytes};

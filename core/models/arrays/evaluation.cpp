@@ -3,7 +3,7 @@
 #include "core/compiler/ir/evaluate.hpp"
 #include "core/models/arrays/planner.hpp"
 #include "core/models/fusion/kernels.hpp"
-#include "core/runtime/state.hpp"
+#include "core/runtime/views.hpp"
 
 #include <fmt/core.h>
 

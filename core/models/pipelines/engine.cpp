@@ -1,7 +1,7 @@
 #include "core/models/pipelines/engine.hpp"
 
 #include "core/algorithms/host_tunable.hpp"
-#include "core/runtime/state.hpp"
+#include "core/runtime/views.hpp"
 
 #include <algorithm>
 

@@ -11,10 +11,10 @@
 #include <random>
 
 #include <crosslane/error.hpp>
+#include <crosslane/printable.hpp>
 
 #include "core/runtime/host_device.hpp"
 #include "core/support/memory_limits.hpp"
-#include "core/support/printable.hpp"
 #include "core/support/process.hpp"
 
 namespace crosslane::runtime::host_tests {
@@ -23,18 +23,18 @@ namespace {
 namespace fs = std::filesystem;
 
 TEST_CASE("control characters and broken UTF-8 are spelt out, and other text is left alone") {
-  CHECK(support::printable("a\x1b[2J\r\a\x7f") == R"(a\x1b[2J\r\x07\x7f)");
-  CHECK(support::printable("\xc2\x9b|\x9b|\xe2\x80\xae|\xed\xa0\x80|\xc3") ==
+  CHECK(printable("a\x1b[2J\r\a\x7f") == R"(a\x1b[2J\r\x07\x7f)");
+  CHECK(printable("\xc2\x9b|\x9b|\xe2\x80\xae|\xed\xa0\x80|\xc3") ==
         R"(\x9b|\x9b|\u202e|\xed\xa0\x80|\xc3)");
-  CHECK(support::printable("\"Zoë\" 'x' \\ 数据\t±1\n") == "\"Zoë\" 'x' \\ 数据\t±1\n");
+  CHECK(printable("\"Zoë\" 'x' \\ 数据\t±1\n") == "\"Zoë\" 'x' \\ 数据\t±1\n");
 
   std::mt19937 random(3);
   const std::string_view bytes("\0\x1b\r\x7f\x80\x9b\xa9\xc2\xc3\xe2\xf0\xff a", 14);
   for (int turn = 0; turn < 2000; ++turn) {
     std::string text(random() % 9, ' ');
     for (char& c : text) c = bytes[random() % bytes.size()];
-    const std::string shown = support::printable(text);
-    REQUIRE(support::printable(shown) == shown);
+    const std::string shown = printable(text);
+    REQUIRE(printable(shown) == shown);
     REQUIRE(shown.find_first_of(bytes.substr(0, 4)) == std::string::npos);
     REQUIRE(shown.find("\xc2\x9b") == std::string::npos);
   }
