@@ -151,11 +151,11 @@ target_sources(crosslane PRIVATE $<TARGET_OBJECTS:crosslane_algorithms>)
 
 # Likewise the tuner, which waits for compilers.
 add_library(crosslane_tuning OBJECT
-  tuning/file.cpp
-  tuning/fingerprint.cpp
+  runtime/fingerprint.cpp
+  runtime/selector.cpp
+  runtime/tuning_file.cpp
   tuning/job.cpp
   tuning/search.cpp
-  tuning/selector.cpp
   tuning/tuner.cpp)
 crosslane_configure_target(crosslane_tuning)
 target_include_directories(crosslane_tuning PRIVATE include)

@@ -24,7 +24,7 @@ struct LoadedVariant {
 
 /// A kernel as traced for one device and one set of fixed arguments and tuned values.
 struct Specialization {
-  /// What `tuning::Selector` has worked out.
+  /// What `Selector` has worked out.
   struct Tuning {
     std::optional<std::uint64_t> fingerprint;
     std::map<int, Specialization*> by_size_class;

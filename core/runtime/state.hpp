@@ -4,8 +4,8 @@
 
 #include "core/runtime/kernel_store.hpp"
 #include "core/runtime/modules.hpp"
+#include "core/runtime/selector.hpp"
 #include "core/runtime/views.hpp"
-#include "core/tuning/selector.hpp"
 
 namespace crosslane::detail {
 
@@ -91,7 +91,7 @@ struct DeviceState {
   /// Null unless a trace is being written.
   std::unique_ptr<runtime::Timeline> timeline;
   runtime::KernelStore kernels;
-  crosslane::tuning::Selector tuning;
+  runtime::Selector tuning;
   std::mutex queues_mutex;
   /// A queue that the program has dropped stays here until its work is known to be done.
   std::vector<std::shared_ptr<GuardedQueue>> queues;

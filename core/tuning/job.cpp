@@ -16,7 +16,7 @@ class DeviceBench final : public Bench {
 
   Probe probe(const Candidate& candidate) override {
     job_.prepare(candidate, true);
-    const Trial& trial = run(candidate);
+    const runtime::Trial& trial = run(candidate);
     device_.finish();
     Probe probe{.fault = job_.fault(), .remembered = state_.tuning.remembered(trial)};
     if (candidate.empty()) remembered_ = probe.remembered;
@@ -59,14 +59,14 @@ class DeviceBench final : public Bench {
                       std::ranges::count(plan.tried, remembered_) > 0;
     const bool renews = remembered_.empty() && state_.tuning.renews(trials_[{}]);
     if (result.tunables.empty() && !lost && !renews) return;
-    std::vector<Entry> changes;
+    std::vector<runtime::TuningEntry> changes;
     for (const auto& [key, site] : trials_[result.tunables].sites) changes.push_back(site.entry);
     result.saved = state_.tuning.remember(changes) && !result.tunables.empty();
   }
 
  private:
-  const Trial& run(const Candidate& candidate) {
-    Trial& trial = trials_[candidate];
+  const runtime::Trial& run(const Candidate& candidate) {
+    runtime::Trial& trial = trials_[candidate];
     if (trial.values.empty()) trial.values = candidate;
     search_.run(trial, [&] { job_.run(); });
     return trial;
@@ -80,9 +80,9 @@ class DeviceBench final : public Bench {
   const Device& device_;
   detail::DeviceState& state_;
   TuneJob& job_;
-  Selector::Search search_;
+  runtime::Selector::Search search_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::map<Candidate, Trial> trials_;
+  std::map<Candidate, runtime::Trial> trials_;
   Candidate remembered_;
 };
 

@@ -1,4 +1,4 @@
-#include "core/tuning/file.hpp"
+#include "core/runtime/tuning_file.hpp"
 
 #include "tests/core/tuning/common.hpp"
 
@@ -8,9 +8,9 @@
 namespace core_tests::tuning {
 namespace {
 
-using xl::tuning::Entry;
+using xl::runtime::TuningEntry;
 
-Entry numbered_entry(int number) {
+TuningEntry numbered_entry(int number) {
   return {{1, 2, number}, "a \"GPU\" #1\\", "my\nkernel", 3, {{"a b=c", number}, {"d", -1}}};
 }
 
@@ -47,7 +47,7 @@ TEST_CASE_FIXTURE(FreshFile, "a path that can hold no file costs a warning") {
   write("");
   for (const fs::path& path : {folder, file / "below"}) {
     warnings.texts.clear();
-    CHECK_FALSE(update_entries(path, std::vector{numbered_entry(1)}));
+    CHECK_FALSE(update_tuning_file(path, std::vector{numbered_entry(1)}));
     check_mentions(warnings.texts.at(0), "nothing is saved");
   }
 }
@@ -60,15 +60,15 @@ TEST_CASE_FIXTURE(FreshFile, "writers at the same time lose nothing, and a link 
   for (int writer = 0; writer < 4; ++writer) {
     writers.emplace_back([&, writer] {
       for (int k = 0; k < 8; ++k) {
-        update_entries(k % 2 == 0 ? file : folder / "link",
-                       std::vector{numbered_entry(8 * writer + k)});
+        update_tuning_file(k % 2 == 0 ? file : folder / "link",
+                           std::vector{numbered_entry(8 * writer + k)});
       }
     });
   }
   for (std::thread& writer : writers) writer.join();
-  const std::vector<Entry> entries = xl::tuning::read_entries(file);
+  const std::vector<TuningEntry> entries = xl::runtime::read_tuning_file(file);
   CHECK(entries.size() == 32);
-  for (const Entry& entry : entries) {
+  for (const TuningEntry& entry : entries) {
     CHECK(entry.values == numbered_entry(entry.key.size_class).values);
     CHECK(entry.device_name == numbered_entry(0).device_name);
   }

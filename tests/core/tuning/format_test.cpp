@@ -1,7 +1,7 @@
 // Version 1 of the tuning file is read for ever.
 
-#include "core/tuning/file.hpp"
-#include "core/tuning/fingerprint.hpp"
+#include "core/runtime/fingerprint.hpp"
+#include "core/runtime/tuning_file.hpp"
 #include "tests/core/tuning/common.hpp"
 
 #include <iomanip>
@@ -12,16 +12,16 @@ namespace {
 
 TEST_CASE_FIXTURE(FreshFile, "a tuning file of version 1 is read, and added to") {
   fs::copy_file(CROSSLANE_TUNING_FORMAT_1, file);
-  const auto entries = xl::tuning::read_entries(file);
+  const auto entries = xl::runtime::read_tuning_file(file);
   REQUIRE(entries.size() == 4);
   CHECK(entries[0].device_name == "cuda: NVIDIA H200");
   CHECK(entries[0].kernel_name == "gemm");
-  CHECK(entries[0].key == xl::tuning::Key{0x5be0c1d27a4f9e13, 0x0c9d4e7712ab35f8, 14});
+  CHECK(entries[0].key == xl::runtime::TuningKey{0x5be0c1d27a4f9e13, 0x0c9d4e7712ab35f8, 14});
   CHECK(entries[0].tuned == 0xe3a1f06b9c2d7745);
   CHECK(entries[0].values == Tunables{{"rows", 8}, {"depth", 32}});
   CHECK(entries[1].device_name == "opencl: a \"GPU\" \\ #2 é");
   CHECK(entries[1].kernel_name == "my kernel");
-  CHECK(entries[1].key == xl::tuning::Key{UINT64_MAX, 1, 0});
+  CHECK(entries[1].key == xl::runtime::TuningKey{UINT64_MAX, 1, 0});
   CHECK(entries[1].values == Tunables{{"a b=c", -3}});
 
   const std::string before = contents();
@@ -34,7 +34,7 @@ TEST_CASE_FIXTURE(FreshFile, "a tuning file of version 1 is read, and added to")
 
 TEST_CASE_FIXTURE(FreshFile, "the later result of version 1 is applied, given its fingerprints") {
   tune(dawdling_kernel());
-  const xl::tuning::Entry fresh = xl::tuning::read_entries(file).at(0);
+  const xl::runtime::TuningEntry fresh = xl::runtime::read_tuning_file(file).at(0);
   fs::copy_file(CROSSLANE_TUNING_FORMAT_1, file, fs::copy_options::overwrite_existing);
   std::string text = contents();
   for (const auto& [digit, fingerprint] :
@@ -54,10 +54,10 @@ TEST_CASE_FIXTURE(FreshFile, "the later result of version 1 is applied, given it
 TEST_CASE_FIXTURE(FreshFile,
                   "another version's result is kept, and mentioned until it is renewed") {
   tune(dawdling_kernel());
-  xl::tuning::Entry old = xl::tuning::read_entries(file).at(0);
+  xl::runtime::TuningEntry old = xl::runtime::read_tuning_file(file).at(0);
   old.key.device = ~old.key.device;
   fs::remove(file);
-  REQUIRE(update_entries(file, std::vector{old}));
+  REQUIRE(update_tuning_file(file, std::vector{old}));
   const std::string before = contents();
 
   CHECK(taken_by(dawdling_kernel("other")).empty());
@@ -87,7 +87,7 @@ TEST_CASE_FIXTURE(FreshFile,
 TEST_CASE("the size classes are those of version 1") {
   const std::vector<std::pair<double, int>> classes{
       {0, 0}, {1, 0}, {2, 1}, {5, 1}, {6, 2}, {22, 2}, {23, 3}, {93952409, 13}, {93952410, 14}};
-  for (const auto& [size, expected] : classes) CHECK(xl::tuning::size_class_of(size) == expected);
+  for (const auto& [size, expected] : classes) CHECK(xl::runtime::size_class_of(size) == expected);
 }
 
 }  // namespace

@@ -1,41 +1,40 @@
 #pragma once
 
 #include "core/runtime/kernel_store.hpp"
-#include "core/tuning/file.hpp"
+#include "core/runtime/tuning_file.hpp"
 
 #include <atomic>
 #include <functional>
 #include <set>
 
-namespace crosslane::tuning {
+namespace crosslane::runtime {
 
 /// A kernel at one size class, as a job has launched it.
-struct Site {
+struct TrialSite {
   /// The trial's values for a kernel of this name.
   std::vector<Tunable> offered;
   /// With the values that the kernel took.
-  Entry entry;
+  TuningEntry entry;
   std::vector<trace::OpenTunable> open;
 };
 
 /// Values that are being tried, named "kernel.name", and where they went.
 struct Trial {
   std::vector<Tunable> values;
-  std::map<Key, Site> sites;
+  std::map<TuningKey, TrialSite> sites;
 };
 
 /// Picks the trace of a kernel that a launch runs: the one with the defaults, with remembered
 /// values, or with those on trial.
 class Selector {
  public:
-  Selector(runtime::KernelStore& store, const backend::Description& description,
-           const DeviceOptions& options, runtime::KernelStore::Goal goal);
+  Selector(KernelStore& store, const backend::Description& description,
+           const DeviceOptions& options, KernelStore::Goal goal);
 
   /// `size()` is called only if it can matter.
   template <class Size>
-  runtime::Specialization& select(const runtime::KernelPointer& kernel, const std::string& fixed,
-                                  Size size) {
-    runtime::Specialization& usual = store_.specialize_for_launch(kernel, fixed);
+  Specialization& select(const KernelPointer& kernel, const std::string& fixed, Size size) {
+    Specialization& usual = store_.specialize_for_launch(kernel, fixed);
     if (!active_.load(std::memory_order_relaxed)) return usual;
     return select_tuned({kernel, fixed, usual}, size());
   }
@@ -60,34 +59,34 @@ class Selector {
   [[nodiscard]] std::vector<Tunable> remembered(const Trial& trial) const;
   /// Whether a result for the trial's sites would renew one of another version.
   [[nodiscard]] bool renews(const Trial& trial) const;
-  /// As `update_entries`, for this device and then for the file. True if the file took them.
-  bool remember(const std::vector<Entry>& changes);
+  /// As `update_tuning_file`, for this device and then for the file. True if the file took them.
+  bool remember(const std::vector<TuningEntry>& changes);
   /// The remembered values that launches have taken, named "kernel.name".
   [[nodiscard]] std::vector<Tunable> taken() const;
 
  private:
   struct Subject {
-    const runtime::KernelPointer& kernel;
+    const KernelPointer& kernel;
     const std::string& fixed;
-    runtime::Specialization& usual;
+    Specialization& usual;
   };
 
-  runtime::Specialization& select_tuned(const Subject& subject, double size);
-  runtime::Specialization& on_trial(Trial& trial, const Subject& subject, int size_class);
-  runtime::Specialization& as_remembered(const Subject& subject, int size_class);
-  [[nodiscard]] bool renews(const Entry& entry) const;
-  std::uint64_t fingerprint(const Subject& subject, runtime::Specialization& traced);
+  Specialization& select_tuned(const Subject& subject, double size);
+  Specialization& on_trial(Trial& trial, const Subject& subject, int size_class);
+  Specialization& as_remembered(const Subject& subject, int size_class);
+  [[nodiscard]] bool renews(const TuningEntry& entry) const;
+  std::uint64_t fingerprint(const Subject& subject, Specialization& traced);
 
   /// Its lock guards the members below.
-  runtime::KernelStore& store_;
+  KernelStore& store_;
   const backend::Description& description_;
   std::uint64_t device_;
   std::string device_name_;
   bool may_tune_;
   std::string file_;
-  std::map<Key, Entry> entries_;
+  std::map<TuningKey, TuningEntry> entries_;
   /// Other versions' results for the device that nothing has renewed.
-  std::vector<Entry> outdated_;
+  std::vector<TuningEntry> outdated_;
   bool mentioned_outdated_ = false;
   std::set<Tunable> taken_;
   /// Counts the changes of `entries_`.
@@ -96,4 +95,4 @@ class Selector {
   std::mutex search_mutex_;
 };
 
-}  // namespace crosslane::tuning
+}  // namespace crosslane::runtime

@@ -1,10 +1,10 @@
-#include "core/tuning/file.hpp"
+#include "core/runtime/tuning_file.hpp"
 
 #include "core/runtime/disk_cache.hpp"
+#include "core/runtime/fingerprint.hpp"
 #include "core/support/descriptor.hpp"
 #include "core/support/environment.hpp"
 #include "core/support/warning.hpp"
-#include "core/tuning/fingerprint.hpp"
 
 #include <crosslane/error.hpp>
 #include <crosslane/tuner.hpp>
@@ -23,7 +23,7 @@
 #include <set>
 #include <sstream>
 
-namespace crosslane::tuning {
+namespace crosslane::runtime {
 namespace {
 
 using support::Descriptor;
@@ -34,7 +34,7 @@ constexpr std::int64_t largest_file = std::int64_t{64} << 20;
 
 struct Line {
   std::string text;
-  std::optional<Entry> entry;
+  std::optional<TuningEntry> entry;
 };
 
 [[noreturn]] void throw_cause(int cause) { throw Error(std::generic_category().message(cause)); }
@@ -72,10 +72,10 @@ std::optional<int> version_in(const std::vector<std::string>& words) {
   return parse_number(words[2], version) ? std::optional(version) : std::nullopt;
 }
 
-std::optional<Entry> entry_in(const std::vector<std::string>& words) {
+std::optional<TuningEntry> entry_in(const std::vector<std::string>& words) {
   constexpr std::size_t first_value = 6;
   if (words.size() < first_value) return {};
-  Entry entry{.device_name = words[0], .kernel_name = words[2]};
+  TuningEntry entry{.device_name = words[0], .kernel_name = words[2]};
   const auto parse_fingerprint = [](const std::string& word, std::uint64_t& fingerprint) {
     return word.size() == 16 && parse_number(word, fingerprint, 16);
   };
@@ -101,7 +101,7 @@ std::string as_word(std::string text) {
   return stream.str();
 }
 
-std::string line_for(const Entry& entry) {
+std::string line_for(const TuningEntry& entry) {
   std::string line =
       fmt::format("{} {:016x} {} {:016x} {} {:016x}", as_word(entry.device_name), entry.key.device,
                   as_word(entry.kernel_name), entry.key.kernel, entry.key.size_class, entry.tuned);
@@ -192,7 +192,7 @@ void replace_file(const std::string& path, std::string_view contents) {
   }
 }
 
-void rewrite(const std::string& path, const std::vector<Entry>& changes) {
+void rewrite(const std::string& path, const std::vector<TuningEntry>& changes) {
   namespace fs = std::filesystem;
   static_cast<void>(read_lines(path));  // Nothing is made beside a file that is not ours.
   const fs::path target = fs::weakly_canonical(fs::absolute(path));
@@ -208,10 +208,10 @@ void rewrite(const std::string& path, const std::vector<Entry>& changes) {
   std::string contents;
   const std::vector<Line> lines = read_lines(path);
   for (const Line& line : lines) {
-    if (line.entry && std::ranges::count(changes, line.entry->key, &Entry::key) > 0) continue;
+    if (line.entry && std::ranges::count(changes, line.entry->key, &TuningEntry::key) > 0) continue;
     contents += line.text + '\n';
   }
-  for (const Entry& entry : changes) {
+  for (const TuningEntry& entry : changes) {
     const auto is_renewed = [&](const Line& line) {
       return line.entry && entry.renews(*line.entry);
     };
@@ -223,21 +223,14 @@ void rewrite(const std::string& path, const std::vector<Entry>& changes) {
 
 }  // namespace
 
-bool Entry::renews(const Entry& other) const {
+bool TuningEntry::renews(const TuningEntry& other) const {
   return is_of_this_version(key.device) && !is_of_this_version(other.key.device) &&
          device_name == other.device_name && kernel_name == other.kernel_name &&
          key.size_class == other.key.size_class;
 }
 
-std::string file_path() {
-  const std::string_view chosen = support::environment_value("CROSSLANE_TUNING_FILE");
-  if (!chosen.empty()) return std::string(chosen == "off" ? "" : chosen);
-  const std::filesystem::path folder = runtime::cache_folder();
-  return folder.empty() ? folder : folder / "tuning.txt";
-}
-
-std::vector<Entry> read_entries(const std::string& path) {
-  std::vector<Entry> entries;
+std::vector<TuningEntry> read_tuning_file(const std::string& path) {
+  std::vector<TuningEntry> entries;
   try {
     for (Line& line : read_lines(path)) {
       if (line.entry) entries.push_back(std::move(*line.entry));
@@ -248,7 +241,7 @@ std::vector<Entry> read_entries(const std::string& path) {
   return entries;
 }
 
-bool update_entries(const std::string& path, const std::vector<Entry>& changes) {
+bool update_tuning_file(const std::string& path, const std::vector<TuningEntry>& changes) {
   std::string cause;
   try {
     rewrite(path, changes);
@@ -262,11 +255,16 @@ bool update_entries(const std::string& path, const std::vector<Entry>& changes) 
   return false;
 }
 
-}  // namespace crosslane::tuning
+}  // namespace crosslane::runtime
 
-std::string crosslane::tuning_file_path() { return tuning::file_path(); }
+std::string crosslane::tuning_file_path() {
+  const std::string_view chosen = support::environment_value("CROSSLANE_TUNING_FILE");
+  if (!chosen.empty()) return std::string(chosen == "off" ? "" : chosen);
+  const std::filesystem::path folder = runtime::cache_folder();
+  return folder.empty() ? folder : folder / "tuning.txt";
+}
 
 crosslane::TuningStatus crosslane::tuning_status() {
-  const std::string path = tuning::file_path();
-  return {path, std::ssize(tuning::read_entries(path))};
+  const std::string path = tuning_file_path();
+  return {path, std::ssize(runtime::read_tuning_file(path))};
 }

@@ -4,21 +4,21 @@
 
 #include <crosslane/device.hpp>
 
-namespace crosslane::tuning {
+namespace crosslane::runtime {
 
 /// What tuned values are for.
-struct Key {
+struct TuningKey {
   /// Fingerprints: of the device, and of the kernel as traced with its defaults.
   std::uint64_t device = 0;
   std::uint64_t kernel = 0;
   int size_class = 0;
 
-  friend auto operator<=>(const Key&, const Key&) = default;
+  friend auto operator<=>(const TuningKey&, const TuningKey&) = default;
 };
 
 /// One line of the file.
-struct Entry {
-  Key key;
+struct TuningEntry {
+  TuningKey key;
   std::string device_name;
   std::string kernel_name;
   /// The fingerprint of the kernel as traced with `values`.
@@ -27,16 +27,13 @@ struct Entry {
   std::vector<Tunable> values;
 
   /// Whether `other` is another version's result for a device, kernel and class of the same names.
-  [[nodiscard]] bool renews(const Entry& other) const;
+  [[nodiscard]] bool renews(const TuningEntry& other) const;
 };
 
-/// Empty if there is to be none.
-[[nodiscard]] std::string file_path();
-
-[[nodiscard]] std::vector<Entry> read_entries(const std::string& path);
+[[nodiscard]] std::vector<TuningEntry> read_tuning_file(const std::string& path);
 
 /// Replaces the entries with the keys of `changes`; one without values only removes, unless it
 /// renews a line. Every other line stays as it is. False if the file had to be left alone.
-bool update_entries(const std::string& path, const std::vector<Entry>& changes);
+bool update_tuning_file(const std::string& path, const std::vector<TuningEntry>& changes);
 
-}  // namespace crosslane::tuning
+}  // namespace crosslane::runtime

@@ -1,9 +1,9 @@
-#include "core/tuning/selector.hpp"
+#include "core/runtime/selector.hpp"
 
 #include "core/compiler/trace/recorder.hpp"
+#include "core/runtime/fingerprint.hpp"
 #include "core/runtime/state.hpp"
 #include "core/support/warning.hpp"
-#include "core/tuning/fingerprint.hpp"
 
 #include <crosslane/shared_tunables.hpp>
 #include <crosslane/tuner.hpp>
@@ -12,10 +12,8 @@
 
 #include <algorithm>
 
-namespace crosslane::tuning {
+namespace crosslane::runtime {
 namespace {
-
-using runtime::Specialization;
 
 /// Shared tunables are traced, stored and tuned like a kernel that is never launched.
 class SharedDefinition final : public detail::KernelDefinition {
@@ -53,18 +51,18 @@ Tunable qualified(const std::string& kernel, const Tunable& tunable) {
 
 }  // namespace
 
-Selector::Selector(runtime::KernelStore& store, const backend::Description& description,
-                   const DeviceOptions& options, runtime::KernelStore::Goal goal)
+Selector::Selector(KernelStore& store, const backend::Description& description,
+                   const DeviceOptions& options, KernelStore::Goal goal)
     : store_(store),
       description_(description),
       device_(fingerprint_of(description)),
       device_name_(description.info.backend + ": " + description.info.name),
-      may_tune_(goal == runtime::KernelStore::Goal::run && options.math != Math::exact),
-      file_(may_tune_ && options.use_tuning_file ? file_path() : "") {
+      may_tune_(goal == KernelStore::Goal::run && options.math != Math::exact),
+      file_(may_tune_ && options.use_tuning_file ? tuning_file_path() : "") {
   if (file_.empty()) return;
-  const std::vector<Entry> stored = read_entries(file_);
-  for (const Entry& entry : stored) {
-    const auto renews_it = [&](const Entry& other) { return other.renews(entry); };
+  const std::vector<TuningEntry> stored = read_tuning_file(file_);
+  for (const TuningEntry& entry : stored) {
+    const auto renews_it = [&](const TuningEntry& other) { return other.renews(entry); };
     if (entry.key.device == device_) {
       entries_[entry.key] = entry;
     } else if (entry.device_name == device_name_ && !is_of_this_version(entry.key.device) &&
@@ -80,7 +78,7 @@ std::uint64_t Selector::fingerprint(const Subject& subject, Specialization& trac
   std::vector<std::uint64_t> users;
   if (const auto* shared = dynamic_cast<const SharedDefinition*>(subject.kernel.get())) {
     const std::string fixed = traced.traced.shared + subject.fixed;
-    for (const runtime::KernelPointer& user : shared->users) {
+    for (const KernelPointer& user : shared->users) {
       Specialization& usual = store_.specialize(user, fixed);
       users.push_back(fingerprint({user, fixed, usual}, usual));
     }
@@ -101,10 +99,10 @@ Specialization& Selector::select_tuned(const Subject& subject, double size) {
 }
 
 Specialization& Selector::as_remembered(const Subject& subject, int size_class) {
-  const Key key{device_, fingerprint(subject, subject.usual), size_class};
+  const TuningKey key{device_, fingerprint(subject, subject.usual), size_class};
   const auto found = entries_.find(key);
   if (found == entries_.end()) {
-    if (renews(Entry{key, device_name_, subject.kernel->name}) &&
+    if (renews(TuningEntry{key, device_name_, subject.kernel->name}) &&
         !std::exchange(mentioned_outdated_, true)) {
       support::warn(
           fmt::format("kernel \"{}\" on {} keeps its defaults: its result in {} is for another "
@@ -113,7 +111,7 @@ Specialization& Selector::as_remembered(const Subject& subject, int size_class) 
     }
     return subject.usual;
   }
-  const Entry& entry = found->second;
+  const TuningEntry& entry = found->second;
   try {
     Specialization& tuned = store_.specialize(subject.kernel, subject.fixed, entry.values);
     // Code that only these values reach may have changed.
@@ -131,8 +129,8 @@ Specialization& Selector::as_remembered(const Subject& subject, int size_class) 
   return subject.usual;
 }
 
-bool Selector::renews(const Entry& entry) const {
-  return std::ranges::any_of(outdated_, [&](const Entry& old) { return entry.renews(old); });
+bool Selector::renews(const TuningEntry& entry) const {
+  return std::ranges::any_of(outdated_, [&](const TuningEntry& old) { return entry.renews(old); });
 }
 
 bool Selector::renews(const Trial& trial) const {
@@ -141,11 +139,11 @@ bool Selector::renews(const Trial& trial) const {
 }
 
 Specialization& Selector::on_trial(Trial& trial, const Subject& subject, int size_class) {
-  const Key key{device_, fingerprint(subject, subject.usual), size_class};
+  const TuningKey key{device_, fingerprint(subject, subject.usual), size_class};
   if (const auto found = trial.sites.find(key); found != trial.sites.end()) {
     return store_.specialize(subject.kernel, subject.fixed, found->second.offered);
   }
-  Site site{.entry = {key, device_name_, subject.kernel->name}};
+  TrialSite site{.entry = {key, device_name_, subject.kernel->name}};
   const std::string prefix = subject.kernel->name + '.';
   for (const auto& [name, value] : trial.values) {
     if (name.starts_with(prefix)) site.offered.push_back({name.substr(prefix.size()), value});
@@ -202,17 +200,17 @@ std::vector<Tunable> Selector::remembered(const Trial& trial) const {
   return values;
 }
 
-bool Selector::remember(const std::vector<Entry>& changes) {
+bool Selector::remember(const std::vector<TuningEntry>& changes) {
   {
     const auto lock = store_.lock();
     ++generation_;
-    for (const Entry& entry : changes) {
+    for (const TuningEntry& entry : changes) {
       entries_.erase(entry.key);
-      std::erase_if(outdated_, [&](const Entry& old) { return entry.renews(old); });
+      std::erase_if(outdated_, [&](const TuningEntry& old) { return entry.renews(old); });
       if (!entry.values.empty()) entries_[entry.key] = entry;
     }
   }
-  return !file_.empty() && update_entries(file_, changes);
+  return !file_.empty() && update_tuning_file(file_, changes);
 }
 
 std::vector<Tunable> Selector::taken() const {
@@ -220,14 +218,14 @@ std::vector<Tunable> Selector::taken() const {
   return {taken_.begin(), taken_.end()};
 }
 
-}  // namespace crosslane::tuning
+}  // namespace crosslane::runtime
 
 namespace crosslane {
 
 detail::SharedChoice::SharedChoice(std::string name, std::function<std::string()> choose,
                                    Kernels kernels, Location where)
-    : definition_(std::make_shared<tuning::SharedDefinition>(std::move(name), std::move(choose),
-                                                             std::move(kernels), where)) {}
+    : definition_(std::make_shared<runtime::SharedDefinition>(std::move(name), std::move(choose),
+                                                              std::move(kernels), where)) {}
 
 const std::string& detail::SharedChoice::bytes(const Device& device, std::int64_t size,
                                                const std::string& fixed) const {

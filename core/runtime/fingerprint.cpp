@@ -1,4 +1,4 @@
-#include "core/tuning/fingerprint.hpp"
+#include "core/runtime/fingerprint.hpp"
 
 #include "core/support/hash.hpp"
 
@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-namespace crosslane::tuning {
+namespace crosslane::runtime {
 namespace {
 
 class Digest {
@@ -84,4 +84,4 @@ std::uint64_t fingerprint_of(const trace::TracedKernel& kernel, Math math,
 
 int size_class_of(double size) { return size < 1.4 ? 0 : std::ilogb(size / 1.4) / 2 + 1; }
 
-}  // namespace crosslane::tuning
+}  // namespace crosslane::runtime

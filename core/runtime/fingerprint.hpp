@@ -5,7 +5,7 @@
 #include "core/compiler/trace/trace.hpp"
 #include "core/runtime/backend.hpp"
 
-namespace crosslane::tuning {
+namespace crosslane::runtime {
 
 /// Covers the hardware, its threads, the driver, the compiler and Crosslane's version, but not the
 /// device's number.
@@ -23,4 +23,4 @@ namespace crosslane::tuning {
 /// small multiple of one lies at an edge.
 [[nodiscard]] int size_class_of(double size);
 
-}  // namespace crosslane::tuning
+}  // namespace crosslane::runtime
