@@ -19,15 +19,3 @@ string(SHA1 hash "${hashes}")
 string(SUBSTRING ${hash} 0 12 hash)
 set(CROSSLANE_PEER_VERSION "${PROJECT_VERSION}+${hash}")
 file(CONFIGURE OUTPUT peer_version.inc CONTENT "\"${CROSSLANE_PEER_VERSION}\"\n")
-
-# The target that compiles peers/lines.cpp lists this file among its sources.
-set(CROSSLANE_COUNTED_LINES "${CMAKE_CURRENT_BINARY_DIR}/counted_lines.inc")
-file(GLOB_RECURSE counted_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/workloads/*.[ch]pp"
-  "${PROJECT_SOURCE_DIR}/compare/peers/*/*.[ch]pp" "${PROJECT_SOURCE_DIR}/compare/peers/*/*.cu")
-set(counted_texts "${CMAKE_CURRENT_BINARY_DIR}/counted_sources.inc")
-add_custom_command(OUTPUT "${CROSSLANE_COUNTED_LINES}" "${counted_texts}"
-  COMMAND "${CMAKE_COMMAND}" "-DSOURCES=${counted_sources}" "-DOUTPUT=${CROSSLANE_COUNTED_LINES}"
-          "-DTEXTS=${counted_texts}" -P "${CMAKE_CURRENT_LIST_DIR}/CountLines.cmake"
-  DEPENDS ${counted_sources} "${CMAKE_CURRENT_LIST_DIR}/CountLines.cmake"
-  COMMENT "Counting the lines of each version"
-  VERBATIM)

@@ -12,13 +12,28 @@ set_source_files_properties(cli/command_line.cpp report/json/json.cpp results/sa
 add_library(crosslane_survey STATIC
   survey/bench.cpp
   survey/jacobi.cpp
+  survey/matrix_add.cpp
   survey/moving_average.cpp
   survey/nbody.cpp
-  survey/sums.cpp
-  survey/survey.cpp)
+  survey/survey.cpp
+  survey/triad.cpp)
 crosslane_configure_target(crosslane_survey)
 target_link_libraries(crosslane_survey PUBLIC crosslane_workloads)
 target_compile_options(crosslane_survey PRIVATE $<$<CONFIG:Release>:-Og>)
+
+# The files that may hold a version's kernels, whose lines the tool counts and shows.
+set(root "${PROJECT_SOURCE_DIR}")
+file(GLOB_RECURSE counted CONFIGURE_DEPENDS RELATIVE "${root}"
+  "${root}/workloads/*.[ch]pp" peers/*.hpp peers/*.cuh survey/*.hpp)
+list(FILTER counted EXCLUDE REGEX "^workloads/(framework|io)/")
+list(TRANSFORM counted PREPEND "${root}/" OUTPUT_VARIABLE counted_paths)
+set(source_files "${CMAKE_CURRENT_BINARY_DIR}/source_files.cpp")
+add_custom_command(OUTPUT "${source_files}"
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${root}" "-DFILES=${counted}" "-DOUTPUT=${source_files}"
+          -P "${root}/cmake/EmbedSources.cmake"
+  DEPENDS ${counted_paths} "${root}/cmake/EmbedSources.cmake"
+  VERBATIM)
+set_source_files_properties("${source_files}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(crosslane_tool_library STATIC
   cli/command_line.cpp
@@ -70,6 +85,7 @@ add_library(crosslane_tool_library STATIC
   report/text/text.cpp
   report/text/verdicts.cpp
   results/difference.cpp
+  results/lines.cpp
   results/portability.cpp
   results/private_names.cpp
   results/roofline.cpp
@@ -77,10 +93,9 @@ add_library(crosslane_tool_library STATIC
   results/standings.cpp
   results/statistics.cpp
   results/variation.cpp
-  peers/lines.cpp
   peers/registry.cpp
   survey/rows.cpp
-  "${CROSSLANE_COUNTED_LINES}")
+  "${source_files}")
 crosslane_configure_target(crosslane_tool_library)
 # What is timed lies in the workloads and the kernels, so more would only slow the first build.
 target_compile_options(crosslane_tool_library PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -11,8 +11,8 @@
 #include "compare/cli/terminal.hpp"
 #include "compare/measure/machine.hpp"
 #include "compare/measure/supervisor.hpp"
-#include "compare/peers/lines.hpp"
 #include "compare/peers/registry.hpp"
+#include "compare/results/lines.hpp"
 #include "compare/results/roofline.hpp"
 #include "compare/results/standings.hpp"
 #include "compare/survey/rows.hpp"
@@ -100,7 +100,10 @@ class Campaign {
         if (is_survey()) {
           describe_version(row);
         } else if (settings_.peers && !program().is_users && row.status != Status::unavailable) {
-          row.lines_of_code = peers::lines_of_code(row.workload, row.peer);
+          if (!row.peer.empty()) {
+            row.kernel_files = files_of_version(peers::version_stem(row.workload, row.peer));
+          }
+          count_lines(row);
         }
         hold_against_ceilings(row, comparison_.machine);
         for (KernelReport& kernel : row.kernels) {

@@ -61,7 +61,7 @@ struct MemberWalk {
     (*this)(row.workload, row.facts, row.input_hash, row.device, row.peer, row.status, row.reason,
             row.notes, row.samples, row.verdict, row.output_hash, row.seconds, row.spread,
             row.tunables, row.solution_seconds, row.result.fields, row.out_of_memory,
-            row.transfer_noise, row.kernels, row.step_kernels, row.step_work);
+            row.transfer_noise, row.kernels, row.step_kernels, row.step_work, row.kernel_files);
   }
 
   void visit(TuneTrial& trial) {

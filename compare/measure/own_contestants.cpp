@@ -70,6 +70,13 @@ void report_kernels(const std::vector<CompiledKernel>& kernels, Row& row) {
   }
 }
 
+std::vector<std::string> files_of(const std::vector<CompiledKernel>& kernels) {
+  std::vector<std::string> files;
+  for (const CompiledKernel& kernel : kernels)
+    std::ranges::copy(kernel.files, std::back_inserter(files));
+  return files;
+}
+
 class KernelContestant : public Contestant {
  public:
   /// One device is a team of one. `start` makes the run.
@@ -88,12 +95,15 @@ class KernelContestant : public Contestant {
 
   double timed_step() override {
     run_->restore();
-    if (!kernels_before_step_) kernels_before_step_ = std::ssize(team_.lead().compiled_kernels());
+    const std::size_t older = step_kernels_ ? 0 : team_.lead().compiled_kernels().size();
     flush_();
     const Event start = team_.lead().queue().record();
     run_->step();
     const double seconds = team_.lead().queue().record().seconds_since(start);
-    if (!kernels_after_step_) kernels_after_step_ = std::ssize(team_.lead().compiled_kernels());
+    if (!step_kernels_) {
+      const std::vector<CompiledKernel> all = team_.lead().compiled_kernels();
+      step_kernels_.emplace(all.begin() + std::min(older, all.size()), all.end());
+    }
     return seconds;
   }
 
@@ -108,12 +118,17 @@ class KernelContestant : public Contestant {
     if (const std::vector<Tunable> tuned = tuned_values(team_); !tuned.empty()) {
       row.notes.push_back(describe_tuned(tuned));
     }
-    row.step_kernels = kernels_after_step_.value_or(0) - kernels_before_step_.value_or(0);
+    row.step_kernels = std::ssize(step_kernels());
+    row.kernel_files = files_of(step_kernels());
     if (row.facts.iterative && row.status == Status::ok) time_solution(row);
   }
 
  protected:
   [[nodiscard]] workloads::Run& run() const { return *run_; }
+  /// Those that the first step has compiled.
+  [[nodiscard]] std::vector<CompiledKernel> step_kernels() const {
+    return step_kernels_.value_or(std::vector<CompiledKernel>());
+  }
 
  private:
   void finished(void (workloads::Run::*part)()) {
@@ -146,7 +161,7 @@ class KernelContestant : public Contestant {
   double time_limit_;
   double compiled_before_;
   std::unique_ptr<workloads::Run> run_;
-  std::optional<int> kernels_before_step_, kernels_after_step_;
+  std::optional<std::vector<CompiledKernel>> step_kernels_;
 };
 
 /// It shares its device with other models, so it reports only what its own steps do there.
@@ -164,19 +179,14 @@ class ModelContestant final : public KernelContestant {
         device_(device) {}
 
   double timed_step() override {
-    const bool is_first = !step_work_;
-    const std::size_t older = is_first ? device_.compiled_kernels().size() : 0;
     const double seconds = KernelContestant::timed_step();
     step_work_ = work_counts(device_) - before_step_;
-    if (is_first) {
-      kernels_ = device_.compiled_kernels();
-      kernels_.erase(kernels_.begin(), kernels_.begin() + std::min(older, kernels_.size()));
-    }
     return seconds;
   }
 
   void complete(Row& row) override {
-    report_kernels(kernels_, row);
+    report_kernels(step_kernels(), row);
+    row.kernel_files = files_of(step_kernels());
     row.step_work = step_work_;
   }
 
@@ -184,7 +194,6 @@ class ModelContestant final : public KernelContestant {
   Device device_;
   WorkCounts before_step_;
   std::optional<WorkCounts> step_work_;
-  std::vector<CompiledKernel> kernels_;
 };
 
 class TeamContestant final : public KernelContestant {

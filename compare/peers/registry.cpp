@@ -71,6 +71,13 @@ std::vector<std::string> peers_for(std::string_view workload, std::string_view b
   return names;
 }
 
+std::string version_stem(const std::string& workload, const std::string& peer) {
+  const bool is_elementwise =
+      std::ranges::count(std::array{"copy", "scale", "add", "triad"}, workload) > 0;
+  const std::string name = workload == "denoise" ? "convolve" : workload;
+  return fmt::format("compare/peers/{}/versions/{}", peer, is_elementwise ? "elementwise" : name);
+}
+
 std::unique_ptr<Contestant> start_peer(const std::string& name, const Assignment& assignment) {
   const auto* peer = std::ranges::find_if(registrations, [&](const Registration& row) {
     return row.name == name && row.backend == assignment.device.backend;

@@ -81,6 +81,8 @@ struct Row {
   /// What a reader must know to compare this row with others.
   std::vector<std::string> notes;
   Point varied;
+  /// The source files that hold the kernels of the step.
+  std::vector<std::string> kernel_files;
   std::optional<int> lines_of_code;
 
   /// Zero where nothing was measured; the members below are then meaningless.

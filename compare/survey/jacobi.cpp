@@ -1,12 +1,13 @@
 // next = x + (b - A x) / diagonal, for a dense A.
 
-#include <crosslane/algorithms/gemv.hpp>
-
-#include "compare/survey/bench.hpp"
+#include "compare/survey/jacobi/arrays.hpp"
+#include "compare/survey/jacobi/kernel.hpp"
+#include "compare/survey/jacobi/library.hpp"
+#include "compare/survey/jacobi/streams.hpp"
 #include "workloads/linear/systems/data.hpp"
 
 namespace crosslane::workloads::survey {
-namespace jacobi_step {
+namespace jacobi_versions {
 
 using Data = linear_systems::Data<float>;
 
@@ -22,22 +23,9 @@ Views views_of(Bench& bench) {
           bench.input(data.x), bench.output(data.next)};
 }
 
-// lines: jacobi-kernel
-/// A group takes a row, which the library's loop reads with wide loads.
-void sweep(Out<float> next, In<float, 2> a, In<float> x, In<float> b, In<float> diagonal) {
-  for_each_row_product(a, x, [&](const Index& row, const Value<float>& product) {
-    next[row] = x[row] + (b[row] - product) / diagonal[row];
-  });
-}
-// lines: end
-
 Step by_kernel(Bench& bench) {
-  const Device device = bench.device();
   const Views v = views_of(bench);
-  // lines: jacobi-kernel
-  const Kernel step{"sweep", sweep};
-  return [=] { device.launch(step, v.x.size(), v.next, v.a, v.x, v.b, v.diagonal); };
-  // lines: end
+  return kernel_step(bench.device(), v.next, v.a, v.x, v.b, v.diagonal);
 }
 
 Step by_streams(Bench& bench) {
@@ -46,19 +34,7 @@ Step by_streams(Bench& bench) {
   const Stream<float> a(device, v.a), products(device, a.shape());
   const Stream<float> x(device, v.x), b(device, v.b), diagonal(device, v.diagonal);
   const Stream<float> next(device, v.next);
-  // lines: jacobi-streams
-  using Float = const Value<float>&;
-  const StreamKernel multiply{"multiply", [](Float l, Float r, StreamOut<float>& p) { p = l * r; }};
-  const StreamReduction<float> total("total", 0, std::plus<>{});
-  const StreamKernel correct{"correct", [](Float old, Float right, Float pivot, Var<float>& row) {
-                               row = old + (right - row) / pivot;
-                             }};
-  return [=] {
-    multiply(a, x, products);
-    total(products, Axis::x, next);
-    correct(x, b, diagonal, next);
-  };
-  // lines: end
+  return streams_step(next, a, x, b, diagonal, products);
 }
 
 Step by_arrays(Bench& bench) {
@@ -68,36 +44,18 @@ Step by_arrays(Bench& bench) {
   const Array x = bench.array(data.x, order);
   const Array b = bench.array(data.b, order);
   const Array diagonal = bench.array(data.diagonal, order);
-  Array<float>& next = bench.result_array(data.next.data(), order);
-  // lines: jacobi-arrays
-  return [=, &next] { next = x + (b - transpose(sum(a * x, Axis::x))) / diagonal; };
-  // lines: end
+  return arrays_step(bench.result_array(data.next.data(), order), a, x, b, diagonal);
 }
-
-// lines: jacobi-library
-/// The library has no division of vectors.
-void correct(InOut<float> next, In<float> x, In<float> b, In<float> diagonal) {
-  const Index i = item();
-  next[i] = x[i] + (b[i] - next[i]) / diagonal[i];
-}
-// lines: end
 
 Step by_library(Bench& bench) {
-  const Queue queue = bench.device().queue();
   const Views v = views_of(bench);
-  // lines: jacobi-library
-  const Kernel finish{"correct", correct};
-  return [=] {
-    gemv(queue, 1, v.a, v.x, 0, v.next);
-    queue.launch(finish, v.x.size(), v.next, v.x, v.b, v.diagonal);
-  };
-  // lines: end
+  return library_step(bench.device().queue(), v.next, v.a, v.x, v.b, v.diagonal);
 }
 
-}  // namespace jacobi_step
+}  // namespace jacobi_versions
 
 Topic jacobi_topic() {
-  using namespace jacobi_step;
+  using namespace jacobi_versions;
   return {.name = "jacobi",
           .summary = "One Jacobi step for a dense system",
           .workload = "jacobi",

@@ -1,25 +1,15 @@
 #include "compare/survey/rows.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 
-#include "compare/peers/lines.hpp"
 #include "compare/peers/registry.hpp"
+#include "compare/results/lines.hpp"
 #include "compare/survey/survey.hpp"
 
 namespace crosslane::tool {
-namespace {
 
 namespace survey = workloads::survey;
-
-/// The workload and the peer under which the build counted the row's lines.
-std::pair<std::string, std::string> counted_as(const Row& row) {
-  const survey::Topic& topic = survey::find_topic(row.workload);
-  const survey::Version* const version = topic.find(row.model);
-  if (version) return {topic.marker_of(*version), ""};
-  return {topic.workload, row.peer};
-}
-
-}  // namespace
 
 std::vector<std::string> models_of(const std::string& problem) {
   std::vector<std::string> models;
@@ -35,14 +25,16 @@ std::vector<std::string> survey_peers(const std::string& problem, const std::str
 
 void describe_version(Row& row) {
   row.model = row.peer.empty() ? survey::kernel_model : row.peer;
-  if (!survey::find_topic(row.workload).find(row.model)) row.model = peer_model;
-  const auto [workload, peer] = counted_as(row);
-  row.lines_of_code = peers::lines_of_code(workload, peer);
-}
-
-std::string source_of_version(const Row& row) {
-  const auto [workload, peer] = counted_as(row);
-  return std::string(peers::counted_source(workload, peer));
+  const survey::Topic& topic = survey::find_topic(row.workload);
+  std::string stem = fmt::format("compare/survey/{}/{}", topic.name, row.model);
+  std::ranges::replace(stem, '-', '_');
+  if (!topic.find(row.model)) {
+    row.model = peer_model;
+    stem = peers::version_stem(topic.workload, row.peer);
+  }
+  // A version without a file of its own is the workload's kernel.
+  if (auto files = files_of_version(stem); !files.empty()) row.kernel_files = std::move(files);
+  count_lines(row);
 }
 
 std::string version_name(const Row& row) {

@@ -23,9 +23,6 @@ inline constexpr const char* peer_model = "peer";
 /// Sets the model and the lines of code, from the row's problem and peer.
 void describe_version(Row& row);
 
-/// The lines that were counted for the row, with their comments.
-[[nodiscard]] std::string source_of_version(const Row& row);
-
 /// The model, or the peer's name after "peer". Empty for our kernels in a comparison.
 [[nodiscard]] std::string version_name(const Row& row);
 

@@ -23,8 +23,6 @@ struct Version {
   /// "kernel", "streams", "arrays", "pipeline" or "library".
   std::string model;
   std::function<std::unique_ptr<Run>(const Given&)> start;
-  /// The name in the sources' markers of lines, unless that is "problem-model".
-  std::string marked_as;
 };
 
 struct Topic {
@@ -42,9 +40,6 @@ struct Topic {
 
   /// Null if there is none in that model.
   [[nodiscard]] const Version* find(std::string_view model) const;
-  [[nodiscard]] std::string marker_of(const Version& version) const {
-    return version.marked_as.empty() ? name + '-' + version.model : version.marked_as;
-  }
 };
 
 /// The topics as workloads, whose problems are `TopicProblem`s.

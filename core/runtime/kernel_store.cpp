@@ -11,6 +11,7 @@
 #include <bit>
 #include <chrono>
 #include <cstring>
+#include <set>
 
 namespace crosslane::runtime {
 namespace {
@@ -30,6 +31,14 @@ std::vector<int> smallest_accesses(const trace::TracedKernel& traced) {
     bytes = std::min(bytes, ir::size_of(function.accessed_type(statement)));
   });
   return smallest;
+}
+
+std::vector<std::string> files_behind(const ir::Function& function) {
+  std::set<std::string_view> files;
+  ir::for_each_statement(function.body, [&](const ir::Statement& statement) {
+    if (statement.where.line() > 0) files.insert(statement.where.file_name());
+  });
+  return {files.begin(), files.end()};
 }
 
 std::string cache_key(const backend::Description& description, const std::string& source) {
@@ -163,7 +172,8 @@ const LoadedVariant& KernelStore::load(Specialization& kernel, const passes::Var
                                   .source = device_.compiler().print(lowered, request),
                                   .source_extension = description.source_extension,
                                   .binary_extension = description.binary_extension,
-                                  .tunables = kernel.traced.tunables},
+                                  .tunables = kernel.traced.tunables,
+                                  .files = files_behind(kernel.traced.function)},
                        .serial = variants_loaded_++};
   loaded.max_groups[0] =
       std::min(loaded.max_groups[0], description.max_threads_along_x / group.items());

@@ -19,7 +19,7 @@ crosslane_add_test(tool
     commands/compare_test.cpp
     cli/completion_test.cpp
     results/figures_test.cpp
-    survey/lines_test.cpp
+    results/lines_test.cpp
     report/plot_test.cpp
     process.cpp
     commands/run_test.cpp
@@ -37,8 +37,6 @@ target_compile_definitions(test_tool PRIVATE
   CROSSLANE_CRASHING_DRIVER_FOLDER="$<TARGET_FILE_DIR:crashing_driver>"
   CROSSLANE_BASH_COMPLETION="${PROJECT_SOURCE_DIR}/compare/cli/completion/crosslane.bash"
   CROSSLANE_FUZZ_SEEDS="${PROJECT_SOURCE_DIR}/tests/fuzz/seeds"
-  CROSSLANE_CMAKE="${CMAKE_COMMAND}"
-  CROSSLANE_COUNT_LINES="${PROJECT_SOURCE_DIR}/cmake/CountLines.cmake"
   CROSSLANE_TOOL="$<TARGET_FILE:crosslane_tool>"
   CROSSLANE_FAULTY_TOOL="$<TARGET_FILE:faulty_tool>")
 set_tests_properties(tool PROPERTIES COST 2000)

@@ -20,7 +20,7 @@ function(crosslane_add_cuda_kernels target)
 endfunction()
 
 crosslane_add_cuda_kernels(crosslane_cuda_flush flush.cu)
-crosslane_add_cuda_kernels(crosslane_cuda_kernels filter.cu heat.cu nbody.cu racy_sweep.cu streaming.cu)
+crosslane_add_cuda_kernels(crosslane_cuda_kernels kernels.cu racy_sweep.cu)
 
 add_library(crosslane_cuda_peer STATIC cuda_peer.cpp)
 crosslane_configure_target(crosslane_cuda_peer)

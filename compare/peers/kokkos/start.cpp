@@ -2,10 +2,13 @@
 
 #include <limits>
 
-#include "compare/peers/kokkos/filter.hpp"
-#include "compare/peers/kokkos/nbody.hpp"
 #include "compare/peers/kokkos/stage.hpp"
-#include "compare/peers/kokkos/streaming.hpp"
+#include "compare/peers/kokkos/versions/convolve.hpp"
+#include "compare/peers/kokkos/versions/dot.hpp"
+#include "compare/peers/kokkos/versions/elementwise.hpp"
+#include "compare/peers/kokkos/versions/jacobi.hpp"
+#include "compare/peers/kokkos/versions/nbody.hpp"
+#include "compare/peers/kokkos/versions/scan.hpp"
 #include "compare/peers/sequences.hpp"
 
 namespace crosslane::peers::kokkos {

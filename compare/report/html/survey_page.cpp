@@ -4,6 +4,7 @@
 
 #include "compare/report/html/page.hpp"
 #include "compare/report/html/parts.hpp"
+#include "compare/results/lines.hpp"
 #include "compare/survey/rows.hpp"
 #include "compare/survey/survey.hpp"
 
@@ -20,7 +21,7 @@ Html written_sources(const Case& shown) {
     if (!row.lines_of_code || !done.insert(row.peer).second) continue;
     const Html length = element("small", " lines: " + std::to_string(*row.lines_of_code));
     columns += element("div", element("h3", version_name(row) + length) +
-                                  element("pre tabindex='0'", source_of_version(row)));
+                                  element("pre tabindex='0'", counted_text(row)));
   }
   return element("div class='written'", columns);
 }
@@ -42,8 +43,8 @@ Html survey_body(const SavedComparison& run, const std::vector<Chapter>& chapter
   const char* footer =
       "Each problem is written once in each model, and all rows are checked against one reference. "
       "Times are medians of n samples, and the spread is their interquartile range. Of kernel is a "
-      "row's speed as a share of the kernel's on the same device. Lines leave out comments, blank "
-      "lines and the preparing of inputs.";
+      "row's speed as a share of the kernel's on the same device. Lines are those of the files "
+      "that hold a version's kernels, without comments and blank lines.";
   return element("header",
                  element("h1", "Crosslane survey") + run_line(run, "") + element("nav", links)) +
          element("main", sections + machine_card(run, "")) + element("footer", footer);

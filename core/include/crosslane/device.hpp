@@ -61,6 +61,8 @@ struct CompiledKernel {
   bool from_cache = false;
   /// Comes with `binary`, where that is a GPU's machine code.
   std::optional<KernelResources> resources;
+  /// The program's and the library's files whose lines the kernel's statements came from.
+  std::vector<std::string> files;
 };
 
 /// How often subgroups ran the accesses and branches of one line of a kernel, and how many of those

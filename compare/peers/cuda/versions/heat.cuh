@@ -1,3 +1,5 @@
+#pragma once
+
 // A thread takes 16 bytes of a row and marches along the slowest dimension, so that the neighbours
 // along it stay in registers. A layer is a row in two dimensions and a plane in three.
 
@@ -6,7 +8,6 @@
 namespace crosslane::peers::cuda {
 namespace {
 
-// lines: heat
 constexpr int layers_each = 4;
 
 template <class T, int Count>
@@ -63,7 +64,6 @@ void launch_layers(cudaStream_t stream, T* next, const T* cells, const GridShape
   diffuse<T, Count, Solid>
       <<<grid, block, 0, stream>>>(next, cells, shape.width, shape.rows, shape.layers, rate);
 }
-// lines: end
 
 }  // namespace
 
@@ -75,17 +75,12 @@ bool heat_fits(const GridShape& shape) {
 
 template <class T>
 void launch_heat(cudaStream_t stream, T* next, const T* cells, const GridShape& shape, T rate) {
-  // lines: heat
   constexpr int wide = 16 / sizeof(T);
   const auto launch =
       shape.width % wide == 0
           ? (shape.solid ? launch_layers<T, wide, true> : launch_layers<T, wide, false>)
           : (shape.solid ? launch_layers<T, 1, true> : launch_layers<T, 1, false>);
   launch(stream, next, cells, shape, rate);
-  // lines: end
 }
-
-template void launch_heat(cudaStream_t, float*, const float*, const GridShape&, float);
-template void launch_heat(cudaStream_t, double*, const double*, const GridShape&, double);
 
 }  // namespace crosslane::peers::cuda

@@ -1,9 +1,10 @@
+#pragma once
+
 #include "compare/peers/cuda/kernels.hpp"
 
 namespace crosslane::peers::cuda {
 namespace {
 
-// lines: convolve denoise
 // A block filters a tile of samples; each of its threads has a column of `filter_rows` outputs.
 constexpr int tile_columns = 128;
 constexpr int filter_rows = 8;
@@ -109,7 +110,6 @@ auto filter_for(const FilterShape& shape) {
     default: return filter<0, Sample>;
   }
 }
-// lines: end
 
 }  // namespace
 
@@ -126,16 +126,11 @@ cudaError_t set_weights(cudaStream_t stream, const float* weights, std::size_t c
 
 template <class Sample>
 void launch_filter(cudaStream_t stream, Sample* to, const Sample* from, const FilterShape& shape) {
-  // lines: convolve denoise
   const dim3 grid(blocks_for(shape.width * shape.channels, tile_columns),
                   blocks_for(shape.height, tile_rows));
   const dim3 block(tile_columns, block_size / tile_columns);
   const auto kernel = filter_for<Sample>(shape);
   kernel<<<grid, block, tile_bytes(shape), stream>>>(to, from, shape);
-  // lines: end
 }
-
-template void launch_filter(cudaStream_t, std::uint8_t*, const std::uint8_t*, const FilterShape&);
-template void launch_filter(cudaStream_t, std::uint16_t*, const std::uint16_t*, const FilterShape&);
 
 }  // namespace crosslane::peers::cuda

@@ -1,3 +1,5 @@
+#pragma once
+
 #include "compare/peers/cuda/kernels.hpp"
 
 #include <type_traits>
@@ -5,7 +7,6 @@
 namespace crosslane::peers::cuda {
 namespace {
 
-// lines: nbody
 template <class T>
 struct alignas(16) Quad {
   T x, y, z, w;
@@ -77,21 +78,15 @@ void launch_nbody_with(cudaStream_t stream, bool fast, void* accelerations, cons
       static_cast<Quad<T>*>(accelerations), static_cast<const Quad<T>*>(bodies), softening_squared,
       count);
 }
-// lines: end
 
 }  // namespace
 
 template <class T>
 void launch_nbody(cudaStream_t stream, bool fast, void* accelerations, const void* bodies,
                   T softening_squared, int count) {
-  // lines: nbody
   // Two bodies a thread halve the reads of the tile, but few bodies would then leave the GPU idle.
   const auto launch = count >= 1 << 17 ? launch_nbody_with<2, T> : launch_nbody_with<1, T>;
   launch(stream, fast, accelerations, bodies, softening_squared, count);
-  // lines: end
 }
-
-template void launch_nbody(cudaStream_t, bool, void*, const void*, float, int);
-template void launch_nbody(cudaStream_t, bool, void*, const void*, double, int);
 
 }  // namespace crosslane::peers::cuda

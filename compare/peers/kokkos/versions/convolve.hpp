@@ -15,7 +15,6 @@ struct FilterShape {
   float white;
 };
 
-// lines: convolve denoise
 inline constexpr int patch_columns = on_gpu ? 1 : 64, patch_rows = on_gpu ? 8 : 1;
 inline constexpr int tile_columns = on_gpu ? 128 : 512, tile_rows = on_gpu ? 32 : 24;
 inline constexpr int tile_level = on_gpu ? 0 : 1;
@@ -157,7 +156,6 @@ void filter(const Space& space, Array<Sample> to, Array<const Sample> from,
     filter<Size - 2>(space, to, from, weights, host_weights, shape);
   }
 }
-// lines: end
 
 /// Whether a tile fits the scratch memory that every device offers.
 inline bool tile_fits(const FilterShape& shape) {

@@ -10,7 +10,6 @@
 // NOLINTBEGIN(performance-unnecessary-value-param): Views are handles, which lambdas copy anyway.
 namespace crosslane::peers::kokkos::CROSSLANE_PEER_MATH {
 
-// lines: nbody
 template <class T>
 struct alignas(on_gpu ? 16 : sizeof(T)) Quad {
   T x, y, z, w;
@@ -97,7 +96,6 @@ void nbody(const Space& space, Array<Quad<T>> accelerations, Array<const Quad<T>
       bodies.size() < 1 << 17 ? pull_bodies<false, few, T> : pull_bodies<false, many, T>;
   (softening_squared > 0 ? softened : bare)(space, accelerations, bodies, softening_squared);
 }
-// lines: end
 
 }  // namespace crosslane::peers::kokkos::CROSSLANE_PEER_MATH
 // NOLINTEND(performance-unnecessary-value-param)
