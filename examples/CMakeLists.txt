@@ -24,17 +24,23 @@ if(TARGET CUDA::cublas AND TARGET CUDA::cudart_static)
   target_link_libraries(example_with_cublas PRIVATE CUDA::cublas CUDA::cudart_static)
   set_tests_properties(example_with_cublas PROPERTIES
     SKIP_REGULAR_EXPRESSION "the backend cuda is unavailable")
+else()
+  crosslane_skip_test(example_with_cublas "the CUDA Toolkit with cuBLAS")
 endif()
 
 if(CROSSLANE_KOKKOS_SPACE)
   crosslane_add_example(with_kokkos "the slopes add up to 3500")
   crosslane_link_kokkos(example_with_kokkos)
+else()
+  crosslane_skip_test(example_with_kokkos "Kokkos")
 endif()
 
 include("${PROJECT_SOURCE_DIR}/cmake/OpenCVParts.cmake")
 if(TARGET crosslane_opencv)
   crosslane_add_example(with_opencv "0 samples differ from filter2D")
   target_link_libraries(example_with_opencv PRIVATE crosslane_opencv)
+else()
+  crosslane_skip_test(example_with_opencv "OpenCV")
 endif()
 
 if(CROSSLANE_BUILD_TOOL)

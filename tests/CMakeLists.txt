@@ -1,13 +1,26 @@
 find_package(doctest REQUIRED)
 
-add_library(crosslane_test_main STATIC main.cpp)
+add_library(crosslane_test_main STATIC main.cpp support/skip.cpp)
 crosslane_configure_target(crosslane_test_main)
 target_link_libraries(crosslane_test_main PUBLIC doctest::doctest)
 target_compile_definitions(crosslane_test_main PUBLIC
   DOCTEST_CONFIG_SUPER_FAST_ASSERTS
   CROSSLANE_CORPUS_DIR="${PROJECT_SOURCE_DIR}/../shared/corpus")
 
+# Why tests were skipped: a file for each, which scripts/test prints.
+set(CROSSLANE_SKIPS "${CMAKE_CURRENT_BINARY_DIR}/skips" CACHE INTERNAL "")
+file(MAKE_DIRECTORY "${CROSSLANE_SKIPS}")
+
+# Stands for tests that this build cannot have.
+function(crosslane_skip_test name needs)
+  add_test(NAME ${name}
+    COMMAND sh -c [[echo "skipped: it needs $1" | tee "$0"; exit 77]]
+      "${CROSSLANE_SKIPS}/${name}" "${needs}")
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
 # crosslane_add_test(<name> SOURCES <file>... LIBRARIES <target>...): one doctest program.
+# ctest has one result for it, so <name>_in_full tells whether any of its cases skipped something.
 function(crosslane_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(test_${name} ${arg_SOURCES})
@@ -24,7 +37,11 @@ function(crosslane_add_test name)
     # PoCL would compile each kernel a second time, for the size of its groups.
     list(APPEND environment POCL_WORK_GROUP_SPECIALIZATION=0)
   endif()
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
+  set(skips "${CROSSLANE_SKIPS}/${name}")
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "${environment};CROSSLANE_TEST_SKIPS=${skips}")
+  add_test(NAME ${name}_in_full COMMAND sh -c [[cat "$0" && test ! -s "$0" || exit 77]] "${skips}")
+  set_tests_properties(${name}_in_full PROPERTIES DEPENDS ${name} SKIP_RETURN_CODE 77)
 endfunction()
 
 # Ranks on this machine, which talk through its memory, also as root and on too few cores.

@@ -44,12 +44,16 @@ add_dependencies(test_tool crosslane_backends crosslane_tool crashing_driver fau
 if(CROSSLANE_MPIRUN)
   list(JOIN CROSSLANE_MPIRUN " " mpirun)
   target_compile_definitions(test_tool PRIVATE CROSSLANE_MPIRUN="${mpirun}")
+else()
+  crosslane_skip_test(tool_on_ranks "Open MPI's mpirun")
 endif()
 if(TARGET crosslane_peers)
   target_sources(test_tool PRIVATE peers/peers_test.cpp)
   target_compile_definitions(test_tool PRIVATE
     CROSSLANE_LIBRARY="$<TARGET_SONAME_FILE:crosslane>")
   add_dependencies(test_tool crosslane_peers)
+else()
+  crosslane_skip_test(tool_peers "a build with the peers")
 endif()
 
 # A user's program, and a listener for its NVTX ranges.
@@ -78,4 +82,6 @@ if(CROSSLANE_NVTX_INCLUDE_DIR)
   target_compile_definitions(test_tool PRIVATE
     CROSSLANE_NVTX_LISTENER="$<TARGET_FILE:nvtx_listener>")
   add_dependencies(test_tool nvtx_listener)
+else()
+  crosslane_skip_test(tool_nvtx "nvtx3/nvToolsExt.h")
 endif()

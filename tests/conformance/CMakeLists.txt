@@ -5,6 +5,7 @@ crosslane_add_test(conformance
     bounds_test.cpp
     control_test.cpp
     debug_test.cpp
+    devices_test.cpp
     group_test.cpp
     image_test.cpp
     launch_test.cpp

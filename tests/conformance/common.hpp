@@ -5,10 +5,10 @@
 #include <doctest/doctest.h>
 
 #include <cstdint>
-#include <iostream>
 #include <vector>
 
 #include "tests/support/devices.hpp"
+#include "tests/support/skip.hpp"
 
 // The suite stays outside the library's namespace, so that names are found as in a user's program.
 namespace conformance {
@@ -50,7 +50,7 @@ std::string difference(const std::vector<T>& got, const std::vector<T>& expected
 
 /// Returns `present`, and says so where a device's lack of `feature` leaves something untested.
 inline bool has(const xl::Device& device, bool present, const char* feature) {
-  if (!present) std::cout << "skipped: " << device.info().id << " lacks " << feature << '\n';
+  if (!present) xl::testing::skip(device.info().id + " lacks " + feature);
   return present;
 }
 

@@ -1,6 +1,7 @@
 // Every workload's kernels compile for GPUs that need not be present, and fit them.
 
 #include "tests/compare/process.hpp"
+#include "tests/support/skip.hpp"
 
 namespace crosslane::testing::porting_report {
 namespace {
@@ -9,7 +10,7 @@ bool has_compiler(const std::string& target) {
   const Outcome probe = call_tool(words("emit copy --size 1 --json --target " + target));
   // A compiler that is there, and fails, does so on a kernel.
   const bool is_absent = probe.code == 3 && probe.err.find("kernel \"") == std::string::npos;
-  if (is_absent) MESSAGE("skipped: ", probe.err);
+  if (is_absent) skip(probe.err);
   return !is_absent;
 }
 

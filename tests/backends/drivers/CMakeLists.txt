@@ -29,6 +29,8 @@ if(TARGET crosslane_backends_opencl)
   target_include_directories(mock_opencl SYSTEM PRIVATE "${CROSSLANE_OPENCL_INCLUDE_DIR}")
   target_sources(test_drivers PRIVATE opencl_test.cpp)
   target_link_libraries(test_drivers PRIVATE mock_opencl)
+else()
+  crosslane_skip_test(drivers_opencl "the OpenCL headers")
 endif()
 
 # The real drivers, at the end of a program.
@@ -49,4 +51,6 @@ if(CROSSLANE_MPIRUN)
   add_test(NAME ranks_at_the_end COMMAND ${CROSSLANE_MPIRUN} -n 2 $<TARGET_FILE:at_the_end> check)
   set_tests_properties(ranks_at_the_end PROPERTIES
     TIMEOUT 300 PASS_REGULAR_EXPRESSION "MPI has shut down")
+else()
+  crosslane_skip_test(ranks_at_the_end "Open MPI's mpirun")
 endif()

@@ -1,7 +1,7 @@
 # No AMD GPU is needed: kernels are compiled by the real hiprtc, and the host code talks to a mock
 # of the HIP runtime that is written against the real headers.
 if(NOT CROSSLANE_HIP_INCLUDE_DIR)
-  message(STATUS "The tests of hip are left out: they need the package libamdhip64-dev")
+  crosslane_skip_test(hip "the package libamdhip64-dev")
   return()
 endif()
 

@@ -8,6 +8,7 @@
 
 #include "core/support/process.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/skip.hpp"
 
 namespace crosslane::testing::amd_code {
 namespace {
@@ -34,7 +35,7 @@ void for_each_target(const std::vector<Target>& targets,
     try {
       static_cast<void>(Device::for_target(target.backend, target.architecture));
     } catch (const UnavailableError& error) {
-      MESSAGE("skipped: ", std::string(error.what()));
+      skip(error.what());
       continue;
     }
     test(target);
@@ -127,7 +128,7 @@ TEST_CASE("every operation compiles for AMD, and leaves no symbol undefined") {
 
 TEST_CASE("a fence for the device, and no other, makes AMD's GPUs drop their first cache") {
   if (!has_disassembler) {
-    MESSAGE("skipped: it needs llvm-objdump, of the package llvm-19");
+    skip("it needs llvm-objdump, of the package llvm-19");
     return;
   }
   for_each_target(amd_targets, [&](const Target& target) {
@@ -145,7 +146,7 @@ TEST_CASE("a fence for the device, and no other, makes AMD's GPUs drop their fir
 
 TEST_CASE("exact math on AMD fuses nothing, divides and takes roots in full, and keeps denormals") {
   if (!has_disassembler) {
-    MESSAGE("skipped: it needs llvm-objdump, of the package llvm-19");
+    skip("it needs llvm-objdump, of the package llvm-19");
     return;
   }
   const Kernel sums{"sums", [](InOut<float> x, InOut<double> y) {

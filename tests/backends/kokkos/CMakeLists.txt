@@ -1,6 +1,6 @@
 # The backend itself is one of the devices that all other tests run on.
 if(NOT CROSSLANE_KOKKOS_SPACE)
-  message(STATUS "There is no Kokkos, so its tests are left out")
+  crosslane_skip_test(kokkos "Kokkos")
   return()
 endif()
 
@@ -19,4 +19,6 @@ if(TARGET crosslane_kokkos_starter)
   add_test(NAME second_kokkos COMMAND second_kokkos)
   set_tests_properties(second_kokkos PROPERTIES
     PASS_REGULAR_EXPRESSION "second_kokkos holds a Kokkos of its own.*\nKokkos is not loaded")
+else()
+  crosslane_skip_test(second_kokkos "the module that starts Kokkos")
 endif()

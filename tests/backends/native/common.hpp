@@ -5,6 +5,7 @@
 
 #include "tests/support/devices.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/skip.hpp"
 
 namespace crosslane::testing {
 
@@ -23,7 +24,7 @@ inline void for_each_native(const std::string& backend,
     test(Native(backend, Device::open(name)));
     found = true;
   }
-  if (!found) MESSAGE("skipped: no device of ", backend, " is under test");
+  if (!found) skip("no device of " + backend + " is under test");
 }
 
 template <class Action>

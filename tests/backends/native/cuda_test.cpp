@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "tests/backends/native/common.hpp"
+#include "tests/support/skip.hpp"
 
 namespace crosslane::testing {
 namespace {
@@ -98,7 +99,7 @@ TEST_CASE("managed, pinned and pooled CUDA memory can be wrapped") {
     check_usable(memory);
     CHECK(cudaFreeHost(memory) == cudaSuccess);
     if (cudaMallocAsync(&memory, 16, nullptr) != cudaSuccess) {
-      MESSAGE("skipped: the device has no memory pools");
+      skip("the device has no memory pools");
       return;
     }
     REQUIRE(cudaDeviceSynchronize() == cudaSuccess);

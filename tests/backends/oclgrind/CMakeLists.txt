@@ -1,6 +1,6 @@
 find_library(oclgrind_driver oclgrind-rt-icd PATH_SUFFIXES oclgrind)
 if(NOT oclgrind_driver OR NOT TARGET crosslane_backends_opencl)
-  message(STATUS "There is no Oclgrind, so its test is left out")
+  crosslane_skip_test(oclgrind "Oclgrind and the backend opencl")
   return()
 endif()
 

@@ -1,6 +1,6 @@
 find_library(CROSSLANE_VULKAN_LOADER vulkan HINTS "$ENV{VULKAN_SDK}/lib")
 if(NOT TARGET crosslane_vulkan_shaderc OR NOT CROSSLANE_VULKAN_LOADER)
-  message(STATUS "The tests of vulkan are left out: they need libvulkan-dev and libshaderc-dev")
+  crosslane_skip_test(vulkan "libvulkan-dev and libshaderc-dev")
   return()
 endif()
 
@@ -51,7 +51,10 @@ set_tests_properties(vulkan_workloads PROPERTIES
   SKIP_REGULAR_EXPRESSION "the backend vulkan is unavailable"
   FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 
-add_test(NAME vulkan_only_if_named COMMAND crosslane_tool compare triad --size 100 --no-ceilings)
+add_test(NAME vulkan_only_if_named
+  COMMAND sh -c [["$0" devices | grep llvmpipe > /dev/null || exit 77
+  "$0" compare triad --size 100 --no-ceilings]] $<TARGET_FILE:crosslane_tool>)
 set_tests_properties(vulkan_only_if_named PROPERTIES
   ENVIRONMENT "${environment};CROSSLANE_BACKEND="
+  SKIP_RETURN_CODE 77
   FAIL_REGULAR_EXPRESSION llvmpipe)

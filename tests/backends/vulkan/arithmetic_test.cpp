@@ -94,8 +94,8 @@ void check_four(const xl::Device& device, BitsOf<T> rough_ulps) {
     const std::array expected{a / b, std::sqrt(a), std::fmod(a, b), std::fma(a, b, c)};
     for (std::size_t k = 0; k < expected.size(); ++k) {
       const T ours = got[4 * i + k];
-      if (is_near(ours, expected[k], k < 2 ? rough_ulps : 0)) continue;
-      FAIL("operation ", k, " of ", a, ", ", b, ", ", c, " is ", ours, ", not ", expected[k]);
+      REQUIRE_MESSAGE(is_near(ours, expected[k], k < 2 ? rough_ulps : 0), "operation ", k, " of ",
+                      a, ", ", b, ", ", c, " is ", ours, ", not ", expected[k]);
     }
   }
 }
@@ -144,9 +144,10 @@ TEST_CASE("vulkan: a product with a sum keeps denormals, fused or not") {
     const std::vector<T> got = results(device, in, 3, [](auto x) { return x(0) * x(1) + x(2); });
     for (std::size_t i = 0; i < got.size(); ++i) {
       const volatile T product = in[3 * i] * in[3 * i + 1];
-      if (is_near(got[i], std::fma(in[3 * i], in[3 * i + 1], in[3 * i + 2]))) continue;
-      if (is_near<T>(got[i], product + in[3 * i + 2])) continue;
-      FAIL(in[3 * i], " * ", in[3 * i + 1], " + ", in[3 * i + 2], " is ", got[i]);
+      const bool is_right = is_near(got[i], std::fma(in[3 * i], in[3 * i + 1], in[3 * i + 2])) ||
+                            is_near<T>(got[i], product + in[3 * i + 2]);
+      REQUIRE_MESSAGE(is_right, in[3 * i], " * ", in[3 * i + 1], " + ", in[3 * i + 2], " is ",
+                      got[i]);
     }
   });
 }
@@ -157,8 +158,8 @@ TEST_CASE("vulkan: rounding to whole numbers keeps signs, and rsqrt its range") 
     const auto check = [&](const char* name, auto traced, auto plain, BitsOf<T> ulps) {
       const std::vector<T> got = results(device, in, 1, [&](auto x) { return traced(x(0)); });
       for (std::size_t i = 0; i < in.size(); ++i) {
-        if (is_near(got[i], static_cast<T>(plain(in[i])), ulps)) continue;
-        FAIL(std::string(name), " of ", in[i], " is ", got[i]);
+        REQUIRE_MESSAGE(is_near(got[i], static_cast<T>(plain(in[i])), ulps), std::string(name),
+                        " of ", in[i], " is ", got[i]);
       }
     };
     using Traced = const xl::Value<T>&;

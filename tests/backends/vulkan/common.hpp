@@ -4,11 +4,11 @@
 
 #include <doctest/doctest.h>
 
-#include <iostream>
 #include <numeric>
 
 #include "tests/backends/vulkan/masking_loader.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/skip.hpp"
 
 namespace vulkan_tests {
 
@@ -22,7 +22,7 @@ void on_device(const Mask& worn, const Test& test, const xl::DeviceOptions& opti
   try {
     static_cast<void>(xl::Device::open("vulkan"));
   } catch (const xl::UnavailableError& error) {
-    std::cout << "skipped: " << error.what() << '\n';
+    xl::testing::skip(error.what());
     return;
   }
   mask() = worn;

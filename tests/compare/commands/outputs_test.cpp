@@ -8,6 +8,7 @@
 
 #include "compare/results/private_names.hpp"
 #include "tests/compare/process.hpp"
+#include "tests/support/skip.hpp"
 
 namespace crosslane::testing::outputs {
 namespace {
@@ -200,8 +201,10 @@ TEST_CASE_FIXTURE(Folder, "a signal during a compile or a link leaves nothing in
   }
 }
 
-#ifndef __SANITIZE_ADDRESS__
 TEST_CASE_FIXTURE(Folder, "a job beyond a limit on memory is refused whole, by that limit's name") {
+#ifdef __SANITIZE_ADDRESS__
+  return skip("the sanitizer needs more address space than the limit");
+#endif
   for (const std::string& limit : Words{"ulimit -v", "ulimit -d"}) {
     const std::string limited = limit + " 2097152; ";
     for (const char* command : {"run", "compare"}) {
@@ -221,7 +224,6 @@ TEST_CASE_FIXTURE(Folder, "a job beyond a limit on memory is refused whole, by t
               .json()["devices"][0]["memory_bytes"] <= std::int64_t{2} << 30);
   }
 }
-#endif
 
 }  // namespace
 }  // namespace crosslane::testing::outputs

@@ -1,6 +1,7 @@
 #include <map>
 
 #include "tests/compare/process.hpp"
+#include "tests/support/skip.hpp"
 
 namespace crosslane::testing::own {
 
@@ -54,7 +55,10 @@ TEST_CASE("own: data is put back in place on every device, for a peer in OpenCL 
   for (const Json& row : document.at("rows")) {
     CAPTURE(row.dump());
     CHECK(row["size"] == "37x37");
-    if (row["peer"] == "raw" && CROSSLANE_HAS_OPENCL == 0) continue;
+    if (row["peer"] == "raw" && CROSSLANE_HAS_OPENCL == 0) {
+      skip("its peer needs the OpenCL headers and loader");
+      continue;
+    }
     CHECK(row["status"] == "ok");
     CHECK(row["output_hash"] == document["rows"][0]["output_hash"]);
   }

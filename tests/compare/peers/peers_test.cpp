@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "tests/compare/process.hpp"
+#include "tests/support/skip.hpp"
 
 namespace crosslane::testing {
 namespace {
@@ -20,7 +21,7 @@ Json rows_with_peers(const Words& arguments) {
       ours = row.at("status") == "ok" ? row.at("seconds").at("kernel").get<double>() : 0;
     } else if (row.at("status") == "unavailable") {
       CHECK(row.at("reason") != nullptr);
-      MESSAGE("skipped: peer ", row.at("peer").dump(), ": ", row.at("reason").dump());
+      skip("peer " + row.at("peer").dump() + ": " + row.at("reason").dump());
     } else if (row.at("status") == "ok" && row.at("peer") != "serial" && ours > 0 &&
                row.at("error_bound") != "inf") {
       CHECK(row.at("ratio").get<double>() ==

@@ -3,6 +3,7 @@
 
 #include "tests/conformance/exact/common.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/skip.hpp"
 
 namespace exact_tests {
 namespace {
@@ -124,7 +125,7 @@ TEST_CASE("exact: PTX names every rounding, and fuses nothing") {
   try {
     xl::testing::check_mentions(ptx_in(xl::Math::standard), "fma.rn.f32");
   } catch (const xl::UnavailableError& error) {
-    MESSAGE("skipped: ", std::string(error.what()));
+    xl::testing::skip(error.what());
     return;
   }
   const std::string ptx = ptx_in(xl::Math::exact);

@@ -6,9 +6,8 @@
 
 #include <doctest/doctest.h>
 
-#include <iostream>
-
 #include "tests/support/devices.hpp"
+#include "tests/support/skip.hpp"
 
 namespace huge_tests {
 namespace {
@@ -22,7 +21,7 @@ bool has_room(const xl::Device& device, std::int64_t bytes) {
   const bool fits = info.max_buffer_bytes >= bytes && info.memory_bytes >= 4 * bytes;
   // Of the CPU's devices, only the one with vectors of its own is quick enough.
   if (fits && (info.kind == xl::DeviceKind::gpu || info.backend == "openmp")) return true;
-  std::cout << "skipped: " << info.id << " is too small or too slow for " << bytes << " bytes\n";
+  xl::testing::skip(info.id + " is too small or too slow for " + std::to_string(bytes) + " bytes");
   return false;
 }
 

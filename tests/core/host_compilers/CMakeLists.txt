@@ -25,7 +25,6 @@ if(CROSSLANE_OTHER_COMPILER AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     build_and_run.cmake operand_order.cpp
     "-DLIBRARY=$<TARGET_FILE:crosslane>" "-DPROGRAM=${CMAKE_CURRENT_BINARY_DIR}/operand_order")
 else()
-  add_test(NAME other_compiler COMMAND "${CMAKE_COMMAND}" -E echo
-    "skipped: this needs both GCC and Clang 16 or later, and a build without sanitizers")
-  set_tests_properties(other_compiler PROPERTIES SKIP_REGULAR_EXPRESSION "skipped")
+  crosslane_skip_test(other_compiler
+    "both GCC and Clang 16 or later, and a build without sanitizers")
 endif()

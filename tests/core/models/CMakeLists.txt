@@ -11,4 +11,6 @@ if(CROSSLANE_SNDFILE_INCLUDE_DIR AND CROSSLANE_SNDFILE_LIBRARY)
   target_compile_definitions(test_models PRIVATE
     CROSSLANE_SOUND_EFFECT="$<TARGET_FILE:example_sound_effect>")
   add_dependencies(test_models example_sound_effect)
+else()
+  crosslane_skip_test(models_sound_effect "libsndfile")
 endif()

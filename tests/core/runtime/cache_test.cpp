@@ -6,11 +6,11 @@
 
 #include <filesystem>
 #include <fstream>
-#include <iostream>
 #include <locale>
 
 #include "tests/core/common.hpp"
 #include "tests/support/devices.hpp"
+#include "tests/support/skip.hpp"
 
 namespace core_tests {
 namespace {
@@ -208,7 +208,7 @@ std::string source_with_literals(const std::string& backend) {
 
 TEST_CASE_FIXTURE(FreshCache, "locale: a decimal comma does not reach generated source") {
   if (!fs::exists(CROSSLANE_TEST_LOCALES "/de_DE.UTF-8")) {
-    std::cout << "skipped: de_DE.UTF-8 needs localedef and the package locales\n";
+    xl::testing::skip("de_DE.UTF-8 needs localedef and the package locales");
     return;
   }
   const ScopedVariable path("LOCPATH", CROSSLANE_TEST_LOCALES);

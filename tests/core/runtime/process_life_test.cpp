@@ -9,6 +9,7 @@
 #include <iostream>
 
 #include "tests/core/common.hpp"
+#include "tests/support/skip.hpp"
 
 namespace core_tests {
 namespace {
@@ -79,7 +80,7 @@ void check_on_each_backend(const std::function<int(const std::string&)>& scene) 
       try {
         farewell.job.emplace(name);
       } catch (const xl::Error& error) {
-        std::cout << "skipped: " << error.what() << '\n';
+        xl::testing::skip(error.what());
         return absent;
       }
       if (farewell.job->run(false) != worked) _exit(wrong);
@@ -110,7 +111,7 @@ TEST_CASE("process life: a launch in the child of a fork, and in its parent afte
 
 TEST_CASE("process life: more threads than the limits allow are refused") {
 #ifdef __SANITIZE_ADDRESS__
-  std::cout << "skipped: the sanitizer needs more address space than the limit\n";
+  xl::testing::skip("the sanitizer needs more address space than the limit");
 #else
   const int ending = in_child([] {
     const rlimit limit{std::size_t{2} << 30U, std::size_t{2} << 30U};

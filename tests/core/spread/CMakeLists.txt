@@ -17,7 +17,7 @@ set_tests_properties(srun_without_pmi PROPERTIES
 set_tests_properties(srun_with_a_terminal PROPERTIES ENVIRONMENT "${task};SLURM_PTY_PORT=40000")
 
 if(NOT CROSSLANE_MPIRUN)
-  message(STATUS "The tests on several ranks are left out: they need Open MPI's mpirun")
+  crosslane_skip_test(spread_on_ranks "Open MPI's mpirun")
   return()
 endif()
 

@@ -18,6 +18,8 @@ if(OpenEXR_FOUND)
   target_sources(test_io PRIVATE openexr_test.cpp)
   target_compile_definitions(test_io PRIVATE CROSSLANE_HAS_OPENEXR)
   target_link_libraries(test_io PRIVATE OpenEXR::OpenEXR)
+else()
+  crosslane_skip_test(io_openexr "OpenEXR")
 endif()
 
 # What stands in for OpenEXR and libsndfile must compile where they are present too.
@@ -27,3 +29,8 @@ add_library(crosslane_io_absent OBJECT
 crosslane_configure_target(crosslane_io_absent)
 target_compile_options(crosslane_io_absent PRIVATE -O0)
 target_link_libraries(crosslane_io_absent PRIVATE crosslane_io)
+
+get_target_property(has_sound crosslane_io CROSSLANE_HAS_SOUND)
+if(NOT has_sound)
+  crosslane_skip_test(io_sound "libsndfile")
+endif()

@@ -1,4 +1,5 @@
 #include "tests/workloads/io/scratch.hpp"
+#include "tests/support/skip.hpp"
 
 #include <cstdlib>
 #include <filesystem>
@@ -45,7 +46,7 @@ std::string corpus_file(std::string_view name) {
   if (std::filesystem::exists(CROSSLANE_CORPUS_DIR)) {
     return std::string(CROSSLANE_CORPUS_DIR "/").append(name);
   }
-  MESSAGE("skipped: there is no corpus at " CROSSLANE_CORPUS_DIR);
+  testing::skip("there is no corpus at " CROSSLANE_CORPUS_DIR);
   return {};
 }
 

@@ -34,7 +34,7 @@ class Scratch {
   std::string folder_;
 };
 
-/// The path of a corpus file, or nothing (and a message) when the corpus is absent.
+/// The path of a corpus file, or nothing (and a skip) when the corpus is absent.
 [[nodiscard]] std::string corpus_file(std::string_view name);
 
 /// The message of the UsageError that `action` throws.

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "tests/support/skip.hpp"
 #include "tests/workloads/solved/job.hpp"
 #include "workloads/simulation/gas/data.hpp"
 
@@ -15,7 +16,7 @@ void on_a_real_device(const std::function<void(const Device&)>& test) {
   for (const Device& device : testing::devices()) {
     if (!device.info().simulated) return test(device);
   }
-  MESSAGE("skipped: it would take an interpreter too long");
+  testing::skip("it would take an interpreter too long");
 }
 
 void check_ideal(const Result& result) {

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "tests/support/skip.hpp"
 #include "tests/workloads/solved/job.hpp"
 #include "workloads/catalogue.hpp"
 #include "workloads/io/sound/signal.hpp"
@@ -128,7 +129,7 @@ TEST_CASE_FIXTURE(SignalBench, "a file that states its type and shape is taken b
 
 TEST_CASE_FIXTURE(SignalBench, "stereo sound goes through fft and back, and through fir") {
   if (io::refusal([] { io::check_sound_output("a.wav", 1, {8000}); }) != "(accepted)") {
-    MESSAGE("skipped: this build has no libsndfile");
+    testing::skip("this build has no libsndfile");
     return;
   }
   std::vector<float> tones;
