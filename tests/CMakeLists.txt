@@ -57,6 +57,7 @@ if(TARGET crosslane_ranks_mpi AND MPIEXEC_EXECUTABLE)
 endif()
 
 add_subdirectory(support)
+add_subdirectory(layout)
 add_subdirectory(core)
 add_subdirectory(conformance)
 add_subdirectory(backends/check)
