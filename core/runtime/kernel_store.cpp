@@ -36,7 +36,9 @@ std::vector<int> smallest_accesses(const trace::TracedKernel& traced) {
 std::vector<std::string> files_behind(const ir::Function& function) {
   std::set<std::string_view> files;
   ir::for_each_statement(function.body, [&](const ir::Statement& statement) {
-    if (statement.where.line() > 0) files.insert(statement.where.file_name());
+    for (ir::Location at = statement.where; at.is_known(); at = at.caller()) {
+      files.insert(at.file());
+    }
   });
   return {files.begin(), files.end()};
 }

@@ -3,6 +3,7 @@
 #include <crosslane/algorithms/detail/run_length.hpp>
 #include <crosslane/algorithms/detail/tree_fold.hpp>
 #include <crosslane/device.hpp>
+#include <crosslane/error.hpp>
 
 #include <functional>
 
