@@ -12,7 +12,6 @@ add_library(crosslane SHARED
   compiler/ir/loop_rules.cpp
   compiler/ir/variance.cpp
   compiler/ir/verify_rules.cpp
-  compiler/ir/verify_structure.cpp
   compiler/ir/verify_support.cpp
   compiler/passes/access_bundles.cpp
   compiler/passes/assume_variant.cpp
@@ -52,6 +51,7 @@ add_library(crosslane SHARED
   runtime/device.cpp
   runtime/disk_cache.cpp
   runtime/host_device.cpp
+  runtime/ir_target.cpp
   runtime/kernel_store.cpp
   runtime/launch.cpp
   runtime/launch_bounds.cpp
@@ -162,6 +162,21 @@ target_include_directories(crosslane_tuning PRIVATE include)
 target_compile_options(crosslane_tuning PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(crosslane_tuning PRIVATE fmt::fmt)
 target_sources(crosslane PRIVATE $<TARGET_OBJECTS:crosslane_tuning>)
+
+# Likewise what reads, checks and writes the IR's text. The fuzzer instruments these alone.
+add_library(crosslane_ir_text OBJECT
+  compiler/ir/text/declarations.cpp
+  compiler/ir/text/names.cpp
+  compiler/ir/text/parser.cpp
+  compiler/ir/text/printer.cpp
+  compiler/ir/text/reader.cpp
+  compiler/ir/text/words.cpp
+  compiler/ir/verify_structure.cpp)
+crosslane_configure_target(crosslane_ir_text)
+target_include_directories(crosslane_ir_text PRIVATE include)
+target_compile_options(crosslane_ir_text PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(crosslane_ir_text PRIVATE fmt::fmt)
+target_sources(crosslane PRIVATE $<TARGET_OBJECTS:crosslane_ir_text>)
 
 include("${PROJECT_SOURCE_DIR}/cmake/Nvtx.cmake")
 if(CROSSLANE_NVTX_INCLUDE_DIR)

@@ -1,18 +1,26 @@
+# Apart from the module, so that tests can run them.
+add_library(crosslane_glsl_passes OBJECT
+  glsl/fuse_products.cpp
+  glsl/legalize_arithmetic.cpp
+  glsl/legalize_arrays.cpp
+  glsl/limit_nesting.cpp
+  glsl/pipeline.cpp
+  glsl/soft_float.cpp
+  glsl/spare_loops.cpp
+  glsl/unroll_loops.cpp
+  glsl/watch_loops.cpp)
+crosslane_configure_target(crosslane_glsl_passes)
+target_link_libraries(crosslane_glsl_passes PUBLIC crosslane::crosslane fmt::fmt)
+set_target_properties(crosslane_glsl_passes PROPERTIES CXX_VISIBILITY_PRESET hidden)
+
 crosslane_add_backend(vulkan
   backend.cpp
   glsl/arguments.cpp
   glsl/compiler.cpp
   glsl/dialect.cpp
   glsl/float_controls.cpp
-  glsl/fuse_products.cpp
-  glsl/legalize_arithmetic.cpp
-  glsl/legalize_arrays.cpp
-  glsl/limit_nesting.cpp
-  glsl/shader.cpp
-  glsl/soft_float.cpp
-  glsl/spare_loops.cpp
-  glsl/unroll_loops.cpp
-  glsl/watch_loops.cpp)
+  glsl/shader.cpp)
+target_link_libraries(crosslane_backends_vulkan PRIVATE crosslane_glsl_passes)
 # The sources are small, and their headers are not.
 set_target_properties(crosslane_backends_vulkan PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 

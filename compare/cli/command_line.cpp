@@ -206,8 +206,9 @@ void read_command_options(const Options& options, Settings& settings) {
   if (options.has("expect-within")) settings.expect_within = options.number("expect-within");
   settings.target = text_of("target");
   settings.architecture = text_of("arch");
+  settings.dumps_ir = options.has("dump-ir");
   if (settings.command == Command::emit && settings.target.empty()) {
-    throw UsageError("emit needs --target: cuda, hip, opencl, openmp or glsl");
+    throw UsageError("emit needs --target: cuda, hip, opencl, openmp, glsl or ir");
   }
   if (settings.measures_rows() || settings.command == Command::tune) {
     settings.time_limit = options.number("time-limit");

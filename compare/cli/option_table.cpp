@@ -116,7 +116,8 @@ std::vector<Option> options_of(Command command) {
          all,
          {"time-limit", "S", "20", "The seconds for one workload on one device"}});
   } else if (command == Command::emit) {
-    add({{"target", "T", "", "What to generate: cuda, hip, opencl, openmp or glsl (required)"},
+    add({{"target", "T", "", "What to generate: cuda, hip, opencl, openmp, glsl or ir (required)"},
+         {"dump-ir", "", "", "Print the IR after each pass, to the standard error"},
          {"arch", "A", "",
           "Compile too, and report registers, spills, shared memory and occupancy: sm_90 for cuda, "
           "gfx90a for hip and opencl; vulkan1.2 for glsl only compiles"},

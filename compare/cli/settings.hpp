@@ -64,6 +64,7 @@ struct Settings {
   std::string report;
   std::string target;
   std::string architecture;
+  bool dumps_ir = false;
   /// A file for `run` and `report`, a folder for `emit`.
   std::string output;
   /// Where `run` draws its picture, if anywhere.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
 #include <cstring>
 #include <set>
 
@@ -132,6 +133,7 @@ std::string resource_table(const std::vector<CompiledKernel>& kernels, const std
 }  // namespace
 
 int emit_kernels(const Settings& settings) {
+  if (settings.dumps_ir) setenv("CROSSLANE_DUMP_IR", "1", 1);
   const std::vector<CompiledKernel> kernels = distinct_kernels(settings);
   warn_of_unread_tunables(settings.device_options.tunables, tunables_of(kernels));
   if (kernels.empty()) say("no data, so no kernel is launched");

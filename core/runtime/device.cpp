@@ -1,4 +1,5 @@
 #include "core/runtime/host_device.hpp"
+#include "core/runtime/ir_target.hpp"
 #include "core/runtime/line_profile.hpp"
 #include "core/runtime/modules.hpp"
 #include "core/runtime/selection.hpp"
@@ -93,7 +94,9 @@ Device Device::for_target(std::string_view backend, std::string_view architectur
                           const DeviceOptions& options) {
   using Goal = runtime::KernelStore::Goal;
   auto idle =
-      runtime::make_idle_device(runtime::find_module(backend).present().target(architecture));
+      runtime::make_idle_device(backend == runtime::ir_target_name
+                                    ? runtime::ir_target(architecture)
+                                    : runtime::find_module(backend).present().target(architecture));
   return Device(detail::DeviceState::open(
       std::move(idle), options, architecture.empty() ? Goal::keep_source : Goal::keep_binary));
 }

@@ -1,5 +1,6 @@
 #include "core/runtime/fingerprint.hpp"
 
+#include "core/compiler/ir/text/text.hpp"
 #include "core/support/hash.hpp"
 
 #include <crosslane/library.hpp>
@@ -39,18 +40,6 @@ class Digest {
 
   void add(const Tunable& tunable) { (*this)(tunable.name, tunable.value); }
   void add(const trace::OpenTunable& open) { (*this)(open.name, open.usual, open.candidates); }
-  void add(const ir::ValueInfo& value) { (*this)(value.type, value.origin, value.payload); }
-  void add(const ir::ScalarArgument& scalar) { (*this)(scalar.type, scalar.element_bytes); }
-
-  void add(const ir::Memory& memory) {
-    (*this)(memory.space, memory.access, memory.bytes, memory.contents);
-  }
-
-  void add(const ir::Statement& statement) {
-    (*this)(statement.kind, statement.operands, statement.results, statement.target,
-            statement.offset, statement.op, statement.atomic, statement.order, statement.scope,
-            statement.unroll, statement.regions);
-  }
 
   std::string bytes_;
 };
@@ -73,12 +62,9 @@ std::uint64_t fingerprint_of(const backend::Description& device) {
 
 std::uint64_t fingerprint_of(const trace::TracedKernel& kernel, Math math,
                              std::span<const std::uint64_t> users) {
-  const ir::Function& function = kernel.function;
-  const ir::GroupShape group = function.group.value_or(ir::GroupShape{});
   Digest digest;
-  digest(function.name, math, kernel.tunables, kernel.open, kernel.shared, users, group.size,
-         group.covers, function.memories, function.scalars, function.values, function.variables,
-         function.body);
+  digest(math, kernel.tunables, kernel.open, kernel.shared, users,
+         ir::print(kernel.function, ir::Locations::hidden));
   return digest.value();
 }
 

@@ -135,7 +135,7 @@ void LaunchBounds::evaluate(const Arguments& launch, const Position& position,
     for (const std::size_t d : {2, 1, 0})
       local_id = local_id * size[d] + std::min<std::int64_t>(position[d] % covers[d], size[d] - 1);
   }
-  const auto value_of = [&, &span = covers](const ir::ValueInfo& leaf) -> std::uint64_t {
+  const auto value_of = [&](const ir::ValueInfo& leaf) -> std::uint64_t {
     const std::uint64_t at = leaf.payload;
     switch (leaf.origin) {
       case ir::Origin::constant: return leaf.payload;
@@ -144,9 +144,10 @@ void LaunchBounds::evaluate(const Arguments& launch, const Position& position,
       case ir::Origin::scalar_argument:
         if (at < ir::slot::group_count || at >= ir::slot::first_group)
           return ir::normalize(leaf.type, launch.scalars[at]);
-        return (launch.scalars[at - ir::slot::group_count] - 1) / span[at - ir::slot::group_count] +
+        return (launch.scalars[at - ir::slot::group_count] - 1) /
+                   covers[at - ir::slot::group_count] +
                1;
-      default: return position[at] / span[at];
+      default: return position[at] / covers[at];
     }
   };
   auto next = std::ranges::transform(leaves_, registers.begin(), value_of).out;

@@ -25,5 +25,5 @@ crosslane_add_test(conformance
     random/generate.cpp
     random/host.cpp
     random/listing.cpp
-  LIBRARIES crosslane_test_support Threads::Threads)
+  LIBRARIES crosslane_test_support crosslane_glsl_passes Threads::Threads)
 set_target_properties(test_conformance PROPERTIES BUILD_RPATH_USE_ORIGIN ON)

@@ -7,8 +7,10 @@
 #include <cstdlib>
 #include <utility>
 
+#include "backends/vulkan/glsl/passes.hpp"
 #include "tests/conformance/common.hpp"
 #include "tests/conformance/random/program.hpp"
+#include "tests/support/same_ir.hpp"
 
 namespace conformance {
 namespace {
@@ -66,6 +68,36 @@ TEST_CASE("random: kernels that need a workaround on some driver agree with the 
       CHECK_EQ(disagreement(program, device), "");
     }
   });
+}
+
+xl::ir::Function check_text_after_each(const xl::passes::Pipeline& pipeline,
+                                       xl::ir::Function function) {
+  for (const xl::passes::Pass& pass : pipeline) {
+    if (!pass.is_wanted) continue;
+    INFO("after ", std::string(pass.name));
+    function = pass.run(std::move(function));
+    CHECK(xl::testing::survives_as_text(function));
+  }
+  return function;
+}
+
+TEST_CASE("random: a kernel's IR survives as text, as traced and after each pass") {
+  using xl::vulkan::Driver;
+  const std::uint64_t first = setting("CROSSLANE_TEST_SEED", 1);
+  for (std::uint64_t seed = first; seed < first + setting("CROSSLANE_TEST_KERNELS", 12); ++seed) {
+    INFO("CROSSLANE_TEST_SEED=", seed);
+    const bool is_easy = seed % 4 < 2;
+    const xl::passes::Request request{
+        {.native_subgroups = is_easy, .access_bytes = 16},
+        {.small = is_easy, .aligned = seed % 8 < 6},
+        std::array{xl::Math::standard, xl::Math::fast, xl::Math::exact}[seed % 3]};
+    const xl::ir::Function traced = trace_of(generate_program(seed, true), request.traits);
+    CHECK(xl::testing::survives_as_text(traced));
+    const auto begun = check_text_after_each(xl::passes::after_tracing(request.math), traced);
+    check_text_after_each(for_lanes(request), begun);
+    check_text_after_each(for_glsl(is_easy ? Driver::other : Driver::llvmpipe, {}, request.math),
+                          check_text_after_each(for_threads(request, is_easy), begun));
+  }
 }
 
 }  // namespace

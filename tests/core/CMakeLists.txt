@@ -19,6 +19,12 @@ if(CROSSLANE_LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE)
   target_sources(test_core PRIVATE "${locales}/de_DE.UTF-8/LC_NUMERIC")
 endif()
 
+crosslane_add_test(ir
+  SOURCES compiler/case_files_test.cpp compiler/ir/text_test.cpp
+    compiler/passes/jumps_and_choices_test.cpp
+  LIBRARIES crosslane_test_support crosslane_glsl_passes)
+target_compile_definitions(test_ir PRIVATE CROSSLANE_IR_CASES="${CMAKE_CURRENT_SOURCE_DIR}/compiler")
+
 crosslane_add_test(process_life SOURCES runtime/process_life_test.cpp LIBRARIES crosslane_test_support)
 
 add_subdirectory(host_compilers)

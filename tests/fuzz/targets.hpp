@@ -19,7 +19,7 @@ struct Target {
   void (*parse)(const std::string& bytes);
 };
 
-/// The readers of workloads/io, and the parsers of the workloads and the tool.
+/// The readers of workloads/io, and the parsers of the IR, the workloads and the tool.
 [[nodiscard]] std::vector<Target> file_targets();
 [[nodiscard]] std::vector<Target> tool_targets();
 

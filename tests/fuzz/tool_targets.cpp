@@ -7,6 +7,7 @@
 #include "compare/report/text/difference_table.hpp"
 #include "compare/results/difference.hpp"
 #include "compare/results/split_list.hpp"
+#include "core/compiler/ir/text/text.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "workloads/catalogue.hpp"
 #include "workloads/images/convolve/mask.hpp"
@@ -99,12 +100,19 @@ void comparison(const std::string& bytes) {
   expect(tool::page_of(runs).find("<script") == std::string::npos);
 }
 
+/// What is read prints as a text that is read alike.
+void ir_text(const std::string& bytes) {
+  const std::string text = ir::print(ir::parse(bytes, "given"));
+  expect(accepts([&] { expect(ir::print(ir::parse(text, "printed")) == text); }));
+}
+
 }  // namespace
 
 std::vector<Target> tool_targets() {
   return {{"mask", mask},     {"taps", taps},
           {"base64", base64}, {"command-line", command_line},
-          {"sizes", sizes},   {"comparison", comparison}};
+          {"sizes", sizes},   {"comparison", comparison},
+          {"ir", ir_text}};
 }
 
 }  // namespace crosslane::fuzz

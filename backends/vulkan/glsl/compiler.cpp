@@ -4,8 +4,6 @@
 #include "backends/vulkan/glsl/shader.hpp"
 #include "backends/vulkan/glsl/spirv.hpp"
 #include "core/compiler/ir/kernel_error.hpp"
-#include "core/compiler/ir/verify.hpp"
-#include "core/compiler/passes/passes.hpp"
 
 #include <fmt/core.h>
 
@@ -23,18 +21,7 @@ class GlslCompiler final : public backend::Compiler {
     require_storage(function);
     const Fmas fmas{tried_fma(function, ir::Type::f32, request.math),
                     tried_fma(function, ir::Type::f64, request.math)};
-    const Driver driver = features_.driver;
-    if (driver != Driver::llvmpipe) function = unroll_loops(function);
-    if (request.math != Math::exact) function = fuse_products(function, fmas, request.math);
-    function = legalize_arrays(legalize_arithmetic(function, driver, fmas, request.math));
-    if (driver == Driver::llvmpipe) {
-      function = watch_loops(function);
-      limit_nesting(function);
-    }
-    if (driver != Driver::nvidia) function = spare_loops(std::move(function));
-    function = passes::remove_dead_code(std::move(function));
-    ir::verify_structure(function);
-    return function;
+    return passes::run(for_glsl(features_.driver, fmas, request.math), std::move(function));
   }
 
   [[nodiscard]] std::string print(const ir::Function& lowered,

@@ -1,14 +1,14 @@
 #pragma once
 
 // The passes that follow `passes::lower_for_threads` and leave only what GLSL can say. Each has a
-// file of its name; compiler.cpp puts them in order.
+// file of its name; pipeline.cpp puts them in order.
 
 #include "backends/vulkan/glsl/features.hpp"
-#include "core/compiler/ir/function.hpp"
-
-#include <crosslane/traits.hpp>
+#include "core/compiler/passes/pipeline.hpp"
 
 namespace crosslane::vulkan {
+
+passes::Pipeline for_glsl(Driver driver, const Fmas& fmas, Math math);
 
 /// Follows the hints of loops with constant bounds, which drivers need not do.
 ir::Function unroll_loops(const ir::Function& function);

@@ -93,6 +93,7 @@ struct Statement {
 
   /// A copy without results and regions.
   [[nodiscard]] Statement header() const;
+  bool operator==(const Statement&) const = default;
 };
 
 struct Function : Signature {

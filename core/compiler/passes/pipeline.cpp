@@ -1,7 +1,13 @@
 #include "core/compiler/passes/pipeline.hpp"
 
+#include "core/compiler/ir/text/text.hpp"
 #include "core/compiler/ir/verify.hpp"
 #include "core/compiler/passes/passes.hpp"
+#include "core/support/environment.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdio>
 
 namespace crosslane::passes {
 namespace {
@@ -24,6 +30,23 @@ Pipeline lowering(const Request& request, bool native_float_atomics, const Pipel
   pipeline.push_back({"remove_dead_code", remove_dead_code});
   return pipeline;
 }
+
+/// Writes the function to the standard error as the passes change it, if the user asks for that.
+class Dump {
+ public:
+  void show(std::string_view when, std::string_view pass, const ir::Function& function) {
+    if (setting_.empty() || setting_ == "0") return;
+    std::string text = ir::print(function);
+    const std::string block = text == last_ ? fmt::format("# {} {}: no change\n\n", when, pass)
+                                            : fmt::format("# {} {}\n{}\n", when, pass, text);
+    std::fputs(block.c_str(), stderr);
+    last_ = std::move(text);
+  }
+
+ private:
+  std::string_view setting_ = support::environment_value("CROSSLANE_DUMP_IR");
+  std::string last_;
+};
 
 ir::Function lower(const Pipeline& pipeline, const ir::Function& traced, const Traits& traits) {
   ir::Function lowered = run(pipeline, traced);
@@ -65,8 +88,12 @@ Pipeline for_lanes(const Request& request) {
 }
 
 ir::Function run(const Pipeline& pipeline, ir::Function function) {
+  Dump dump;
+  dump.show("before", std::ranges::find(pipeline, true, &Pass::is_wanted)->name, function);
   for (const Pass& pass : pipeline) {
-    if (pass.is_wanted) function = pass.run(std::move(function));
+    if (!pass.is_wanted) continue;
+    function = pass.run(std::move(function));
+    dump.show("after", pass.name, function);
   }
   ir::verify_structure(function);
   return function;

@@ -66,7 +66,8 @@ Pipeline for_threads(const Request& request, bool native_float_atomics);
 /// For a device on which items are the lanes of vectors.
 Pipeline for_lanes(const Request& request);
 
-/// Runs the passes that are wanted, and verifies the result's structure.
+/// Runs the passes that are wanted, at least one, and verifies the result's structure. With
+/// CROSSLANE_DUMP_IR set, it prints the function after each.
 ir::Function run(const Pipeline& pipeline, ir::Function function);
 
 /// These run their pipelines, and verify that the device has room for the result.

@@ -47,6 +47,7 @@ TEST_CASE("bash offers what fits the words so far") {
            {"run convolve --border=w", "wrap"},
            {"compare --backend check,openm", "check,openmp"},
            {"emit triad --target open", "opencl openmp"},
+           {"emit triad --target i", "ir"},
            {"run triad ", "(files)"},
            {"run triad -o ", "(files)"},
            {"run convolve --mask=", "(files)"},

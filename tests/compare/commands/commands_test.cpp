@@ -108,7 +108,7 @@ TEST_CASE("processes share a cache, and damaged entries are rebuilt") {
 
 TEST_CASE("emit prints source, or writes it to a new folder") {
   const io::Scratch scratch;
-  for (const std::string& target : words("cuda hip opencl openmp")) {
+  for (const std::string& target : words("cuda hip opencl openmp ir")) {
     const Words emit = words("emit triad --size 1000 --target " + target);
     const Outcome printed = call_tool(emit);
     printed.expect(0);
@@ -121,6 +121,16 @@ TEST_CASE("emit prints source, or writes it to a new folder") {
     const std::string path = saved.out.substr(0, saved.out.find('\n'));
     CHECK(scratch.contents(path.substr(path.rfind("new/"))) == printed.out);
   }
+}
+
+TEST_CASE("emit shows the IR, and the passes beside its output") {
+  const Json kernel =
+      call_tool(words("emit triad --size 1000 --target ir --json")).json().at("kernels").at(0);
+  CHECK(kernel.at("source").get<std::string>().starts_with("kernel \"triad\""));
+  const Outcome dumped = call_tool(words("emit triad --size 1000 --target cuda --dump-ir"));
+  dumped.expect(0, "# after merge_accesses");
+  CHECK(dumped.out == call_tool(words("emit triad --size 1000 --target cuda")).out);
+  call_tool(words("emit triad --size 1000 --target ir --arch sm_90")).expect(2, "no architecture");
 }
 
 }  // namespace crosslane::testing

@@ -7,6 +7,7 @@
 #include <functional>
 #include <utility>
 
+#include "core/compiler/trace/trace.hpp"
 #include "tests/conformance/model/term.hpp"
 #include "tests/conformance/random/program.hpp"
 
@@ -225,9 +226,12 @@ Contents download(const xl::View<T>& view) {
   return contents;
 }
 
-/// T is every number type, in the order of `Kind`.
+/// In the order of `Kind`.
+using NumberTypes = std::tuple<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
+                               std::uint32_t, std::int64_t, std::uint64_t, float, double>;
+
 template <class... T>
-std::vector<Contents> launch_over(const Program& program, const xl::Device& device) {
+auto kernel_over(const Program& program, std::tuple<T...> /*types*/) {
   const auto body = [&](xl::In<T>... in, xl::InOut<T>... out, xl::Value<int> argument) {
     Cells buffers;
     (buffers.emplace_back(static_cast<Cell*>(new ArrayCell<T, xl::In<T>>(in))), ...);
@@ -235,7 +239,13 @@ std::vector<Contents> launch_over(const Program& program, const xl::Device& devi
     const auto& tallies = std::get<static_cast<int>(Kind::u32)>(std::tie(out...));
     Tracer(program, std::move(buffers), tallies, argument).trace(program.body);
   };
-  const xl::Kernel kernel{"random", body};
+  return xl::Kernel{"random", body};
+}
+
+template <class... T>
+std::vector<Contents> launch_over(const Program& program, const xl::Device& device,
+                                  std::tuple<T...> types) {
+  const auto kernel = kernel_over(program, types);
   return [&](const xl::View<T>&... in, const xl::View<T>&... out) {
     device.launch(kernel, program.items, in..., out..., program.argument);
     return std::vector<Contents>{download(in)..., download(out)...};
@@ -246,8 +256,11 @@ std::vector<Contents> launch_over(const Program& program, const xl::Device& devi
 }  // namespace
 
 std::vector<Contents> run_on_device(const Program& program, const xl::Device& device) {
-  return launch_over<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
-                     std::uint32_t, std::int64_t, std::uint64_t, float, double>(program, device);
+  return launch_over(program, device, NumberTypes());
+}
+
+xl::ir::Function trace_of(const Program& program, const xl::Traits& traits) {
+  return xl::trace::trace_kernel(*kernel_over(program, NumberTypes()).raw(), {}, {traits}).function;
 }
 
 }  // namespace conformance

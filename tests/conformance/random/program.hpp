@@ -4,6 +4,7 @@
 
 #include <crosslane/device.hpp>
 
+#include "core/compiler/ir/function.hpp"
 #include "tests/conformance/model/datum.hpp"
 
 namespace conformance {
@@ -94,6 +95,8 @@ Program generate_program(std::uint64_t seed, bool with_double);
 /// These two return the buffers as the program leaves them.
 std::vector<Contents> run_on_host(const Program& program, int subgroup_width);
 std::vector<Contents> run_on_device(const Program& program, const crosslane::Device& device);
+
+crosslane::ir::Function trace_of(const Program& program, const crosslane::Traits& traits);
 
 /// The program as text, to read when it fails.
 std::string listing(const Program& program);
