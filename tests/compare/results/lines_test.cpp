@@ -48,7 +48,7 @@ TEST_CASE("every version that is written out has its lines counted, and no libra
 
 TEST_CASE("our lines are those of the files in which the step's kernels are written") {
   const Outcome outcome = call_tool(words(
-      "compare triad nbody jacobi heat convolve scan --size 32 --backend check --peers --json"));
+      "compare triad,nbody,jacobi,heat,convolve,scan --size 32 --backend check --peers --json"));
   outcome.expect(0);
   const Json document = outcome.json();
   std::map<std::string, Json> lines;

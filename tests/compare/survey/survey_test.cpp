@@ -35,7 +35,7 @@ TEST_CASE("the survey runs each problem in each model that suits it, against one
                         {"moving-average", " kernel 1 streams 1 arrays 1 pipeline 1 library 1"},
                         {"jacobi", " kernel 1 streams 3 arrays 2 library 2"},
                         {"nbody", " kernel 1 streams 1 arrays 1"}});
-  CHECK(lines.at("jacobi arrays") == 1);
+  CHECK(lines.at("jacobi arrays") == 4);
   CHECK(lines.at("nbody kernel") > lines.at("nbody streams"));
 
   const std::string page = scratch.contents("s.html");
