@@ -15,6 +15,8 @@ include(cmake/Targets.cmake)
 
 find_package(fmt 9 REQUIRED)
 find_package(Threads REQUIRED)
+find_path(CROSSLANE_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+include_directories(SYSTEM "${CROSSLANE_XXHASH_INCLUDE_DIR}")
 include(cmake/Kokkos.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)

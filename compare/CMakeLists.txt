@@ -40,6 +40,7 @@ add_library(crosslane_tool_library STATIC
   cli/completion.cpp
   cli/interruption.cpp
   cli/option_table.cpp
+  cli/stated_input.cpp
   cli/terminal.cpp
   commands/compare.cpp
   commands/emit.cpp

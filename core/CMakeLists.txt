@@ -101,8 +101,6 @@ target_compile_definitions(crosslane PRIVATE CROSSLANE_VERSION="${PROJECT_VERSIO
 # The interpreter and constant folding round after each operation.
 target_compile_options(crosslane PRIVATE -ffp-contract=off)
 target_link_libraries(crosslane PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
-find_path(CROSSLANE_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-target_include_directories(crosslane SYSTEM PRIVATE "${CROSSLANE_XXHASH_INCLUDE_DIR}")
 set_target_properties(crosslane PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

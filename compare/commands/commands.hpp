@@ -14,8 +14,8 @@ int run_workload(const Settings& settings);
 int compare_devices(const Settings& settings);
 int tune_workloads(const Settings& settings);
 int emit_kernels(const Settings& settings);
-int write_report(const Settings& settings);
-int diff_comparisons(const Settings& settings);
+int write_report(const Settings& settings, std::span<const workloads::Workload> catalogue);
+int diff_comparisons(const Settings& settings, std::span<const workloads::Workload> catalogue);
 
 /// Throws unless each child process can read the file anew.
 void require_rereadable(const std::string& path);

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "compare/cli/exit_code.hpp"
+#include "compare/cli/stated_input.hpp"
 #include "compare/cli/terminal.hpp"
 #include "compare/commands/commands.hpp"
 #include "compare/report/html/page.hpp"
@@ -13,15 +14,27 @@
 #include "workloads/io/output_file.hpp"
 
 namespace crosslane::tool {
+namespace {
 
-int write_report(const Settings& settings) {
+SavedComparison read_run(const std::string& path, std::span<const workloads::Workload> catalogue) {
+  SavedComparison run = read_comparison(path);
+  for (const Row& row : run.rows) {
+    if (run.arguments.empty() || run.stated_inputs.contains(row.workload)) continue;
+    run.stated_inputs[row.workload] = stated_input(run.arguments, row.workload, catalogue);
+  }
+  return run;
+}
+
+}  // namespace
+
+int write_report(const Settings& settings, std::span<const workloads::Workload> catalogue) {
   if (settings.request.files.empty() || settings.output.empty()) {
     throw UsageError("report takes saved comparisons and a page: RUN.json... -o FILE.html");
   }
   static_cast<void>(io::choose_extension(settings.output, {".html", ".htm"}));
   std::vector<SavedComparison> runs;
   for (const std::string& path : settings.request.files) {
-    SavedComparison& run = runs.emplace_back(read_comparison(path));
+    SavedComparison& run = runs.emplace_back(read_run(path, catalogue));
     if (settings.full_names) continue;
     remove_private_names(run, run.arguments);
     run.file = std::filesystem::path(path).filename();
@@ -31,11 +44,11 @@ int write_report(const Settings& settings) {
   return exit_right;
 }
 
-int diff_comparisons(const Settings& settings) {
+int diff_comparisons(const Settings& settings, std::span<const workloads::Workload> catalogue) {
   const std::vector<std::string>& files = settings.request.files;
   if (files.size() != 2) throw UsageError("diff takes two saved comparisons: OLD.json NEW.json");
-  SavedComparison before = read_comparison(files[0]);
-  SavedComparison after = read_comparison(files[1]);
+  SavedComparison before = read_run(files[0], catalogue);
+  SavedComparison after = read_run(files[1], catalogue);
   // Rows match whether or not their varied files were saved with folders.
   for (SavedComparison* run : {&before, &after}) remove_private_names(*run, run->arguments);
   const Difference difference = difference_of(before, after, settings.tolerance);

@@ -55,7 +55,7 @@ void leave_when_ulimit_is_met() {
   std::set_new_handler([] { leave(exhausted, exit_device_failed); });
 }
 
-int dispatch(const Settings& settings) {
+int dispatch(const Settings& settings, std::span<const workloads::Workload> catalogue) {
   switch (settings.command) {
     case Command::devices: return show_devices(settings);
     case Command::list: return list_workloads(settings);
@@ -64,8 +64,8 @@ int dispatch(const Settings& settings) {
     case Command::compare: return with_trace(settings, compare_devices);
     case Command::tune: return tune_workloads(settings);
     case Command::emit: return emit_kernels(settings);
-    case Command::diff: return diff_comparisons(settings);
-    case Command::report: return write_report(settings);
+    case Command::diff: return diff_comparisons(settings, catalogue);
+    case Command::report: return write_report(settings, catalogue);
     case Command::cache: return manage_cache(settings);
     case Command::help: break;
   }
@@ -74,7 +74,7 @@ int dispatch(const Settings& settings) {
 }
 
 /// Only a command that succeeds replaces files.
-int run_command(const Settings& settings) {
+int run_command(const Settings& settings, std::span<const workloads::Workload> catalogue) {
   require_separate_files(settings);
   io::HeldOutputs outputs;
   const auto keep_older = [&] {
@@ -86,7 +86,7 @@ int run_command(const Settings& settings) {
   };
   int code = exit_right;
   try {
-    code = dispatch(settings);
+    code = dispatch(settings, catalogue);
   } catch (const std::exception&) {
     keep_older();
     throw;
@@ -108,7 +108,7 @@ int run_tool(const std::vector<std::string>& arguments,
       return exit_right;
     }
     set_warning_handler(warn);
-    return run_command(parse_command_line(arguments, catalogue));
+    return run_command(parse_command_line(arguments, catalogue), catalogue);
   } catch (const std::exception& error) {
     return fail_with(error);
   }

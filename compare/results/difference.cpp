@@ -74,10 +74,17 @@ std::vector<std::string> warnings_on(const SavedComparison& before, const SavedC
   }
   std::set<std::string> told;
   for (const RowChange& pair : rows) {
-    if (!pair.before || !pair.after || !inputs_differ(*pair.before, *pair.after)) continue;
+    if (!pair.before || !pair.after || !inputs_differ(before, *pair.before, after, *pair.after))
+      continue;
     if (!told.insert(pair.row().workload).second) continue;
     warnings.push_back(fmt::format("the inputs differ: {} had another input or other options at {}",
                                    pair.row().workload, case_name(pair.row())));
+  }
+  const auto names_files = [](const auto& stated) { return !stated.second.files.empty(); };
+  if (before.hash_kind != after.hash_kind && told.empty() &&
+      std::ranges::any_of(after.stated_inputs, names_files)) {
+    warnings.emplace_back(
+        "the runs' hashes are of two kinds, so input files are known only by name and size");
   }
   for (const SavedComparison* run : {&before, &after}) {
     if (run->interrupted) warnings.push_back(run->file + " is from an interrupted comparison");

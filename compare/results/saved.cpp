@@ -276,7 +276,8 @@ SavedComparison parse_comparison(std::string_view json, const std::string& file)
           file,
           root["machine"]["crosslane"].text(),
           root["arguments"].list(&Node::text),
-          root["math"].text()};
+          root["math"].text(),
+          root["hash_kind"].text()};
 }
 
 SavedComparison read_comparison(const std::string& path) {
@@ -293,8 +294,13 @@ std::string case_name(const Row& row) {
   return name;
 }
 
-bool inputs_differ(const Row& a, const Row& b) {
-  return a.input_hash != 0 && b.input_hash != 0 && a.input_hash != b.input_hash;
+bool inputs_differ(const SavedComparison& run_a, const Row& a, const SavedComparison& run_b,
+                   const Row& b) {
+  if (run_a.hash_kind == run_b.hash_kind) {
+    return a.input_hash != 0 && b.input_hash != 0 && a.input_hash != b.input_hash;
+  }
+  return run_a.stated_inputs.contains(a.workload) && run_b.stated_inputs.contains(b.workload) &&
+         run_a.stated_inputs.at(a.workload) != run_b.stated_inputs.at(b.workload);
 }
 
 const DeviceInfo* find_device(const Machine& machine, const std::string& id) {

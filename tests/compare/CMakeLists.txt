@@ -33,6 +33,7 @@ crosslane_add_test(tool
   LIBRARIES crosslane_fuzz_targets crosslane_tool_library nlohmann_json::nlohmann_json)
 target_compile_definitions(test_tool PRIVATE
   CROSSLANE_SAVED_SCHEMA_1="${CMAKE_CURRENT_SOURCE_DIR}/results/saved_schema_1.json"
+  CROSSLANE_SAVED_BY_0_1_0="${CMAKE_CURRENT_SOURCE_DIR}/results/saved_by_0_1_0.json"
   CROSSLANE_CLASSIC_EXPERIMENTS="${PROJECT_SOURCE_DIR}/examples/classic-experiments"
   CROSSLANE_CRASHING_DRIVER_FOLDER="$<TARGET_FILE_DIR:crashing_driver>"
   CROSSLANE_BASH_COMPLETION="${PROJECT_SOURCE_DIR}/compare/cli/completion/crosslane.bash"

@@ -1,11 +1,12 @@
 #include "workloads/framework/hash.hpp"
 
-#include "core/support/hash.hpp"
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 namespace crosslane::workloads {
 
 Hasher& Hasher::add_bytes(std::span<const std::byte> bytes) {
-  state_ = support::hash_of({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, state_);
+  state_ = XXH3_64bits_withSeed(bytes.data(), bytes.size(), state_);
   return *this;
 }
 

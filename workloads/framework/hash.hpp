@@ -9,6 +9,9 @@ namespace crosslane::workloads {
 /// A fast fingerprint that tells whether two rows saw the same data. It is not cryptographic.
 class Hasher {
  public:
+  /// As saved comparisons name it. It needs another name when a workload hashes other things.
+  static constexpr const char* kind = "xxh3";
+
   Hasher& add_bytes(std::span<const std::byte> bytes);
 
   /// The elements of a vector, an array or a span.

@@ -31,11 +31,16 @@ std::string agreement_in(const Case& one, const std::vector<const Entry*>& ours)
     }
     answers.insert(entry->row->output_hash);
   }
-  if (std::ranges::count(one.entries, Status::wrong, [](const Entry& entry) {
-        return entry.is_ours() ? entry.row->status : Status::ok;
-      }) > 0) {
-    return "The runs had the same input, and an answer is wrong";
+  const bool is_wrong = std::ranges::any_of(one.entries, [](const Entry& entry) {
+    return entry.is_ours() && entry.row->status == Status::wrong;
+  });
+  if (!has_one_kind_of_hash(one)) {
+    return fmt::format(
+        "By their commands the runs had the same input{}. Their hashes are of two kinds, and tell "
+        "nothing of the answers' bits",
+        is_wrong ? ", and an answer is wrong" : "");
   }
+  if (is_wrong) return "The runs had the same input, and an answer is wrong";
   if (answers.size() == 1) {
     return "The runs had the same input, and Crosslane's answers are the same, bit for bit";
   }
@@ -66,12 +71,21 @@ std::string fastest_in(const Case& one, std::vector<const Entry*> ours) {
 }  // namespace
 
 bool has_one_input(const Case& shown) {
-  const Row* known = nullptr;
+  // Each row meets the last one with a hash of each kind.
+  std::map<std::string, const Entry*> known;
   for (const Entry& entry : shown.entries) {
-    if (known && inputs_differ(*known, *entry.row)) return false;
-    if (entry.row->input_hash != 0) known = entry.row;
+    for (const auto& [kind, other] : known) {
+      if (inputs_differ(*other->run, *other->row, *entry.run, *entry.row)) return false;
+    }
+    if (entry.row->input_hash != 0) known[entry.run->hash_kind] = &entry;
   }
   return true;
+}
+
+bool has_one_kind_of_hash(const Case& shown) {
+  return std::ranges::all_of(shown.entries, [&](const Entry& entry) {
+    return entry.run->hash_kind == shown.entries[0].run->hash_kind;
+  });
 }
 
 std::vector<std::string> merged_verdicts(const Chapter& chapter) {

@@ -23,6 +23,7 @@ namespace crosslane::tool::page {
 
 /// Whether the case's rows can be held against each other.
 [[nodiscard]] bool has_one_input(const Case& shown);
+[[nodiscard]] bool has_one_kind_of_hash(const Case& shown);
 
 /// The frame of a chart or of bars.
 [[nodiscard]] inline Html captioned(const std::string& title, const std::string& detail,

@@ -55,12 +55,12 @@ Html status_cell(const Row& row, std::vector<std::string>& footnotes) {
   return cell;
 }
 
-std::vector<Html> measured_cells(const Entry& entry) {
+std::vector<Html> measured_cells(const Entry& entry, const Case& shown) {
   const Row& row = *entry.row;
-  const bool merged = !entry.letter.empty();
+  const bool has_hashes = !entry.letter.empty() && has_one_kind_of_hash(shown);
   return {
-      hash_cell(merged ? row.input_hash : 0),
-      hash_cell(merged ? row.output_hash : 0),
+      hash_cell(has_hashes ? row.input_hash : 0),
+      hash_cell(has_hashes ? row.output_hash : 0),
       format_seconds(row.seconds.kernel),
       fmt::format("{:.1f}%", 100 * row.spread),
       std::to_string(row.samples),
@@ -116,7 +116,8 @@ Html table_of(const Case& shown) {
     std::vector<Html>& line = lines.emplace_back();
     line = {label_of(entry), rank ? fmt::format("{}{}", tie, *rank) : "",
             status_cell(*entry.row, footnotes)};
-    if (entry.row->samples > 0) std::ranges::move(measured_cells(entry), std::back_inserter(line));
+    if (entry.row->samples > 0)
+      std::ranges::move(measured_cells(entry, shown), std::back_inserter(line));
     line.resize(headings.size());
   }
   Html notes;

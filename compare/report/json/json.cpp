@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "compare/survey/rows.hpp"
+#include "workloads/framework/hash.hpp"
 
 namespace crosslane::tool {
 namespace {
@@ -300,6 +301,7 @@ Json circumstance_members(const Comparison& comparison, const Settings& settings
           {"arguments", settings.arguments},
           {"math", name_of(settings.device_options.math)},
           {"seed", settings.request.seed},
+          {"hash_kind", workloads::Hasher::kind},
           {"interrupted", comparison.interrupted}};
 }
 

@@ -292,4 +292,39 @@ TEST_CASE_FIXTURE(io::Scratch, "report merges what compare prints, and loses no 
   call_tool({"diff", fresh, fresh}).expect(0);
 }
 
+TEST_CASE_FIXTURE(io::Scratch, "across kinds of hash, the commands tell whether inputs are alike") {
+  // As release 0.1.0 wrote it for `compare convolve --size 16x8 --passes 2`.
+  const std::string old = CROSSLANE_SAVED_BY_0_1_0;
+  const Json fresh = call_tool(words("compare --passes=2 --seed 1 convolve --border clamp --size "
+                                     "16x8 --backend check --time-limit 1 --no-ceilings --json"))
+                         .json();
+  REQUIRE(fresh["rows"][0]["input_hash"] !=
+          Json::parse(std::ifstream(old))["rows"][0]["input_hash"]);
+  const auto diff = [&](const std::string& before, const Json& after) {
+    return call_tool({"diff", before, file(after.dump()), "--json"}).json()["warnings"].dump();
+  };
+  const auto page_with = [&](const Json& run) {
+    call_tool({"report", old, file(run.dump()), "-o", path("page.html")}).expect(0);
+    return contents("page.html");
+  };
+  CHECK(!contains(diff(old, fresh), "input"));
+  const std::string page = page_with(fresh);
+  CHECK(contains(page, "By their commands the runs had the same input"));
+  CHECK(contains(page, "At size 16x8"));
+  for (const char* claim : {"bit for bit", "differ", "<th>answer"}) CHECK(!contains(page, claim));
+
+  for (const char* more : {"--seed 2", "--passes 1", "--normalize", "a.png", "--of-a-user 1"}) {
+    CAPTURE(more);
+    const Json other =
+        with("/arguments", words(std::string("compare convolve --passes 2 ") + more), fresh);
+    CHECK(contains(diff(old, other), "the inputs differ"));
+    CHECK(contains(page_with(other), "do not compare"));
+  }
+  const Json filed =
+      with("/arguments", words("compare gray,convolve --peers a.png --steps 3"), fresh);
+  const Json old_filed =
+      with("/arguments", words("compare convolve /in/a.png"), with("/hash_kind", nullptr, fresh));
+  CHECK(contains(diff(file(old_filed.dump(), "old.json"), filed), "only by name"));
+}
+
 }  // namespace crosslane::testing::saved
