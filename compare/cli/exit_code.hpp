@@ -7,7 +7,7 @@
 #include <new>
 #include <string>
 
-#include "workloads/io/too_large.hpp"
+#include "workloads/io/input.hpp"
 
 namespace crosslane::tool {
 

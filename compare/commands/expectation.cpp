@@ -9,9 +9,8 @@
 
 #include "compare/cli/program.hpp"
 #include "compare/results/deviation.hpp"
-#include "workloads/io/arrays/npy.hpp"
-#include "workloads/io/images/codecs.hpp"
-#include "workloads/io/images/samples.hpp"
+#include "workloads/io/arrays/signal.hpp"
+#include "workloads/io/images/image.hpp"
 #include "workloads/io/output_file.hpp"
 #include "workloads/io/publishing.hpp"
 
@@ -48,10 +47,10 @@ Contents contents_of(const std::string& path, const io::ReadOptions& options,
     case io::Format::jpeg:
     case io::Format::pnm: return pixels_in(io::decode_image(input, warnings));
     case io::Format::sound: {
-      io::Array samples = io::decode_sound(input, warnings).samples;
+      io::Array samples = io::parse_signal(input, options, warnings).samples;
       return {Kind::sound, samples.shape, std::move(samples.values)};
     }
-    case io::Format::npy: return numbers_in(io::parse_npy_signal(input, warnings).samples);
+    case io::Format::npy: return numbers_in(io::parse_signal(input, options, warnings).samples);
     default: break;
   }
   Contents contents = numbers_in(io::parse_array(input, options, warnings));

@@ -5,12 +5,11 @@
 #include <utility>
 
 #include "tests/fuzz/targets.hpp"
+#include "workloads/io/arrays/signal.hpp"
 #include "workloads/io/arrays/sparse.hpp"
+#include "workloads/io/arrays/table.hpp"
 #include "workloads/io/images/codecs.hpp"
-#include "workloads/io/images/exif.hpp"
 #include "workloads/io/images/samples.hpp"
-#include "workloads/io/sound/signal.hpp"
-#include "workloads/io/text/table.hpp"
 
 namespace crosslane::fuzz {
 namespace {
@@ -95,8 +94,10 @@ void samples(const std::string& bytes) {
 
 void exif(const std::string& bytes) {
   const std::vector<std::uint8_t> stored{1, 2, 3, 4, 5, 6};
-  const io::Image upright = io::turn_upright({3, 2, 1, 255, stored}, io::exif_orientation(bytes));
-  expect(std::ranges::is_permutation(io::bytes_of(upright), stored));
+  std::vector<std::uint8_t> upright = stored;
+  io::Image shape{3, 2, 1};
+  io::turn_upright(shape, upright, io::exif_orientation(bytes));
+  expect(std::ranges::is_permutation(upright, stored));
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <crosslane/error.hpp>
 
-#include "workloads/io/arrays/array_pieces.hpp"
+#include "workloads/io/arrays/sparse.hpp"
 #include "workloads/linear/jacobi/jacobi.hpp"
 #include "workloads/primes/primes.hpp"
 #include "workloads/simulation/heat/heat.hpp"
@@ -65,7 +65,7 @@ io::Matrix read_own_matrix_rows(const std::string& path, const io::ReadOptions& 
                                 const Ranks& ranks, io::Warnings& warnings) {
   if (std::optional<io::Array> rows = own_rows_of_npy(path, ranks, warnings))
     return std::move(*rows);
-  io::Matrix matrix = io::read_matrix(path, options, own_rows(ranks), warnings);
+  io::Matrix matrix = io::read_matrix(path, options, warnings, own_rows(ranks));
   if (auto* const dense = std::get_if<io::Array>(&matrix)) drop_rows_of_others(*dense, ranks);
   return matrix;
 }

@@ -3,32 +3,28 @@ find_package(PNG REQUIRED)
 
 add_library(crosslane_io STATIC
   arrays/array.cpp
-  text/cell.cpp
-  text/exact_number.cpp
-  images/exif.cpp
-  images/hdr.cpp
-  images/image.cpp
-  input.cpp
-  images/jpeg.cpp
   arrays/matrix_market.cpp
   arrays/npy.cpp
-  text/number.cpp
-  output_file.cpp
-  images/pfm.cpp
+  arrays/read_numbers.cpp
+  arrays/sparse.cpp
+  arrays/table.cpp
+  arrays/table_layout.cpp
+  arrays/text_table.cpp
+  arrays/write_numbers.cpp
+  images/codecs.cpp
+  images/image.cpp
+  images/jpeg.cpp
   images/png.cpp
   images/pnm.cpp
-  publishing.cpp
   images/radiance.cpp
-  arrays/read_numbers.cpp
-  text/records.cpp
   images/samples.cpp
-  sound/sound.cpp
-  arrays/sparse.cpp
-  text/table.cpp
-  text/table_layout.cpp
-  text/text.cpp
-  text/text_table.cpp
-  arrays/write_numbers.cpp)
+  input.cpp
+  output_file.cpp
+  publishing.cpp
+  text/cell.cpp
+  text/number.cpp
+  text/records.cpp
+  text/text.cpp)
 crosslane_configure_target(crosslane_io)
 target_include_directories(crosslane_io PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(crosslane_io PUBLIC crosslane::crosslane PRIVATE fmt::fmt JPEG::JPEG PNG::PNG)

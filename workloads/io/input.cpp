@@ -1,35 +1,20 @@
 #include "workloads/io/input.hpp"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
+#include <crosslane/host_memory.hpp>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstdio>
-#include <memory>
-#include <system_error>
-#include <utility>
+#include <filesystem>
+#include <fstream>
 
-#include <crosslane/error.hpp>
-#include <crosslane/host_memory.hpp>
-
-#include "workloads/io/arrays/matrix_market.hpp"
 #include "workloads/io/output_file.hpp"
-#include "workloads/io/sound/sound.hpp"
 #include "workloads/io/text/cell.hpp"
-#include "workloads/io/text/number.hpp"
 #include "workloads/io/text/records.hpp"
 #include "workloads/io/text/text.hpp"
-#include "workloads/io/too_large.hpp"
 
 namespace crosslane::io {
 namespace {
-
-struct CloseStream {
-  void operator()(std::FILE* stream) const { std::fclose(stream); }
-};
-using Stream = std::unique_ptr<std::FILE, CloseStream>;
 
 /// Whether text that starts like a PNM file is a table with a column or a row called P2, say: its
 /// lines are alike, and hold more or fewer numbers than the image would.
@@ -63,11 +48,7 @@ bool starts_like_pnm(std::string_view bytes) {
 }
 
 void refuse_foreign_format(const Input& input) {
-  struct Signature {
-    std::string_view start;
-    std::string_view advice;
-  };
-  static constexpr std::array<Signature, 13> signatures{{
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 13> signatures{{
       {"\x1F\x8B", "compressed with gzip; unpack it first"},
       {"BZh9", "compressed with bzip2; unpack it first"},
       {"\xFD\x37zXZ", "compressed with xz; unpack it first"},
@@ -113,6 +94,31 @@ bool starts_like_pfm(std::string_view bytes) {
   return has_extents || looks_binary(bytes) || contains(rest, {"\0", 1});
 }
 
+bool starts_like_sound(std::string_view bytes) {
+  // A table may start with any of these words, but its first lines hold no zero byte.
+  constexpr std::array<std::string_view, 14> binary_starts{
+      "RF64", "riff", "fLaC", "OggS", ".snd", "dns.", "caff", "ID3",
+      // The frames of MPEG layer 3. Those of layer 1 would pass for UTF-16.
+      "\xFF\xFB", "\xFF\xFA", "\xFF\xF3", "\xFF\xF2", "\xFF\xE3", "\xFF\xE2"};
+  const auto starts = [&](std::string_view start) { return bytes.starts_with(start); };
+  const std::string_view kind = bytes.size() < 12 ? "" : bytes.substr(8, 4);
+  if (starts("RIFF") || starts("RIFX")) return kind == "WAVE";
+  if (starts("FORM")) return kind == "AIFF" || kind == "AIFC";
+  return std::ranges::any_of(binary_starts, starts) && contains(bytes.substr(0, 1024), {"\0", 1});
+}
+
+/// Text, unless the first bytes tell another format.
+Format format_of(std::string_view bytes) {
+  if (bytes.starts_with("\x89PNG")) return Format::png;
+  if (bytes.starts_with("\xFF\xD8\xFF")) return Format::jpeg;
+  if (bytes.starts_with("\x93NUMPY")) return Format::npy;
+  if (bytes.starts_with("\x76\x2F\x31\x01")) return Format::openexr;
+  if (starts_like_radiance(bytes)) return Format::radiance;
+  if (starts_like_pfm(bytes)) return Format::pfm;
+  if (starts_like_sound(bytes)) return Format::sound;
+  return starts_like_pnm(bytes) ? Format::pnm : Format::text;
+}
+
 }  // namespace
 
 void Input::fail(std::string_view cause) const {
@@ -124,64 +130,44 @@ void Input::fail(std::size_t line, std::string_view cause) const {
 }
 
 std::string read_bytes(const std::string& path) {
-  const auto failure = [&] {
-    const std::string cause = std::generic_category().message(errno);
-    return UsageError(fmt::format("cannot read {}: {}", path, cause));
-  };
-  const Stream stream{std::fopen(path == "-" ? "/dev/stdin" : path.c_str(), "rbe")};
-  if (!stream) throw failure();
+  const std::string name = path == "-" ? "/dev/stdin" : path;
   std::string bytes;
-  if (struct stat status{}; fstat(fileno(stream.get()), &status) == 0 && S_ISREG(status.st_mode)) {
-    require_memory(path, "the file", static_cast<double>(status.st_size));
-    bytes.reserve(static_cast<std::size_t>(status.st_size));
+  std::error_code no_size;
+  if (const std::uintmax_t size = std::filesystem::file_size(name, no_size); !no_size) {
+    require_memory(path, "the file", static_cast<double>(size));
+    bytes.reserve(size);
   }
+  std::ifstream stream(name, std::ios::binary);
   std::string block(std::size_t{1} << 16U, '\0');
-  while (std::feof(stream.get()) == 0) {
-    const std::size_t length = std::fread(block.data(), 1, block.size(), stream.get());
-    if (std::ferror(stream.get()) != 0) throw failure();
-    if (bytes.size() + length > bytes.capacity()) {
+  while (stream.read(block.data(), std::ssize(block)).gcount() > 0) {
+    if (bytes.size() + stream.gcount() > bytes.capacity()) {
       // Growing holds the old bytes and twice as many again.
       require_memory(path, "the stream", 3 * static_cast<double>(bytes.size()));
     }
-    bytes.append(block, 0, length);
+    bytes.append(block, 0, stream.gcount());
   }
-  return bytes;
+  if (stream.eof() && !stream.bad()) return bytes;
+  throw UsageError(fmt::format("cannot read {}: {}", path, std::generic_category().message(errno)));
 }
 
 Input load_input(const std::string& path) {
   Input input{.path = path, .bytes = read_bytes(path)};
-  if (input.bytes.starts_with("\x89PNG")) {
-    input.format = Format::png;
-  } else if (input.bytes.starts_with("\xFF\xD8\xFF")) {
-    input.format = Format::jpeg;
-  } else if (input.bytes.starts_with("\x93NUMPY")) {
-    input.format = Format::npy;
-  } else if (input.bytes.starts_with("\x76\x2F\x31\x01")) {
-    input.format = Format::openexr;
-  } else if (starts_like_radiance(input.bytes)) {
-    input.format = Format::radiance;
-  } else if (starts_like_pfm(input.bytes)) {
-    input.format = Format::pfm;
-  } else if (starts_like_sound(input.bytes)) {
-    input.format = Format::sound;
-  } else if (starts_like_pnm(input.bytes)) {
-    input.format = Format::pnm;
-  } else {
-    refuse_foreign_format(input);
-    input.bytes = decode_text(std::move(input.bytes), path);
-    if (trim(input.bytes).empty()) input.fail("no data: the file is empty");
-    if (looks_binary(input.bytes)) {
-      input.fail(
-          "unknown format: the file is neither text, NPY, nor an image or sound of a usual kind; "
-          "text in UTF-16 needs a byte-order mark");
-    }
-    // An editor may have saved a plain PNM file with a byte-order mark.
-    if (starts_like_pnm(input.bytes) && input.bytes[1] <= '3') input.format = Format::pnm;
-    // Without its banner, such a file's entries would pass for a table.
-    if (!matrix_market_banner(input.bytes).empty() || extension_of(path) == ".mtx") {
-      input.format = Format::matrix_market;
-      if (!is_ascii(input.bytes)) input.bytes = with_plain_numerals(input.bytes);
-    }
+  input.format = format_of(input.bytes);
+  if (input.format != Format::text) return input;
+  refuse_foreign_format(input);
+  input.bytes = decode_text(std::move(input.bytes), path);
+  if (trim(input.bytes).empty()) input.fail("no data: the file is empty");
+  if (looks_binary(input.bytes)) {
+    input.fail(
+        "unknown format: the file is neither text, NPY, nor an image or sound of a usual kind; "
+        "text in UTF-16 needs a byte-order mark");
+  }
+  // An editor may have saved a plain PNM file with a byte-order mark.
+  if (starts_like_pnm(input.bytes) && input.bytes[1] <= '3') input.format = Format::pnm;
+  // Without its banner, such a file's entries would pass for a table.
+  if (!matrix_market_banner(input.bytes).empty() || extension_of(path) == ".mtx") {
+    input.format = Format::matrix_market;
+    if (!is_ascii(input.bytes)) input.bytes = with_plain_numerals(input.bytes);
   }
   return input;
 }
@@ -193,10 +179,20 @@ void require_memory(const std::string& path, std::string_view what, double bytes
   if (!shortage.empty()) throw TooLargeError(fmt::format("{}: {} {}", path, what, shortage));
 }
 
-std::string changed_integer_warning(std::string_view place, std::string_view integer,
-                                    double rounded, std::string_view type) {
-  return fmt::format("{}: {} cannot hold the integer {}, which becomes {:.0f}", place, type,
-                     integer, rounded);
+std::uint64_t unsigned_at(std::string_view bytes, std::size_t at, std::size_t length,
+                          bool big_endian) {
+  std::uint64_t value = 0;
+  for (std::size_t i = 0; i < length && at + length <= bytes.size(); ++i) {
+    value = value << 8U | static_cast<std::uint8_t>(bytes[at + (big_endian ? i : length - 1 - i)]);
+  }
+  return value;
+}
+
+std::string matrix_market_banner(std::string_view text) {
+  const std::string start = to_lower(text.substr(0, std::size_t{1} << 16U));
+  std::size_t at = start.find("%matrixmarket");
+  at = at == std::string::npos ? start.find("matrixmarket matrix ") : at + 1;
+  return at == std::string::npos ? "" : start.substr(at, start.find_first_of("\r\n", at) - at);
 }
 
 }  // namespace crosslane::io

@@ -1,8 +1,10 @@
 #pragma once
 
-#include <cstddef>
-#include <string>
+#include <crosslane/error.hpp>
+
 #include <string_view>
+
+#include "workloads/io/reading.hpp"
 
 // What all readers share.
 namespace crosslane::io {
@@ -21,6 +23,12 @@ struct Input {
   [[noreturn]] void fail(std::size_t line, std::string_view cause) const;
 };
 
+/// An input that is refused because the host's memory cannot hold it.
+class TooLargeError : public UsageError {
+ public:
+  using UsageError::UsageError;
+};
+
 /// A file or a pipe as it is. Throws UsageError.
 [[nodiscard]] std::string read_bytes(const std::string& path);
 
@@ -31,8 +39,12 @@ struct Input {
 /// The size is a double so that products of extents cannot wrap.
 void require_memory(const std::string& path, std::string_view what, double bytes);
 
-/// The warning for an integer that the floating-point type `type` cannot hold.
-[[nodiscard]] std::string changed_integer_warning(std::string_view place, std::string_view integer,
-                                                  double rounded, std::string_view type);
+/// The unsigned integer in so many bytes from `at` on; zero if they reach beyond the end.
+[[nodiscard]] std::uint64_t unsigned_at(std::string_view bytes, std::size_t at, std::size_t length,
+                                        bool big_endian);
+
+/// The banner in lower case, from "matrixmarket" on, even if it is damaged or not the first line.
+/// Empty if there is none.
+[[nodiscard]] std::string matrix_market_banner(std::string_view text);
 
 }  // namespace crosslane::io

@@ -2,46 +2,30 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include <algorithm>
-#include <cerrno>
-#include <charconv>
-#include <climits>
-#include <csignal>
-#include <cstdio>
-#include <optional>
-#include <utility>
-
 #include <crosslane/error.hpp>
 
+#include <algorithm>
+#include <filesystem>
+
 #include "workloads/io/publishing.hpp"
+#include "workloads/io/text/number.hpp"
 #include "workloads/io/text/text.hpp"
 
 namespace crosslane::io {
 namespace {
 
-/// With its final slash.
-std::string folder_of(const std::string& path) {
-  const std::size_t slash = path.rfind('/');
-  return slash == std::string::npos ? "./" : path.substr(0, slash + 1);
-}
-
 std::optional<int> descriptor_named_by(std::string_view path) {
   if (path == "-" || path == "/dev/stdout") return STDOUT_FILENO;
-  for (const std::string_view folder : {"/dev/fd/", "/proc/self/fd/"}) {
-    if (!path.starts_with(folder)) continue;
-    const char* const end = path.data() + path.size();
-    int descriptor = -1;
-    if (std::from_chars(path.data() + folder.size(), end, descriptor).ptr == end) return descriptor;
-  }
-  return std::nullopt;
+  if (!path.starts_with("/dev/fd/") && !path.starts_with("/proc/self/fd/")) return std::nullopt;
+  return parse_integer<int>(path.substr(path.find("fd/") + 3));
 }
 
 struct Destination {
   /// The end of the chain of symbolic links, which need not exist.
-  std::string path;
+  std::filesystem::path path;
   /// Set for /dev/stdout and the like, which must keep their position and append mode.
   std::optional<int> descriptor;
   /// The type and permissions of what is there; zero if nothing is.
@@ -53,106 +37,53 @@ struct Destination {
 Destination find_destination(const std::string& path) {
   if (path.empty()) throw UsageError("the output file's name is empty");
   constexpr int most_links = 40;
-  Destination destination{.path = path};
-  for (int links = 0; links < most_links; ++links) {
-    destination.descriptor = descriptor_named_by(destination.path);
-    if (destination.descriptor) return destination;
-    std::string link(PATH_MAX, '\0');
-    const ssize_t length = readlink(destination.path.c_str(), link.data(), link.size());
-    if (length <= 0) break;
-    link.resize(static_cast<std::size_t>(length));
-    destination.path = link.starts_with('/') ? link : folder_of(destination.path) + link;
+  std::filesystem::path end = path;
+  std::error_code no_link;
+  for (int links = 0; links < most_links && !no_link; ++links) {
+    if (const auto descriptor = descriptor_named_by(end.native())) return {end, descriptor};
+    if (const auto link = read_symlink(end, no_link); !no_link) end = end.parent_path() / link;
   }
-  if (struct stat status{}; stat(path.c_str(), &status) == 0) {
-    destination.mode = status.st_mode;
-    if (S_ISDIR(status.st_mode)) fail_to_write(path, EISDIR);
-    // Renaming would replace a file that its owner has protected.
-    if (access(path.c_str(), W_OK) != 0) fail_to_write(path, errno);
-  } else if (errno != ENOENT) {
-    fail_to_write(path, errno);
-  }
-  return destination;
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0 && errno != ENOENT) fail_to_write(path, errno);
+  if (S_ISDIR(status.st_mode)) fail_to_write(path, EISDIR);
+  // Renaming would replace a file that its owner has protected.
+  if (status.st_mode != 0 && access(path.c_str(), W_OK) != 0) fail_to_write(path, errno);
+  return {.path = end, .mode = status.st_mode};
 }
-
-/// Keeps signals from this thread while it lives.
-class SignalBlock {
- public:
-  SignalBlock(std::initializer_list<int> signals) {
-    sigemptyset(&blocked_);
-    for (const int signal : signals) sigaddset(&blocked_, signal);
-    pthread_sigmask(SIG_BLOCK, &blocked_, &before_);
-  }
-  ~SignalBlock() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-  SignalBlock(const SignalBlock&) = delete;
-  SignalBlock& operator=(const SignalBlock&) = delete;
-
-  void discard_pending() const {
-    const timespec no_wait{};
-    sigtimedwait(&blocked_, nullptr, &no_wait);
-  }
-
- private:
-  sigset_t blocked_{};
-  sigset_t before_{};
-};
 
 }  // namespace
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   const Destination destination = find_destination(path_);
+  int descriptor = -1;
   if (destination.descriptor) {
     std::fflush(nullptr);
-    descriptor_ = fcntl(*destination.descriptor, F_DUPFD_CLOEXEC, 0);
+    descriptor = fcntl(*destination.descriptor, F_DUPFD_CLOEXEC, 0);
   } else if (destination.is_stream()) {
-    descriptor_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    descriptor = open(path_.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY);
   } else {
     target_ = destination.path;
-    descriptor_ = open_unnamed_beside(target_);
+    descriptor = open_unnamed_beside(target_);
   }
-  if (descriptor_ < 0) fail_to_write(path_, errno);
-  if (S_ISREG(destination.mode)) fchmod(descriptor_, destination.mode & ACCESSPERMS);
-}
-
-OutputFile::~OutputFile() {
-  if (descriptor_ >= 0) close(descriptor_);
+  if (descriptor >= 0) stream_.reset(fdopen(descriptor, "w"));
+  if (!stream_) fail_to_write(path_, errno);
+  if (S_ISREG(destination.mode)) fchmod(descriptor, destination.mode & ACCESSPERMS);
 }
 
 void OutputFile::write(std::string_view bytes) {
-  constexpr std::size_t buffer_bytes = std::size_t{1} << 16U;
-  if (buffer_.size() + bytes.size() > buffer_bytes) {
-    write_through(buffer_);
-    buffer_.clear();
-  }
-  if (bytes.size() > buffer_bytes) {
-    write_through(bytes);
-  } else {
-    buffer_ += bytes;
-  }
-}
-
-void OutputFile::write_through(std::string_view bytes) {
-  // A closed pipe and the file size limit would otherwise end the process without a word.
-  const SignalBlock block{SIGPIPE, SIGXFSZ};
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-    if (written >= 0) {
-      bytes.remove_prefix(static_cast<std::size_t>(written));
-    } else if (const int error = errno; error != EINTR) {
-      block.discard_pending();
-      fail_to_write(path_, error);
-    }
-  }
+  if (!bytes.empty()) fwrite_unlocked(bytes.data(), 1, bytes.size(), stream_.get());
+  if (ferror_unlocked(stream_.get()) != 0) fail_to_write(path_, errno);
 }
 
 void OutputFile::commit() {
-  write_through(std::exchange(buffer_, {}));
-  if (target_.empty()) {
-    close(std::exchange(descriptor_, -1));
-    return;
+  if (std::fflush(stream_.get()) != 0) fail_to_write(path_, errno);
+  if (!target_.empty()) {
+    const int descriptor = fileno(stream_.get());
+    // Network file systems report a full disk only now.
+    if (fdatasync(descriptor) != 0 && errno != EINVAL) fail_to_write(path_, errno);
+    publish({path_, target_, fcntl(descriptor, F_DUPFD_CLOEXEC, 0)});
   }
-  // Network file systems report a full disk only now.
-  if (fdatasync(descriptor_) != 0 && errno != EINVAL) fail_to_write(path_, errno);
-  publish({path_, target_, std::exchange(descriptor_, -1)});
+  stream_.reset();
 }
 
 void check_writable(const std::string& path) {
@@ -168,15 +99,13 @@ std::string extension_of(std::string_view path) {
   return mark == std::string_view::npos || path[mark] == '/' ? "" : to_lower(path.substr(mark));
 }
 
-std::string choose_extension(const std::string& path,
-                             std::initializer_list<std::string_view> known) {
+std::string choose_extension(const std::string& path, const std::vector<std::string_view>& known) {
   std::string extension = extension_of(path);
-  if (std::find(known.begin(), known.end(), extension) != known.end()) return extension;
-  if (is_stream(path)) return std::string(*known.begin());
-  std::string choices;
-  for (const std::string_view choice : known) choices.append(" ").append(choice);
-  throw UsageError(fmt::format(
-      "cannot write {}: the extension chooses the format, and must be one of{}", path, choices));
+  if (std::ranges::count(known, extension) > 0) return extension;
+  if (is_stream(path)) return std::string(known[0]);
+  throw UsageError(
+      fmt::format("cannot write {}: the extension chooses the format, and must be one of {}", path,
+                  fmt::join(known, " ")));
 }
 
 void write_file(const std::string& path, std::string_view bytes) {

@@ -1,32 +1,28 @@
 #pragma once
 
-#include <initializer_list>
+#include <cstdio>
+#include <memory>
 #include <string>
-#include <string_view>
+#include <vector>
 
 namespace crosslane::io {
 
 /// A file that appears whole or not at all: on `commit`, or when a `HeldOutputs` releases it. Until
 /// then an older file of that name stays as it was. Symbolic links are followed; devices and pipes
-/// are written directly. Every failure is a UsageError that names the path and the cause.
+/// are written directly. Every failure is a UsageError that names the path and the cause, if the
+/// program ignores SIGPIPE and SIGXFSZ.
 class OutputFile {
  public:
   explicit OutputFile(std::string path);
-  ~OutputFile();
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
 
   /// Buffered, so small pieces are cheap.
   void write(std::string_view bytes);
   void commit();
 
  private:
-  void write_through(std::string_view bytes);
-
   std::string path_;
   std::string target_;  // What `commit` replaces; empty for devices and pipes.
-  std::string buffer_;
-  int descriptor_ = -1;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_{nullptr, std::fclose};
 };
 
 /// Throws UsageError if an OutputFile could not be made at `path`. Changes nothing.
@@ -41,7 +37,7 @@ void check_writable(const std::string& path);
 /// The extension of `path` if it is one of `known`, and the first of those for a stream. Otherwise
 /// throws UsageError.
 [[nodiscard]] std::string choose_extension(const std::string& path,
-                                           std::initializer_list<std::string_view> known);
+                                           const std::vector<std::string_view>& known);
 
 void write_file(const std::string& path, std::string_view bytes);
 

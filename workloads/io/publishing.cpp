@@ -2,21 +2,17 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <crosslane/error.hpp>
 
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <cerrno>
 #include <csignal>
 #include <filesystem>
-#include <list>
-#include <system_error>
+#include <random>
 #include <utility>
-
-#include <crosslane/error.hpp>
 
 namespace crosslane::io {
 namespace {
@@ -27,73 +23,23 @@ std::string path_of_descriptor(int descriptor) {
   return fmt::format("/proc/self/fd/{}", descriptor);
 }
 
-std::filesystem::path folder_around(const std::string& target) {
-  return std::filesystem::path(target).replace_filename(".");
+std::string hidden_name_beside(std::filesystem::path target) {
+  std::random_device random;
+  return target.replace_filename(fmt::format(".crosslane-{:08x}{:08x}", random(), random()));
 }
 
-/// Calls `create` with fresh names beside `target` until one is free. Empty on failure.
-template <class Create>
-std::string create_beside(const std::string& target, Create create) {
-  static std::atomic<unsigned> counter;
-  for (;;) {
-    std::string name = folder_around(target) / fmt::format(".crosslane-{}-{}", getpid(), counter++);
-    if (create(name.c_str())) return name;
-    if (errno != EEXIST) return {};
-  }
+void stage(WholeFile& file) {
+  const std::string unnamed = path_of_descriptor(file.descriptor);
+  file.staged = hidden_name_beside(file.target);
+  if (linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, file.staged.c_str(), AT_SYMLINK_FOLLOW) == 0)
+    return;
+  // A file that has lost its name cannot get one again.
+  std::error_code error;
+  if (!std::filesystem::copy_file(unnamed, file.staged, error))
+    fail_to_write(file.path, error.value());
+  close(std::exchange(file.descriptor, open(file.staged.c_str(), O_RDONLY | O_CLOEXEC)));
+  if (fdatasync(file.descriptor) != 0 && errno != EINVAL) fail_to_write(file.path, errno);
 }
-
-/// Returns the name.
-std::string create_file_beside(const std::string& target, int& descriptor) {
-  return create_beside(target, [&](const char* name) {
-    descriptor = open(name, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, DEFFILEMODE);
-    return descriptor >= 0;
-  });
-}
-
-bool copy_whole_file(int from, int to) {
-  struct stat status{};
-  if (fstat(from, &status) != 0) return false;
-  fchmod(to, status.st_mode & ACCESSPERMS);
-  for (off_t done = 0; done < status.st_size;) {
-    if (sendfile(to, from, &done, status.st_size - done) <= 0) return false;
-  }
-  return fdatasync(to) == 0 || errno == EINVAL;
-}
-
-/// A whole file under a hidden name beside its target, from where renaming is one step.
-class StagedFile {
- public:
-  explicit StagedFile(const WholeFile& file) : file_(file) {
-    const std::string unnamed = path_of_descriptor(file.descriptor);
-    name_ = create_beside(file.target, [&](const char* name) {
-      return linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
-    });
-    if (!name_.empty()) return;
-    // A file that has lost its name cannot get one again.
-    int copy = -1;
-    name_ = create_file_beside(file.target, copy);
-    const bool copied = copy >= 0 && copy_whole_file(file.descriptor, copy);
-    const int error = errno;
-    if (copy >= 0) close(copy);
-    if (copied) return;
-    unlink(name_.c_str());
-    fail_to_write(file.path, error);
-  }
-  StagedFile(const StagedFile&) = delete;
-  StagedFile& operator=(const StagedFile&) = delete;
-  ~StagedFile() {
-    if (!name_.empty()) unlink(name_.c_str());
-  }
-
-  void move_to(const std::string& target) {
-    if (std::rename(name_.c_str(), target.c_str()) != 0) fail_to_write(file_.path, errno);
-    name_.clear();
-  }
-
- private:
-  const WholeFile& file_;
-  std::string name_;
-};
 
 /// Puts off, while it lives, the signals that end a program. Blocking them would not do, since
 /// another thread would take them.
@@ -138,12 +84,13 @@ void fail_to_write(const std::string& path, int error) {
 }
 
 int open_unnamed_beside(const std::string& target) {
-  int descriptor = open(folder_around(target).c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, DEFFILEMODE);
+  const auto folder = std::filesystem::path(target).replace_filename(".");
+  int descriptor = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, DEFFILEMODE);
+  if (descriptor >= 0) return descriptor;
   // Network file systems, among others, lack that kind of file.
-  if (descriptor < 0) {
-    const std::string name = create_file_beside(target, descriptor);
-    if (descriptor >= 0) unlink(name.c_str());
-  }
+  const std::string name = hidden_name_beside(target);
+  descriptor = open(name.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, DEFFILEMODE);
+  if (descriptor >= 0) unlink(name.c_str());
   return descriptor;
 }
 
@@ -157,37 +104,28 @@ void publish(WholeFile file) {
 HeldOutputs::HeldOutputs() : outer_(std::exchange(innermost_holder, this)) {}
 
 HeldOutputs::~HeldOutputs() {
-  drop_files();
+  for (const WholeFile& file : files_) {
+    close(file.descriptor);
+    if (!file.staged.empty()) unlink(file.staged.c_str());
+  }
   innermost_holder = outer_;
 }
 
-void HeldOutputs::drop_files() {
-  for (const WholeFile& file : files_) close(file.descriptor);
-  files_.clear();
-}
-
-void HeldOutputs::replace_older() {
-  if (files_.empty()) return;
+Warnings HeldOutputs::release(bool replace) {
+  if (files_.empty()) return {};
   const Uninterrupted whole;
+  // It removes the hidden names, before a signal that was put off arrives.
+  HeldOutputs leaving;
+  leaving.files_.swap(files_);
   // What may fill the disk is done for all before the first replaces anything.
-  std::list<StagedFile> staged(files_.begin(), files_.end());
-  for (const WholeFile& file : files_) {
-    staged.front().move_to(file.target);
-    staged.pop_front();
-  }
-  drop_files();
-}
-
-Warnings HeldOutputs::keep_older() {
+  std::ranges::for_each(leaving.files_, stage);
   Warnings moved;
-  for (const WholeFile& file : files_) {
-    const Uninterrupted whole;
-    const std::string name = free_name_near(file.target);
-    StagedFile(file).move_to(name);
+  for (const WholeFile& file : leaving.files_) {
+    const std::string name = replace ? file.target : free_name_near(file.target);
+    if (std::rename(file.staged.c_str(), name.c_str()) != 0) fail_to_write(file.path, errno);
     if (name == file.target) continue;
     moved.push_back(fmt::format("{} stays as it was; the new file is {}", file.path, name));
   }
-  drop_files();
   return moved;
 }
 

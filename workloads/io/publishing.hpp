@@ -2,9 +2,6 @@
 
 // A new file has no name until it is whole, so it vanishes however the process ends.
 
-#include <string>
-#include <vector>
-
 #include "workloads/io/reading.hpp"
 
 namespace crosslane::io {
@@ -21,6 +18,8 @@ struct WholeFile {
   std::string target;
   /// From `open_unnamed_beside`.
   int descriptor = -1;
+  /// The hidden name that it has for a moment, from where renaming is one step.
+  std::string staged;
 };
 
 /// Takes over the descriptor, and gives the file its name unless a `HeldOutputs` lives.
@@ -36,18 +35,18 @@ class HeldOutputs {
   ~HeldOutputs();
 
   /// Releases the files, in place of any older ones.
-  void replace_older();
+  void replace_older() { release(true); }
 
   /// Releases the files, and replaces none: beside an older x.csv comes x.partial.csv, then
   /// x.partial-2.csv. Returns a line on each such file.
-  [[nodiscard]] Warnings keep_older();
+  [[nodiscard]] Warnings keep_older() { return release(false); }
 
   /// Where the file that waits for `path` can be read.
   [[nodiscard]] std::string readable_path(const std::string& path) const;
 
  private:
   friend void publish(WholeFile file);
-  void drop_files();
+  Warnings release(bool replace);
 
   std::vector<WholeFile> files_;
   HeldOutputs* outer_;

@@ -9,7 +9,7 @@
 
 #include "workloads/framework/hash.hpp"
 #include "workloads/framework/host_array.hpp"
-#include "workloads/io/arrays/npy.hpp"
+#include "workloads/io/arrays/array.hpp"
 #include "workloads/io/output_file.hpp"
 #include "workloads/primes/reference.hpp"
 #include "workloads/primes/search.hpp"

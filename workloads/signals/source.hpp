@@ -5,7 +5,7 @@
 #include "workloads/framework/host_array.hpp"
 #include "workloads/framework/random.hpp"
 #include "workloads/framework/workload.hpp"
-#include "workloads/io/sound/signal.hpp"
+#include "workloads/io/arrays/signal.hpp"
 
 namespace crosslane::workloads::signal {
 

@@ -4,8 +4,8 @@
 
 #include "tests/workloads/io/scratch.hpp"
 #include "workloads/io/arrays/array.hpp"
+#include "workloads/io/arrays/table.hpp"
 #include "workloads/io/images/codecs.hpp"
-#include "workloads/io/text/table.hpp"
 
 namespace crosslane::io {
 namespace {

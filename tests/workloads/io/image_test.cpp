@@ -6,7 +6,6 @@
 
 #include "tests/workloads/io/scratch.hpp"
 #include "workloads/io/images/codecs.hpp"
-#include "workloads/io/images/exif.hpp"
 #include "workloads/io/images/image.hpp"
 
 namespace crosslane::io {
@@ -118,7 +117,9 @@ TEST_CASE_FIXTURE(ImageFiles, "EXIF orientations") {
                                     {4, 5, 6, 1, 2, 3}, {1, 4, 2, 5, 3, 6}, {4, 1, 5, 2, 6, 3},
                                     {6, 3, 5, 2, 4, 1}, {3, 6, 2, 5, 1, 4}};
   for (int orientation = 1; orientation <= 8; ++orientation) {
-    CHECK(samples_of(turn_upright(stored, orientation)) == upright[orientation - 1]);
+    Image turned = stored;
+    turn_upright(turned, std::get<0>(turned.samples), orientation);
+    CHECK(samples_of(turned) == upright[orientation - 1]);
   }
   const std::string exif("Exif\0\0II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0", 28);
   for (std::size_t length = 0; length <= exif.size(); ++length) {

@@ -7,8 +7,8 @@
 
 #include "tests/workloads/io/scratch.hpp"
 #include "workloads/io/arrays/array.hpp"
-#include "workloads/io/sound/signal.hpp"
-#include "workloads/io/text/table.hpp"
+#include "workloads/io/arrays/signal.hpp"
+#include "workloads/io/arrays/table.hpp"
 
 namespace crosslane::io {
 namespace {

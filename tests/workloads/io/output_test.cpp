@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <csignal>
 #include <cstdint>
 #include <limits>
 #include <random>
@@ -80,6 +81,7 @@ TEST_CASE_FIXTURE(Scratch, "an older file stays until the new one is whole") {
   CHECK(contents("out") == "old");
 
   // The size limit fails a write as a full disk does.
+  std::signal(SIGXFSZ, SIG_IGN);
   rlimit unlimited{};
   getrlimit(RLIMIT_FSIZE, &unlimited);
   const rlimit small{1000, unlimited.rlim_max};
@@ -148,6 +150,7 @@ TEST_CASE_FIXTURE(Scratch, "descriptors and pipes are written directly") {
   close(log);
   CHECK(contents("log") == "before\n1,2\n");
 
+  std::signal(SIGPIPE, SIG_IGN);
   std::array<int, 2> ends{};
   REQUIRE(pipe(ends.data()) == 0);
   close(ends[0]);

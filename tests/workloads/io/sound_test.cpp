@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "tests/workloads/io/scratch.hpp"
-#include "workloads/io/sound/signal.hpp"
+#include "workloads/io/arrays/signal.hpp"
 
 namespace crosslane::io::sound_tests {
 namespace {
@@ -78,10 +78,10 @@ TEST_CASE_FIXTURE(SoundFiles, "integer samples have full scale at 1, and are wri
     CHECK(sound.samples.is_f32() == (bits <= 16));
     const Samples samples = sound.samples.take<double>(warnings);
     CHECK(samples == Samples{-1, 1 - 1.0 / scale, 1.0 / scale, 0.5});
-    write_sound<double>(path("out.wav"), samples, 2, *sound.sound, warnings);
+    write_sound(path("out.wav"), samples, 2, *sound.sound, warnings);
     CHECK(contents("out.wav") == contents("input"));
     for (const char* name : {"out.aiff", "out.au", "out.caf", "out.w64", "out.flac"}) {
-      write_sound<double>(path(name), samples, 2, *sound.sound, warnings);
+      write_sound(path(name), samples, 2, *sound.sound, warnings);
       if (bits < 32) CHECK(values(path(name)) == samples);
     }
     const doctest::String said = take_warnings();
@@ -92,14 +92,14 @@ TEST_CASE_FIXTURE(SoundFiles, "integer samples have full scale at 1, and are wri
 
 TEST_CASE_FIXTURE(SoundFiles, "integers clip with a warning, and floats do not") {
   const Samples loud{2.5, -1.25, NAN, 0.3, -1};
-  write_sound<double>(path("a.wav"), loud, 1, *read(file(wav(1, 16, "ab"))).sound, warnings);
+  write_sound(path("a.wav"), loud, 1, *read(file(wav(1, 16, "ab"))).sound, warnings);
   const doctest::String said = take_warnings();
   CHECK(said == Contains("2 samples clipped; the peak is 2.5"));
   CHECK(said == Contains("NaN is written as 0 in 1 sample"));
   CHECK(values(path("a.wav")) == Samples{32767 / 32768.0, -1, 0, 9830 / 32768.0, -1});
-  write_sound<double>(path("a.wav"), loud, 1, {8000}, warnings);
+  write_sound(path("a.wav"), loud, 1, {8000}, warnings);
   CHECK(values(path("a.wav"))[0] == 2.5);
-  CHECK(refusal([&] { write_sound<double>(path("a.opus"), loud, 1, {44100}, warnings); }) ==
+  CHECK(refusal([&] { write_sound(path("a.opus"), loud, 1, {44100}, warnings); }) ==
         Contains("1 channel at 44100 Hz"));
   CHECK(file_count() == 2);
   CHECK(take_warnings() == "");
@@ -120,7 +120,7 @@ TEST_CASE_FIXTURE(SoundFiles, "sound that is cut short is refused, but not one f
   for (std::size_t i = 0; i < tone.size(); ++i) tone[i] = std::sin(1e-4 * i * i) / 2;
   for (const char* name : {"a.wav", "a.aiff", "a.au", "a.caf", "a.w64", "a.flac", "a.ogg"}) {
     INFO(doctest::String(name));
-    write_sound<double>(path(name), tone, 1, {8000}, warnings);
+    write_sound(path(name), tone, 1, {8000}, warnings);
     CHECK(values(path(name)).size() == tone.size());
     const std::string whole = contents(name);
     CHECK(error(whole.substr(0, whole.size() * 3 / 4)) == Contains(path("input").c_str()));
@@ -141,7 +141,7 @@ TEST_CASE_FIXTURE(SoundFiles, "sound that is cut short is refused, but not one f
 TEST_CASE_FIXTURE(SoundFiles, "an MP3 file is never read in part in silence") {
   Samples tone(100000);
   for (std::size_t i = 0; i < tone.size(); ++i) tone[i] = std::sin(1e-4 * i * i) / 2;
-  write_sound<double>(path("a.mp3"), tone, 1, {44100}, warnings);
+  write_sound(path("a.mp3"), tone, 1, {44100}, warnings);
   warnings.clear();
   std::string whole = contents("a.mp3");
   CHECK(values(file(whole + "TAG" + std::string(125, ' '))).size() == tone.size());

@@ -6,7 +6,7 @@
 
 #include "tests/workloads/io/scratch.hpp"
 #include "workloads/io/arrays/array.hpp"
-#include "workloads/io/text/table.hpp"
+#include "workloads/io/arrays/table.hpp"
 
 namespace crosslane::io {
 namespace {

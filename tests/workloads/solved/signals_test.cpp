@@ -4,7 +4,7 @@
 #include "tests/support/skip.hpp"
 #include "tests/workloads/solved/job.hpp"
 #include "workloads/catalogue.hpp"
-#include "workloads/io/sound/signal.hpp"
+#include "workloads/io/arrays/signal.hpp"
 
 namespace crosslane::workloads::signals_tests {
 namespace {
@@ -137,7 +137,7 @@ TEST_CASE_FIXTURE(SignalBench, "stereo sound goes through fft and back, and thro
     const double turn = 2 * std::numbers::pi * j / 68;
     tones.insert(tones.end(), {0.5F * std::sin(static_cast<float>(17 * turn)), 0.25F});
   }
-  io::write_sound<float>(path("in.wav"), tones, 2, {8000}, warnings);
+  io::write_sound(path("in.wav"), tones, 2, {8000}, warnings);
   const Result result = solve({"fft", {path("in.wav")}}, interpreter());
   CHECK(field<double>(result, "peak_hz") == 2000);
   solve({"fft", {path("out.csv")}, {{"inverse", ""}, {"rate", "8000"}}}, interpreter(), "back.wav");

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string>
-#include <variant>
-#include <vector>
+#include <crosslane/ranks.hpp>
 
-#include "workloads/io/reading.hpp"
+#include <functional>
+#include <variant>
+
+#include "workloads/io/input.hpp"
+#include "workloads/io/text/number.hpp"
 
 namespace crosslane::io {
 
@@ -22,8 +21,10 @@ using Numbers =
 /// One of the numbers, exactly.
 [[nodiscard]] long double number_at(const Numbers& numbers, std::size_t index);
 
-/// An integer of up to 64 bits with all its digits; else the shortest text for the `double`.
-[[nodiscard]] std::string spell_exactly(long double number);
+/// Values `at(0)` to `at(count - 1)`. Integers become the first of `std::int64_t` and
+/// `std::uint64_t` that holds them all, and the rest `double`, or `Exact` if that would round one.
+[[nodiscard]] Numbers to_numbers(std::size_t count, const std::function<Exact(std::size_t)>& at,
+                                 bool are_integers);
 
 /// Dense numbers in row-major order.
 struct Array {
@@ -43,7 +44,7 @@ struct Array {
 
   [[nodiscard]] bool is_f32() const { return values.index() == 0; }
   [[nodiscard]] bool holds_integers() const { return values.index() > 2; }
-  [[nodiscard]] std::size_t size() const;
+  [[nodiscard]] std::size_t size() const { return rows() * columns(); }
   /// The array seen as a matrix: a vector is one column.
   [[nodiscard]] std::size_t rows() const { return shape.empty() ? 0 : shape.front(); }
   [[nodiscard]] std::size_t columns() const;
@@ -63,6 +64,17 @@ struct Array {
 [[nodiscard]] Array read_array(const std::string& path, const ReadOptions& options,
                                Warnings& warnings);
 
+/// The same, for a file that is loaded already.
+[[nodiscard]] Array parse_array(const Input& input, const ReadOptions& options, Warnings& warnings);
+
+/// Picks some of so many rows.
+using ChooseRows = std::function<Rows(std::int64_t)>;
+
+/// Reads only the chosen rows; the shape is that of the whole. Nothing unless the file is a sound
+/// NPY file in row-major order. Throws UsageError.
+[[nodiscard]] std::optional<Array> read_npy_rows(const std::string& path, const ChooseRows& choose,
+                                                 Warnings& warnings);
+
 /// Throws UsageError unless `write_array` knows the extension and can create the file. Call it
 /// before long work.
 void check_array_output(const std::string& path);
@@ -70,13 +82,59 @@ void check_array_output(const std::string& path);
 /// Throws UsageError unless a file with the extension of `path` can hold an array of this shape.
 void check_array_shape(const std::string& path, const std::vector<std::size_t>& shape);
 
+/// A type of numbers, for the writers.
+struct NumberType {
+  /// NumPy's letter for it: 'f', 'i', 'u' or 'c'.
+  char kind;
+  std::size_t bytes;
+  std::string (*spell)(const void* number);
+};
+
+template <class T>
+inline constexpr NumberType number_type{!std::is_integral_v<T> ? 'f'
+                                        : std::is_signed_v<T>  ? 'i'
+                                                               : 'u',
+                                        sizeof(T), [](const void* at) {
+                                          const T number = *static_cast<const T*>(at);
+                                          if constexpr (std::is_integral_v<T>)
+                                            return std::to_string(number);
+                                          else if constexpr (std::is_same_v<T, Exact>)
+                                            return spell_exactly(number);
+                                          else
+                                            return spell(number);
+                                        }};
+
+template <class T>
+using TakePiece = std::function<void(std::span<const T>)>;
+
 /// Writes .csv, .tsv, .txt, .npy or .mtx; CSV when the path is a device or a pipe. Only text tables
-/// carry the header. Only NPY takes more than two extents. T is a type of `Numbers`, but
-/// `long double` does not go to NPY.
+/// carry the header. Only NPY takes more than two extents. `give` passes the numbers on in order,
+/// and only for Matrix Market, which goes by columns, are they all kept.
+void write_numbers(const std::string& path, NumberType type, const std::vector<std::size_t>& shape,
+                   const std::vector<std::string>& header,
+                   const std::function<void(const TakePiece<std::byte>&)>& give);
+
+/// T is a type of `Numbers`, but `long double` does not go to NPY.
 template <class T>
 void write_array(const std::string& path, std::span<const T> values,
                  const std::vector<std::size_t>& shape,
-                 const std::vector<std::string>& header = {});
+                 const std::vector<std::string>& header = {}) {
+  write_numbers(path, number_type<T>, shape, header,
+                [&](auto& take) { take(std::as_bytes(values)); });
+}
+
+template <class T>
+void write_array_in_pieces(const std::string& path, const std::vector<std::size_t>& shape,
+                           const std::function<void(const TakePiece<T>&)>& give) {
+  write_numbers(path, number_type<T>, shape, {}, [&](auto& take) {
+    give([&](std::span<const T> piece) { take(std::as_bytes(piece)); });
+  });
+}
+
+/// What precedes row-major values of `value_bytes` each, in this machine's order. `kind` is NumPy's
+/// letter for their type, such as 'f' or 'c'.
+[[nodiscard]] std::string npy_header(std::size_t value_bytes, const std::vector<std::size_t>& shape,
+                                     char kind);
 
 /// "3x4" or "5", for messages.
 [[nodiscard]] std::string describe_shape(const std::vector<std::size_t>& shape);

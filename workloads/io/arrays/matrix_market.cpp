@@ -1,16 +1,10 @@
-#include "workloads/io/arrays/matrix_market.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 #include <utility>
 
-#include <crosslane/error.hpp>
-
-#include "workloads/io/text/exact_number.hpp"
-#include "workloads/io/text/number.hpp"
+#include "workloads/io/arrays/parsers.hpp"
 #include "workloads/io/text/records.hpp"
 #include "workloads/io/text/text.hpp"
 
@@ -63,49 +57,14 @@ Banner parse_banner(const Input& input) {
   return banner;
 }
 
+/// Memory grows with the entries read, never with those that the header promises. `Value` is
+/// `Exact` for integers, and else `double`.
 template <class Value>
-struct MatrixEntry {
-  std::uint32_t row;
-  std::uint32_t column;
-  Value value;
-};
-
-/// Sorts the entries, adds repeated ones in the order of the file, and returns the values.
-template <class Value>
-std::vector<Value> store_places(std::vector<MatrixEntry<Value>> entries, SparseMatrix& matrix) {
-  const auto before = [](const MatrixEntry<Value>& a, const MatrixEntry<Value>& b) {
-    return a.row != b.row ? a.row < b.row : a.column < b.column;
-  };
-  std::stable_sort(entries.begin(), entries.end(), before);
-  std::vector<Value> values;
-  values.reserve(entries.size());
-  matrix.row_indices.reserve(entries.size());
-  matrix.column_indices.reserve(entries.size());
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (i == 0 || before(entries[i - 1], entries[i])) {
-      matrix.row_indices.push_back(entries[i].row);
-      matrix.column_indices.push_back(entries[i].column);
-      values.push_back(entries[i].value);
-      continue;
-    }
-    values.back() += entries[i].value;
-    if (std::is_same_v<Value, Exact> && std::abs(values.back()) >= 0x1p64) {
-      throw UsageError(fmt::format("{}: the entries of row {}, column {} add up beyond 64 bits",
-                                   matrix.source, entries[i].row + 1, entries[i].column + 1));
-    }
-  }
-  return values;
-}
-
-/// Memory grows with the entries read, never with those that the header promises.
 class MatrixMarketParser {
  public:
-  MatrixMarketParser(const Input& input, const ReadOptions& options, Warnings& warnings)
-      : input_(input),
-        options_(options),
-        warnings_(warnings),
-        banner_(parse_banner(input)),
-        reader_(input.bytes, blanks) {}
+  MatrixMarketParser(const Input& input, Banner banner, const ReadOptions& options,
+                     Warnings& warnings)
+      : input_(input), options_(options), warnings_(warnings), banner_(banner) {}
 
   Matrix parse(const ChooseRows& choose) {
     if (!reader_.next(record_)) input_.fail("the line with the matrix's size is missing");
@@ -116,29 +75,39 @@ class MatrixMarketParser {
     if (banner_.symmetry != Symmetry::general && rows_ != columns_) {
       fail(fmt::format("a symmetric matrix must be square, not {}x{}", rows_, columns_));
     }
-    if (!banner_.sparse) return banner_.integer ? parse_array<Exact>() : parse_array<double>();
+    if (!banner_.sparse) return parse_dense();
     const auto rows = static_cast<std::int64_t>(rows_);
-    const Rows kept = choose ? choose(rows) : Rows{0, rows};
-    return banner_.integer ? parse_coordinates<Exact>(kept) : parse_coordinates<double>(kept);
+    return sparse_of(parse_entries(choose ? choose(rows) : Rows{0, rows}));
   }
 
  private:
-  template <class Value>
-  SparseMatrix parse_coordinates(Rows kept) {
+  struct Entry {
+    std::pair<std::uint32_t, std::uint32_t> place;
+    Value value;
+  };
+
+  std::vector<Entry> parse_entries(Rows kept) {
     const std::size_t promised = integer_at(2, "the number of entries", 0, largest_order);
-    std::vector<MatrixEntry<Value>> entries;
-    const auto add = [&](const MatrixEntry<Value>& entry) {
-      if (entry.row >= kept.first && entry.row < kept.end) entries.push_back(entry);
+    std::vector<Entry> entries;
+    const auto add = [&](std::int64_t row, std::int64_t column, Value value) {
+      if (row >= kept.first && row < kept.end) entries.push_back({{row, column}, value});
     };
     std::size_t found = 0;
     bool below = false;
     bool above = false;
     for (; reader_.next(record_); ++found) {
-      const MatrixEntry<Value> entry = parse_entry<Value>();
-      add(entry);
-      if (banner_.symmetry == Symmetry::general || entry.row == entry.column) continue;
-      add({entry.column, entry.row, mirrored(entry.value)});
-      (entry.row > entry.column ? below : above) = true;
+      require_fields(banner_.pattern ? 2 : 3,
+                     banner_.pattern ? "a row and a column" : "a row, a column and a value");
+      const std::size_t row = integer_at(0, "the row", 1, rows_) - 1;
+      const std::size_t column = integer_at(1, "the column", 1, columns_) - 1;
+      const Value value = banner_.pattern ? 1 : value_of(record_.fields[2]);
+      if (banner_.symmetry == Symmetry::skew && row == column && value != 0) {
+        fail("a skew-symmetric matrix has only zeros on its diagonal");
+      }
+      add(row, column, value);
+      if (banner_.symmetry == Symmetry::general || row == column) continue;
+      add(column, row, mirrored(value));
+      (row > column ? below : above) = true;
     }
     require_count(promised, found);
     if (below && above) {
@@ -146,37 +115,34 @@ class MatrixMarketParser {
                           ": the matrix is marked symmetric but has entries on both sides of the "
                           "diagonal; each is mirrored, and those that meet are added");
     }
+    return entries;
+  }
+
+  /// Repeated entries are added in the order of the file.
+  SparseMatrix sparse_of(std::vector<Entry> entries) {
+    std::ranges::stable_sort(entries, {}, &Entry::place);
     SparseMatrix matrix{.source = input_.path, .rows = rows_, .columns = columns_};
-    std::vector<Value> values = store_places(std::move(entries), matrix);
-    if constexpr (std::is_same_v<Value, Exact>) matrix.values.assign(values.begin(), values.end());
-    Numbers numbers = numbers_of(std::move(values));
-    if (auto* reals = std::get_if<std::vector<double>>(&numbers)) {
-      matrix.values = std::move(*reals);
-    } else {
-      matrix.integers = std::move(numbers);
+    std::vector<Value> values;
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      const auto [row, column] = entries[i].place;
+      if (i == 0 || entries[i - 1].place != entries[i].place) {
+        matrix.row_indices.push_back(row);
+        matrix.column_indices.push_back(column);
+        values.push_back(entries[i].value);
+      } else if (std::abs(values.back() += entries[i].value) >= 0x1p64 && banner_.integer) {
+        input_.fail(fmt::format("the entries of row {}, column {} add up beyond 64 bits", row + 1,
+                                column + 1));
+      }
     }
+    matrix.values.assign(values.begin(), values.end());
+    if (banner_.integer) matrix.integers = numbers_of(std::move(values));
     return matrix;
   }
 
-  template <class Value>
-  MatrixEntry<Value> parse_entry() {
-    require_fields(banner_.pattern ? 2 : 3,
-                   banner_.pattern ? "a row and a column" : "a row, a column and a value");
-    const MatrixEntry<Value> entry{
-        static_cast<std::uint32_t>(integer_at(0, "the row", 1, rows_) - 1),
-        static_cast<std::uint32_t>(integer_at(1, "the column", 1, columns_) - 1),
-        banner_.pattern ? 1 : value_of<Value>(record_.fields[2])};
-    if (banner_.symmetry == Symmetry::skew && entry.row == entry.column && entry.value != 0) {
-      fail("a skew-symmetric matrix has only zeros on its diagonal");
-    }
-    return entry;
-  }
-
-  template <class Value>
-  Array parse_array() {
+  Array parse_dense() {
     std::vector<Value> stored;
     while (reader_.next(record_)) {
-      for (const std::string_view field : record_.fields) stored.push_back(value_of<Value>(field));
+      for (const std::string_view field : record_.fields) stored.push_back(value_of(field));
     }
     const bool general = banner_.symmetry == Symmetry::general;
     const std::size_t skipped_diagonal = banner_.symmetry == Symmetry::skew ? 1 : 0;
@@ -200,12 +166,10 @@ class MatrixMarketParser {
     return to_numbers(values.size(), at, all_integers_);
   }
 
-  template <class Value>
   [[nodiscard]] Value mirrored(Value value) const {
     return banner_.symmetry == Symmetry::skew ? -value : value;
   }
 
-  template <class Value>
   Value value_of(std::string_view field) {
     auto number = parse_exactly(field, '.');
     if (!number && options_.decimal_comma) number = parse_exactly(field, ',');
@@ -254,7 +218,7 @@ class MatrixMarketParser {
   const ReadOptions& options_;
   Warnings& warnings_;
   Banner banner_;
-  RecordReader reader_;
+  RecordReader reader_{input_.bytes, blanks};
   Record record_;
   std::size_t rows_ = 0;
   std::size_t columns_ = 0;
@@ -264,16 +228,12 @@ class MatrixMarketParser {
 
 }  // namespace
 
-std::string matrix_market_banner(std::string_view text) {
-  const std::string start = to_lower(text.substr(0, std::size_t{1} << 16U));
-  std::size_t at = start.find("%matrixmarket");
-  at = at == std::string::npos ? start.find("matrixmarket matrix ") : at + 1;
-  return at == std::string::npos ? "" : start.substr(at, start.find_first_of("\r\n", at) - at);
-}
-
 Matrix parse_matrix_market(const Input& input, const ReadOptions& options, Warnings& warnings,
                            const ChooseRows& choose) {
-  return MatrixMarketParser(input, options, warnings).parse(choose);
+  const Banner banner = parse_banner(input);
+  return banner.integer
+             ? MatrixMarketParser<Exact>(input, banner, options, warnings).parse(choose)
+             : MatrixMarketParser<double>(input, banner, options, warnings).parse(choose);
 }
 
 }  // namespace crosslane::io

@@ -1,20 +1,13 @@
-#include "workloads/io/arrays/npy.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
-#include <charconv>
 #include <cmath>
-#include <cstdint>
-#include <cstring>
 #include <filesystem>
 #include <fstream>
-#include <limits>
-#include <string_view>
+#include <map>
 
-#include "workloads/io/arrays/array_pieces.hpp"
+#include "workloads/io/arrays/parsers.hpp"
 #include "workloads/io/text/text.hpp"
 
 namespace crosslane::io {
@@ -48,9 +41,9 @@ std::vector<std::size_t> parse_npy_shape(const Input& input, std::string_view te
     const std::size_t comma = std::min(rest.find(','), rest.size());
     std::string_view digits = trim(rest.substr(0, comma));
     if (digits.ends_with('L')) digits.remove_suffix(1);  // Written by Python 2.
-    const char* const end = digits.data() + digits.size();
-    const auto [stop, error] = std::from_chars(digits.data(), end, shape.emplace_back());
-    if (stop != end || error != std::errc{}) malformed();
+    const auto extent = parse_integer<std::size_t>(digits);
+    if (!extent) malformed();
+    shape.push_back(*extent);
     rest = trim(rest.substr(std::min(comma + 1, rest.size())));
   }
   if (shape.empty()) shape.push_back(1);
@@ -64,10 +57,7 @@ NpyFile parse_npy_header(const Input& input) {
   const int version = static_cast<std::uint8_t>(bytes[npy_magic.size()]);
   if (version < 1 || version > 3) input.fail(fmt::format("unknown NPY version {}", version));
   const std::size_t start = length_offset + (version == 1 ? 2 : 4);
-  std::size_t length = 0;
-  for (std::size_t i = start; i-- > length_offset;) {
-    length = length << 8U | static_cast<std::uint8_t>(bytes[i]);
-  }
+  const std::size_t length = unsigned_at(bytes, length_offset, start - length_offset, false);
   if (length > bytes.size() - start) input.fail("the file ends inside the NPY header");
   const std::string_view header = bytes.substr(start, length);
 
@@ -86,43 +76,28 @@ NpyFile parse_npy_header(const Input& input) {
   return file;
 }
 
-struct Half {
-  std::uint16_t bits;
+float from_half(std::uint16_t bits) {
+  const int exponent = bits >> 10 & 0x1F;
+  const int fraction = bits & 0x3FF;
+  float magnitude =
+      std::ldexp(exponent == 0 ? fraction : fraction + 0x400, std::max(exponent, 1) - 25);
+  if (exponent == 0x1F) magnitude = fraction == 0 ? INFINITY : NAN;
+  return bits >> 15 != 0 ? -magnitude : magnitude;
+}
 
-  explicit operator float() const {
-    const int exponent = bits >> 10 & 0x1F;
-    const int fraction = bits & 0x3FF;
-    float magnitude = std::ldexp(static_cast<float>(exponent == 0 ? fraction : fraction + 0x400),
-                                 std::max(exponent, 1) - 25);
-    if (exponent == 0x1F) {
-      magnitude = fraction == 0 ? std::numeric_limits<float>::infinity()
-                                : std::numeric_limits<float>::quiet_NaN();
-    }
-    return bits >> 15 != 0 ? -magnitude : magnitude;
-  }
-};
-
-/// Reorders values whose first index varies fastest so that the last one does.
-template <class T>
-std::vector<T> to_row_major(const std::vector<T>& values, std::vector<std::size_t> shape) {
+/// Copies the values so that their last index varies fastest.
+void copy_in_row_major(const NpyFile& file, std::size_t value_bytes, std::span<char> to) {
+  if (!file.column_major) return static_cast<void>(file.data.copy(to.data(), to.size()));
+  std::vector<std::size_t> shape = file.shape;
   std::erase(shape, 1);
-  std::vector<std::size_t> strides(shape.size(), 1);
-  for (std::size_t axis = 1; axis < shape.size(); ++axis) {
-    strides[axis] = strides[axis - 1] * shape[axis - 1];
-  }
-  std::vector<T> reordered(values.size());
-  std::vector<std::size_t> index(shape.size());
-  std::size_t from = 0;
-  for (T& value : reordered) {
-    value = values[from];
-    for (std::size_t axis = shape.size(); axis-- > 0;) {
-      from += strides[axis];
-      if (++index[axis] < shape[axis]) break;
-      from -= strides[axis] * shape[axis];
-      index[axis] = 0;
+  for (std::size_t at = 0; at < to.size(); at += value_bytes) {
+    std::size_t rest = at / value_bytes;
+    std::size_t from = 0;
+    for (std::size_t axis = shape.size(); axis-- > 0; rest /= shape[axis]) {
+      from = from * shape[axis] + rest % shape[axis];
     }
+    file.data.copy(&to[at], value_bytes, from * value_bytes);
   }
-  return reordered;
 }
 
 /// The number of values, once the file is known to hold them.
@@ -140,73 +115,49 @@ std::size_t checked_count(const Input& input, const NpyFile& file, std::size_t v
     warnings.push_back(fmt::format("{}: the {:.0f} bytes after the first array are ignored",
                                    input.path, held - promised));
   }
-  require_memory(input.path, "the array", count * sizeof(double));
+  require_memory(input.path, "the array", count * std::max(value_bytes, sizeof(double)));
   return static_cast<std::size_t>(count);
 }
 
-template <class Stored, class T = Stored>
-Array load_npy(const Input& input, const NpyFile& file, Warnings& warnings) {
-  std::vector<T> values(checked_count(input, file, sizeof(Stored), warnings));
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    std::array<char, sizeof(Stored)> raw{};
-    std::memcpy(raw.data(), file.data.data() + i * raw.size(), raw.size());
-    if (file.swapped) std::reverse(raw.begin(), raw.end());
-    values[i] = static_cast<T>(std::bit_cast<Stored>(raw));
-  }
-  if (file.column_major) values = to_row_major(values, file.shape);
-  return {.source = input.path, .shape = file.shape, .values = std::move(values), .is_npy = true};
-}
-
-template <class T>
-Array load_complex_npy(const Input& input, const NpyFile& file, Warnings& warnings) {
-  using Pair = std::array<T, 2>;
-  std::vector<T> parts(2 * checked_count(input, file, sizeof(Pair), warnings));
-  const auto bytes = std::as_writable_bytes(std::span(parts));
-  std::ranges::copy(std::as_bytes(std::span(file.data)).first(bytes.size()), bytes.begin());
-  for (std::size_t at = 0; file.swapped && at < bytes.size(); at += sizeof(T)) {
-    std::ranges::reverse(bytes.subspan(at, sizeof(T)));
-  }
-  if (file.column_major && !parts.empty()) {
-    std::vector<Pair> pairs(parts.size() / 2);
-    std::memcpy(pairs.data(), bytes.data(), bytes.size());
-    std::memcpy(bytes.data(), to_row_major(pairs, file.shape).data(), bytes.size());
+Signal load_npy(const Input& input, const NpyFile& file, bool takes_complex, Warnings& warnings) {
+  const std::map<std::string_view, Numbers> types{
+      {"f2", std::vector<std::uint16_t>()}, {"f4", std::vector<float>()},
+      {"f8", std::vector<double>()},        {"c8", std::vector<float>()},
+      {"c16", std::vector<double>()},       {"b1", std::vector<std::uint8_t>()},
+      {"i1", std::vector<std::int8_t>()},   {"u1", std::vector<std::uint8_t>()},
+      {"i2", std::vector<std::int16_t>()},  {"u2", std::vector<std::uint16_t>()},
+      {"i4", std::vector<std::int32_t>()},  {"u4", std::vector<std::uint32_t>()},
+      {"i8", std::vector<std::int64_t>()},  {"u8", std::vector<std::uint64_t>()}};
+  const bool is_complex = file.type.starts_with('c');
+  if (!types.contains(file.type) || (is_complex && !takes_complex)) {
+    input.fail(fmt::format("the array's type is {}{}; save real numbers of up to 64 bits",
+                           excerpt(file.type), is_complex ? " (complex)" : ""));
   }
   Array array{
-      .source = input.path, .shape = file.shape, .values = std::move(parts), .is_npy = true};
-  array.shape.push_back(2);
-  return array;
-}
-
-Array load_real_npy(const Input& input, const NpyFile& file, Warnings& warnings) {
-  struct Loader {
-    std::string_view type;
-    Array (*load)(const Input&, const NpyFile&, Warnings&);
+      .source = input.path, .shape = file.shape, .values = types.at(file.type), .is_npy = true};
+  const auto load = [&]<class T>(std::vector<T>& values) {
+    const std::size_t parts = is_complex ? 2 : 1;
+    values.resize(parts * checked_count(input, file, parts * sizeof(T), warnings));
+    const std::span bytes(reinterpret_cast<char*>(values.data()), values.size() * sizeof(T));
+    copy_in_row_major(file, parts * sizeof(T), bytes);
+    for (std::size_t at = 0; file.swapped && at < bytes.size(); at += sizeof(T)) {
+      std::ranges::reverse(bytes.subspan(at, sizeof(T)));
+    }
   };
-  static constexpr std::array<Loader, 12> loaders{{
-      {"f2", load_npy<Half, float>},
-      {"f4", load_npy<float, float>},
-      {"f8", load_npy<double>},
-      {"i1", load_npy<std::int8_t>},
-      {"i2", load_npy<std::int16_t>},
-      {"i4", load_npy<std::int32_t>},
-      {"i8", load_npy<std::int64_t>},
-      {"b1", load_npy<std::uint8_t>},
-      {"u1", load_npy<std::uint8_t>},
-      {"u2", load_npy<std::uint16_t>},
-      {"u4", load_npy<std::uint32_t>},
-      {"u8", load_npy<std::uint64_t>},
-  }};
-  for (const auto& [type, load] : loaders) {
-    if (type == file.type) return load(input, file, warnings);
+  std::visit(load, array.values);
+  if (file.type == "f2") {
+    const auto halves = std::get<std::vector<std::uint16_t>>(std::move(array.values));
+    std::ranges::transform(halves, array.values.emplace<std::vector<float>>(halves.size()).begin(),
+                           from_half);
   }
-  input.fail(fmt::format("the array's type is {}{}; save real numbers of up to 64 bits",
-                         excerpt(file.type), file.type.starts_with('c') ? " (complex)" : ""));
+  if (is_complex) array.shape.push_back(2);
+  return {std::move(array), is_complex};
 }
 
 }  // namespace
 
-Array parse_npy(const Input& input, Warnings& warnings) {
-  return load_real_npy(input, parse_npy_header(input), warnings);
+Signal parse_npy(const Input& input, bool takes_complex, Warnings& warnings) {
+  return load_npy(input, parse_npy_header(input), takes_complex, warnings);
 }
 
 std::optional<Array> read_npy_rows(const std::string& path, const ChooseRows& choose,
@@ -239,16 +190,9 @@ std::optional<Array> read_npy_rows(const std::string& path, const ChooseRows& ch
   if (!stream) return std::nullopt;
   file.data = data;
   file.shape[0] = rows.size();
-  Array array = load_real_npy(head, file, warnings);
+  Array array = load_npy(head, file, false, warnings).samples;
   array.shape = shape;
   return array;
-}
-
-Signal parse_npy_signal(const Input& input, Warnings& warnings) {
-  const NpyFile file = parse_npy_header(input);
-  if (file.type == "c8") return {load_complex_npy<float>(input, file, warnings), true};
-  if (file.type == "c16") return {load_complex_npy<double>(input, file, warnings), true};
-  return {parse_npy(input, warnings)};
 }
 
 std::string npy_header(std::size_t value_bytes, const std::vector<std::size_t>& shape, char kind) {

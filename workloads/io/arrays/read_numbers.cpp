@@ -1,37 +1,70 @@
 // The entry points that read numbers: each hands the file to the parser of its format.
-#include <fmt/format.h>
-
-#include <utility>
-
-#include <crosslane/error.hpp>
-
-#include "workloads/io/arrays/matrix_market.hpp"
-#include "workloads/io/arrays/npy.hpp"
-#include "workloads/io/arrays/sparse.hpp"
-#include "workloads/io/images/samples.hpp"
-#include "workloads/io/sound/signal.hpp"
-#include "workloads/io/text/table.hpp"
-#include "workloads/io/text/text_table.hpp"
+#include "workloads/io/arrays/parsers.hpp"
 
 namespace crosslane::io {
 namespace {
 
-Matrix parse_matrix(const Input& input, const ReadOptions& options, Warnings& warnings) {
+Signal parse_dense(const Input& input, const ReadOptions& options, bool takes_complex,
+                   Warnings& warnings) {
   switch (input.format) {
-    case Format::npy: return parse_npy(input, warnings);
-    case Format::sound: return decode_sound(input, warnings).samples;
-    case Format::matrix_market: return parse_matrix_market(input, options, warnings);
-    case Format::text: return parse_text_matrix(input, options, warnings);
+    case Format::npy: return parse_npy(input, takes_complex, warnings);
+    case Format::matrix_market: return {as_dense(parse_matrix_market(input, options, warnings))};
+    case Format::text:
+      return {.samples = parse_text_matrix(input, options, warnings), .is_text = true};
+    case Format::sound: break;
     default:
       input.fail(
           "the file is an image, but numbers are needed: a text table, NPY or Matrix Market");
   }
+  Sound sound = decode_sound(input, warnings);
+  Signal signal{.samples = {input.path, {sound.frames}}, .sound = sound.format};
+  if (sound.channels > 1) signal.samples.shape.push_back(sound.channels);
+  std::visit([&](auto& samples) { signal.samples.values = std::move(samples); }, sound.samples);
+  return signal;
 }
 
-Table split_into_columns(const Array& array) {
+}  // namespace
+
+Matrix read_matrix(const std::string& path, const ReadOptions& options, Warnings& warnings,
+                   const ChooseRows& choose) {
+  const Input input = load_input(path);
+  if (input.format != Format::matrix_market)
+    return parse_dense(input, options, false, warnings).samples;
+  Matrix matrix = parse_matrix_market(input, options, warnings, choose);
+  // Those who keep a matrix sparse compute with `values`, and must hear if those are rounded.
+  if (auto* sparse = std::get_if<SparseMatrix>(&matrix); sparse != nullptr && sparse->integers) {
+    sparse->values = Array{.source = path, .values = *sparse->integers}.take<double>(warnings);
+  }
+  return matrix;
+}
+
+Array read_array(const std::string& path, const ReadOptions& options, Warnings& warnings) {
+  return parse_array(load_input(path), options, warnings);
+}
+
+Array parse_array(const Input& input, const ReadOptions& options, Warnings& warnings) {
+  Array array = parse_dense(input, options, false, warnings).samples;
+  if (input.format == Format::text && (array.rows() <= 1 || array.columns() == 1)) {
+    array.shape = {array.size()};
+  }
+  return array;
+}
+
+Signal read_signal(const std::string& path, const ReadOptions& options, Warnings& warnings) {
+  return parse_signal(load_input(path), options, warnings);
+}
+
+Signal parse_signal(const Input& input, const ReadOptions& options, Warnings& warnings) {
+  return parse_dense(input, options, true, warnings);
+}
+
+Table read_table(const std::string& path, const ReadOptions& options, Warnings& warnings) {
+  const Input input = load_input(path);
+  if (input.format == Format::text) return parse_text_columns(input, options, warnings);
+  const Array array = parse_array(input, options, warnings);
   if (array.shape.size() > 2) {
-    throw UsageError(fmt::format("{}: a table has rows and columns, but the array's shape is {}",
-                                 array.source, describe_shape(array.shape)));
+    input.fail("a table has rows and columns, but the array's shape is " +
+               describe_shape(array.shape));
   }
   Table table{.source = array.source, .rows = array.rows(), .is_f32 = array.is_f32()};
   // Without rows, nothing in the file vouches for the number of columns.
@@ -46,58 +79,6 @@ Table split_into_columns(const Array& array) {
   };
   std::visit(split, array.values);
   return table;
-}
-
-}  // namespace
-
-Array as_dense(Matrix matrix) {
-  if (const auto* sparse = std::get_if<SparseMatrix>(&matrix)) return sparse->to_dense();
-  return std::move(std::get<Array>(matrix));
-}
-
-Matrix read_matrix(const std::string& path, const ReadOptions& options, Warnings& warnings) {
-  return read_matrix(path, options, {}, warnings);
-}
-
-Matrix read_matrix(const std::string& path, const ReadOptions& options, const ChooseRows& choose,
-                   Warnings& warnings) {
-  const Input input = load_input(path);
-  if (input.format != Format::matrix_market) return parse_matrix(input, options, warnings);
-  Matrix matrix = parse_matrix_market(input, options, warnings, choose);
-  // Those who keep a matrix sparse compute with `values`, and must hear if those are rounded.
-  if (auto* sparse = std::get_if<SparseMatrix>(&matrix); sparse != nullptr && sparse->integers) {
-    sparse->values = Array{.source = path, .values = *sparse->integers}.take<double>(warnings);
-  }
-  return matrix;
-}
-
-Array read_array(const std::string& path, const ReadOptions& options, Warnings& warnings) {
-  return parse_array(load_input(path), options, warnings);
-}
-
-Signal read_signal(const std::string& path, const ReadOptions& options, Warnings& warnings) {
-  const Input input = load_input(path);
-  if (input.format == Format::npy) return parse_npy_signal(input, warnings);
-  if (input.format == Format::sound) {
-    Sound sound = decode_sound(input, warnings);
-    return {.samples = std::move(sound.samples), .sound = sound.format};
-  }
-  return {.samples = as_dense(parse_matrix(input, options, warnings)),
-          .is_text = input.format == Format::text};
-}
-
-Array parse_array(const Input& input, const ReadOptions& options, Warnings& warnings) {
-  Array array = as_dense(parse_matrix(input, options, warnings));
-  if (input.format == Format::text && (array.rows() <= 1 || array.columns() == 1)) {
-    array.shape = {array.size()};
-  }
-  return array;
-}
-
-Table read_table(const std::string& path, const ReadOptions& options, Warnings& warnings) {
-  const Input input = load_input(path);
-  if (input.format == Format::text) return parse_text_columns(input, options, warnings);
-  return split_into_columns(as_dense(parse_matrix(input, options, warnings)));
 }
 
 }  // namespace crosslane::io

@@ -3,9 +3,6 @@
 #include <fmt/format.h>
 
 #include <numeric>
-#include <utility>
-
-#include "workloads/io/input.hpp"
 
 namespace crosslane::io {
 
@@ -41,6 +38,11 @@ Array SparseMatrix::to_dense() const {
   return {.source = source,
           .shape = {rows, columns},
           .values = integers ? std::visit(expand, *integers) : expand(values)};
+}
+
+Array as_dense(Matrix matrix) {
+  if (const auto* sparse = std::get_if<SparseMatrix>(&matrix)) return sparse->to_dense();
+  return std::move(std::get<Array>(matrix));
 }
 
 }  // namespace crosslane::io

@@ -1,14 +1,6 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <variant>
-#include <vector>
-
 #include "workloads/io/arrays/array.hpp"
-#include "workloads/io/reading.hpp"
 
 namespace crosslane::io {
 
@@ -35,14 +27,9 @@ struct SparseMatrix {
 using Matrix = std::variant<Array, SparseMatrix>;
 
 /// Like `read_array`, but a Matrix Market coordinate file stays sparse, and a text table of one
-/// row or column keeps both extents.
+/// row or column keeps both extents. With `choose`, a sparse matrix has only those rows' entries.
 [[nodiscard]] Matrix read_matrix(const std::string& path, const ReadOptions& options,
-                                 Warnings& warnings);
-
-/// `values` as `float` or `double`, with the warnings of `Array::take`.
-template <class T>
-[[nodiscard]] std::vector<T> convert(std::vector<double> values, const std::string& source,
-                                     Warnings& warnings);
+                                 Warnings& warnings, const ChooseRows& choose = {});
 
 /// Expands a sparse matrix if memory allows.
 [[nodiscard]] Array as_dense(Matrix matrix);

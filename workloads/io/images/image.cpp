@@ -2,31 +2,19 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <optional>
-
-#include <crosslane/error.hpp>
-
 #include "workloads/io/images/codecs.hpp"
 #include "workloads/io/output_file.hpp"
 
 namespace crosslane::io {
 namespace {
 
-const std::initializer_list<std::string_view> image_extensions{".png", ".jpg", ".jpeg", ".pnm",
-                                                               ".pgm", ".ppm", ".pam"};
-
-std::string image_extension(const std::string& path) {
-  return choose_extension(path, image_extensions);
+std::vector<std::string_view> image_extensions() {
+  return {".png", ".jpg", ".jpeg", ".pnm", ".pgm", ".ppm", ".pam"};
 }
 
 /// The channels and the white level that a format gives an image.
-struct PixelFormat {
-  std::size_t channels;
-  std::uint32_t max_value;
-};
-
-PixelFormat stored_format(const std::string& extension, const Image& image) {
+std::pair<std::size_t, std::uint32_t> stored_format(const std::string& extension,
+                                                    const Image& image) {
   const std::size_t colours = image.channels - (image.has_alpha() ? 1 : 0);
   if (extension == ".png") return {image.channels, image.is_16_bit() ? 65535U : 255U};
   if (extension == ".pam") return {image.channels, image.max_value};
@@ -54,8 +42,8 @@ void recast_pixels(const Image& source, const std::vector<From>& from, const Ima
   }
 }
 
-Image recast(const std::string& path, const Image& source, PixelFormat format, Warnings& warnings) {
-  Image target{source.width, source.height, format.channels, format.max_value};
+/// Gives `target` its samples.
+void recast(const std::string& path, const Image& source, Image& target, Warnings& warnings) {
   const auto warn_if = [&](bool lost, std::string_view what) {
     if (lost) warnings.push_back(fmt::format("{}: this format {}; .png keeps it", path, what));
   };
@@ -65,7 +53,6 @@ Image recast(const std::string& path, const Image& source, PixelFormat format, W
   allocate_samples(path, target);
   std::visit([&](const auto& from, auto& to) { recast_pixels(source, from, target, to); },
              source.samples, target.samples);
-  return target;
 }
 
 std::string encode_image(const std::string& path, const std::string& extension,
@@ -76,36 +63,6 @@ std::string encode_image(const std::string& path, const std::string& extension,
 }
 
 }  // namespace
-
-void allocate_samples(const std::string& path, Image& image) {
-  const bool wide = image.max_value > 255;
-  require_memory(path, fmt::format("an image of {}x{} pixels", image.width, image.height),
-                 static_cast<double>(image.width) * static_cast<double>(image.height) *
-                     static_cast<double>(image.channels) * (wide ? 2 : 1));
-  if (wide) {
-    image.samples = std::vector<std::uint16_t>(image.sample_count());
-  } else {
-    image.samples = std::vector<std::uint8_t>(image.sample_count());
-  }
-}
-
-void fail_too_short(const Input& input, const Image& image) {
-  input.fail(fmt::format("the header promises {}x{} pixels, more than a file of {} bytes holds",
-                         image.width, image.height, input.bytes.size()));
-}
-
-std::span<const std::uint8_t> bytes_of(const Image& image) {
-  const auto view = [](const auto& samples) {
-    return std::span(reinterpret_cast<const std::uint8_t*>(samples.data()),
-                     std::span(samples).size_bytes());
-  };
-  return std::visit(view, image.samples);
-}
-
-std::span<std::uint8_t> bytes_of(Image& image) {
-  const auto bytes = bytes_of(static_cast<const Image&>(image));
-  return {const_cast<std::uint8_t*>(bytes.data()), bytes.size()};
-}
 
 Image decode_image(const Input& input, Warnings& warnings) {
   switch (input.format) {
@@ -127,26 +84,25 @@ Image read_image(const std::string& path, Warnings& warnings) {
 }
 
 bool is_image_output(const std::string& path) {
-  return std::ranges::count(image_extensions, extension_of(path)) > 0;
+  return std::ranges::count(image_extensions(), extension_of(path)) > 0;
 }
 
 void check_image_output(const std::string& path) {
   check_writable(path);
-  static_cast<void>(image_extension(path));
+  static_cast<void>(choose_extension(path, image_extensions()));
 }
 
 void write_image(const std::string& path, const Image& image, Warnings& warnings) {
-  const std::string extension = image_extension(path);
+  const std::string extension = choose_extension(path, image_extensions());
   if (std::max(image.width, image.height) > INT32_MAX) {
     throw UsageError(fmt::format("cannot write {}: an image's sides must be below 2^31, not {}x{}",
                                  path, image.width, image.height));
   }
-  const PixelFormat format = stored_format(extension, image);
-  std::optional<Image> converted;
-  if (format.channels != image.channels || format.max_value != image.max_value) {
-    converted = recast(path, image, format, warnings);
-  }
-  write_file(path, encode_image(path, extension, converted ? *converted : image));
+  const auto [channels, max_value] = stored_format(extension, image);
+  const bool fits = channels == image.channels && max_value == image.max_value;
+  Image converted{image.width, image.height, channels, max_value};
+  if (!fits) recast(path, image, converted, warnings);
+  write_file(path, encode_image(path, extension, fits ? image : converted));
 }
 
 }  // namespace crosslane::io

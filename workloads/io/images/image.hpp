@@ -1,12 +1,8 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <string>
 #include <variant>
-#include <vector>
 
-#include "workloads/io/reading.hpp"
+#include "workloads/io/input.hpp"
 
 namespace crosslane::io {
 
@@ -28,6 +24,9 @@ struct Image {
 /// Reads PNG, JPEG (turned upright by its EXIF orientation) or PNM, known by content. Throws
 /// UsageError.
 [[nodiscard]] Image read_image(const std::string& path, Warnings& warnings);
+
+/// The same, for a file that is loaded already.
+[[nodiscard]] Image decode_image(const Input& input, Warnings& warnings);
 
 /// Whether the extension is one that `write_image` knows.
 [[nodiscard]] bool is_image_output(const std::string& path);

@@ -2,39 +2,19 @@
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
-#include <ImfIO.h>
 #include <ImfInputFile.h>
 #include <ImfRgbaFile.h>
+#include <ImfStdIO.h>
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 
-#include "workloads/io/images/hdr.hpp"
+#include "workloads/io/images/codecs.hpp"
 #include "workloads/io/images/openexr_check.hpp"
 #include "workloads/io/text/text.hpp"
 
 namespace crosslane::io {
 namespace {
-
-class ExrStream final : public Imf::IStream {
- public:
-  explicit ExrStream(const Input& input) : IStream(input.path.c_str()), bytes_(input.bytes) {}
-
-  bool read(char* to, int count) override {
-    if (count < 0 || at_ > bytes_.size() || bytes_.size() - at_ < static_cast<std::size_t>(count)) {
-      throw Iex::InputExc("The file ends too early.");
-    }
-    at_ += bytes_.copy(to, count, at_);
-    return at_ < bytes_.size();
-  }
-  std::uint64_t tellg() override { return at_; }
-  void seekg(std::uint64_t at) override { at_ = at; }
-
- private:
-  std::string_view bytes_;
-  std::uint64_t at_ = 0;
-};
 
 using ChannelNames = std::vector<std::string>;
 
@@ -79,7 +59,8 @@ HdrImage read_in_bands(const Input& input, const Imath::Box2i& window, std::size
                        Read read) {
   HdrImage image{static_cast<std::size_t>(window.size().x) + 1,
                  static_cast<std::size_t>(window.size().y) + 1, channels};
-  reserve_samples(input, image);
+  require_room(input.path, image.width, image.height, channels * sizeof(float));
+  image.samples.reserve(image.width * image.height * channels);
   const std::size_t band = std::clamp<std::size_t>((1 << 20) / image.width, 1, 256);
   for (std::size_t done = 0; done < image.height; done += band) {
     const std::size_t rows = std::min(band, image.height - done);
@@ -106,7 +87,8 @@ HdrImage read_channels(const Input& input, Imf::InputFile& file, const ChannelNa
 
 /// Luminance with coarser chroma is always in half precision, so nothing is lost in an `Rgba`.
 HdrImage read_luminance_and_chroma(const Input& input) {
-  ExrStream stream(input);
+  Imf::StdISStream stream;
+  stream.str(input.bytes);
   Imf::RgbaInputFile file(stream);
   const Imath::Box2i window = file.dataWindow();
   const bool has_alpha = (file.channels() & Imf::WRITE_A) != 0;
@@ -129,7 +111,8 @@ HdrImage read_luminance_and_chroma(const Input& input) {
 HdrImage decode_openexr(const Input& input, Warnings& warnings) {
   check_openexr_header(input, warnings);
   try {
-    ExrStream stream(input);
+    Imf::StdISStream stream;
+    stream.str(input.bytes);
     Imf::InputFile file(stream);
     const Imf::ChannelList& list = file.header().channels();
     const ChannelNames names = choose_channels(input, list, warnings);

@@ -1,4 +1,4 @@
-#include "workloads/io/images/hdr.hpp"
+#include "workloads/io/images/codecs.hpp"
 
 namespace crosslane::io {
 

@@ -3,10 +3,6 @@
 #include <fmt/format.h>
 #include <openexr.h>
 
-#include <algorithm>
-#include <cstring>
-#include <span>
-
 #include "workloads/io/images/codecs.hpp"
 
 namespace crosslane::io {
@@ -21,25 +17,18 @@ double best_ratio(exr_compression_t method) {
 
 /// The C++ reader allocates whatever size an attribute claims, and the C reader may stop before it.
 void check_attribute_sizes(const Input& input, int parts) {
-  std::string_view rest = input.bytes;
-  const auto take = [&](std::size_t count) {
-    if (count > rest.size()) fail_as_damaged(input, "an attribute is longer than the file");
-    const std::string_view taken = rest.substr(0, count);
-    rest.remove_prefix(count);
-    return taken;
+  const std::string_view bytes = input.bytes;
+  std::size_t at = 8;
+  const auto skip = [&](std::size_t count) {
+    if (count > bytes.size() - at) fail_as_damaged(input, "an attribute is longer than the file");
+    at += count;
   };
-  const auto take_name = [&] {
-    const std::string_view name = take(rest.find('\0'));
-    take(1);
-    return name;
-  };
-  take(8);
-  for (int part = 0; part < parts; ++part) {
-    while (!take_name().empty()) {
-      take_name();
-      std::uint32_t size = 0;
-      std::memcpy(&size, take(sizeof size).data(), sizeof size);
-      take(size);
+  for (int part = 0; part < parts; ++part, skip(1)) {
+    // An attribute has a name, a type and a size.
+    while (at < bytes.size() && bytes[at] != 0) {
+      for (int name = 0; name < 2; ++name)
+        skip(std::min(bytes.find('\0', at), bytes.size()) - at + 1);
+      skip(4 + unsigned_at(bytes, at, 4, false));
     }
   }
 }
@@ -114,8 +103,8 @@ class ExrInspector {
     require(exr_get_chunk_count(context_, 0, &chunks));
     // A chunk has an offset in the table, a place and a length.
     const double least_bytes = 16.0 * chunks + bytes / best_ratio(method_);
-    if (chunks < 1 || least_bytes > input_.bytes.size()) fail_too_short(input_, {width, height});
-    require_memory(input_.path, fmt::format("an image of {}x{} pixels", width, height), bytes);
+    if (chunks < 1 || least_bytes > input_.bytes.size()) fail_too_short(input_, width, height);
+    require_room(input_.path, width, height, bytes / width / height);
   }
 
   void unpack_last_chunk() {

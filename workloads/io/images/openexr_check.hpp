@@ -1,7 +1,6 @@
 #pragma once
 
 #include "workloads/io/input.hpp"
-#include "workloads/io/reading.hpp"
 
 namespace crosslane::io {
 

@@ -1,203 +1,165 @@
+// P1 to P3 are text, P4 to P6 their binary forms, and P7 is PAM. PFM has a header like theirs.
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <charconv>
-#include <string_view>
-#include <utility>
+#include <bit>
+#include <cmath>
 
 #include "workloads/io/images/codecs.hpp"
+#include "workloads/io/text/number.hpp"
 #include "workloads/io/text/text.hpp"
 
 namespace crosslane::io {
 namespace {
 
-/// Reads P1 to P3 (text), P4 to P6 (their binary forms) and P7 (PAM, which may have alpha).
-class PnmDecoder {
- public:
-  explicit PnmDecoder(const Input& input) : input_(input), bytes_(input.bytes), kind_(bytes_[1]) {}
+/// A single plane cannot be mistaken, whatever it is called.
+bool are_known_planes(std::size_t depth, const std::string& name) {
+  return depth == 1 || (depth <= 4 && name.empty()) ||
+         (depth == 2 && (name == "grayscale_alpha" || name == "blackandwhite_alpha")) ||
+         (depth == 3 && name == "rgb") || (depth == 4 && name == "rgb_alpha");
+}
 
-  Image decode(Warnings& warnings) {
-    if (kind_ == '7') {
-      read_pam_header();
-    } else {
-      read_header();
-    }
-    if (!is_text()) skip_end_of_header();
-    if (least_raster_bytes() > static_cast<double>(bytes_.size() - at_)) {
-      fail_too_short(input_, image_);
-    }
-    allocate_samples(input_.path, image_);
-    std::visit([this](auto& samples) { this->read_samples(samples); }, image_.samples);
-    if (is_text()) skip_space_and_comments();
-    if (!trim(bytes_.substr(at_)).empty()) {
-      warnings.push_back(fmt::format("{}: what follows the {}x{} pixels is ignored", input_.path,
-                                     image_.width, image_.height));
-    }
-    return std::move(image_);
+Image read_pam_header(HeaderReader& file) {
+  Image image{.max_value = 0};
+  std::string type;
+  for (std::string_view key = file.take_word(); key != "ENDHDR"; key = file.take_word()) {
+    if (key == "WIDTH") image.width = file.take_integer(key);
+    if (key == "HEIGHT") image.height = file.take_integer(key);
+    if (key == "DEPTH") image.channels = file.take_integer(key);
+    if (key == "MAXVAL") image.max_value = file.take_integer(key, 1, 65535);
+    if (key.empty()) file.input.fail("the PAM header lacks ENDHDR");
+    if (key != "TUPLTYPE") continue;
+    const std::string_view line = file.take_line();
+    type.append(type.empty() ? "" : " ").append(trim(line.substr(0, line.find('#'))));
   }
-
- private:
-  static constexpr std::uint32_t largest_extent = 0x7FFFFFFF;
-
-  [[nodiscard]] bool is_text() const { return kind_ <= '3'; }
-  [[nodiscard]] bool is_bitmap() const { return kind_ == '1' || kind_ == '4'; }
-
-  void read_header() {
-    image_.width = next_integer("the width", 1, largest_extent);
-    image_.height = next_integer("the height", 1, largest_extent);
-    image_.channels = kind_ == '3' || kind_ == '6' ? 3 : 1;
-    if (!is_bitmap()) image_.max_value = next_integer("the maximum value", 1, 65535);
+  if (image.width == 0 || image.height == 0 || image.channels == 0 || image.max_value == 0) {
+    file.input.fail("the PAM header lacks WIDTH, HEIGHT, DEPTH or MAXVAL");
   }
-
-  void read_pam_header() {
-    std::string type;
-    image_.max_value = 0;
-    for (std::string_view key = next_word(); key != "ENDHDR"; key = next_word()) {
-      if (key == "WIDTH") image_.width = next_integer(key, 1, largest_extent);
-      if (key == "HEIGHT") image_.height = next_integer(key, 1, largest_extent);
-      if (key == "DEPTH") image_.channels = next_integer(key, 1, largest_extent);
-      if (key == "MAXVAL") image_.max_value = next_integer(key, 1, 65535);
-      if (key == "TUPLTYPE") type.append(type.empty() ? "" : " ").append(rest_of_line());
-      if (key.empty()) input_.fail("the PAM header lacks ENDHDR");
-    }
-    if (std::min<std::size_t>({image_.width, image_.height, image_.channels, image_.max_value}) ==
-        0) {
-      input_.fail("the PAM header lacks WIDTH, HEIGHT, DEPTH or MAXVAL");
-    }
-    require_known_planes(type);
-    // The pixels start on the next line.
-    while (at_ < bytes_.size() && is_blank(bytes_[at_])) ++at_;
-  }
-
-  /// A single plane cannot be mistaken, whatever it is called.
-  void require_known_planes(const std::string& type) const {
-    const std::string name = to_lower(type);
-    const std::size_t depth = image_.channels;
-    if (depth == 1 || (depth <= 4 && name.empty()) ||
-        (depth == 2 && (name == "grayscale_alpha" || name == "blackandwhite_alpha")) ||
-        (depth == 3 && name == "rgb") || (depth == 4 && name == "rgb_alpha")) {
-      return;
-    }
-    input_.fail(fmt::format(
+  if (!are_known_planes(image.channels, to_lower(type))) {
+    file.input.fail(fmt::format(
         "a PAM image with DEPTH {} and TUPLTYPE {} is neither gray nor RGB, with or without "
         "alpha; convert it to one of those",
-        depth, excerpt(type)));
+        image.channels, excerpt(type)));
   }
+  // The pixels start on the next line.
+  while (!file.rest.empty() && is_blank(file.rest[0])) file.rest.remove_prefix(1);
+  return image;
+}
 
-  std::string_view rest_of_line() {
-    const std::size_t start = at_;
-    skip_comment();
-    const std::string_view rest = bytes_.substr(start, at_ - start);
-    return trim(rest.substr(0, rest.find('#')));
+/// In a bitmap, 1 is black.
+std::uint32_t take_text_sample(HeaderReader& file, const Image& image, bool is_bitmap,
+                               std::size_t index) {
+  file.skip_space();
+  if (file.rest.empty()) {
+    file.input.fail(fmt::format("the header promises {} samples, but the file holds {}",
+                                image.sample_count(), index));
   }
+  if (!is_bitmap) return file.take_integer("a sample", 0, image.max_value);
+  const char digit = file.rest[0];
+  if (digit != '0' && digit != '1') file.fail("a bitmap's pixels must be 0 or 1");
+  file.rest.remove_prefix(1);
+  return digit == '1' ? 0 : 255;
+}
 
-  /// One space ends the header. A Windows line end is two, which the file's size gives away.
-  void skip_end_of_header() {
-    if (bytes_.substr(at_).starts_with('#')) skip_comment();
-    const bool windows = bytes_.substr(at_).starts_with("\r\n") &&
-                         static_cast<double>(bytes_.size() - at_ - 2) >= least_raster_bytes();
-    at_ = std::min(at_ + (windows ? 2 : 1), bytes_.size());
+std::uint32_t binary_sample(const HeaderReader& file, const Image& image, bool is_bitmap,
+                            std::size_t index) {
+  if (is_bitmap) {
+    const std::size_t x = index % image.width;
+    const char bits = file.rest[index / image.width * ((image.width + 7) / 8) + x / 8];
+    return (bits >> (7 - x % 8) & 1) != 0 ? 0 : 255;
   }
+  const std::size_t bytes = image.is_16_bit() ? 2 : 1;
+  const std::uint32_t value = unsigned_at(file.rest, index * bytes, bytes, true);
+  if (value <= image.max_value) return value;
+  file.input.fail(fmt::format("row {} holds the sample {}, above the maximum value {}",
+                              index / image.channels / image.width + 1, value, image.max_value));
+}
 
-  [[nodiscard]] double least_raster_bytes() const {
-    const std::size_t sample_bytes = !is_text() && image_.max_value > 255 ? 2 : 1;
-    const std::size_t row_bytes =
-        kind_ == '4' ? (image_.width + 7) / 8 : image_.width * image_.channels * sample_bytes;
-    return static_cast<double>(row_bytes) * static_cast<double>(image_.height);
-  }
+void warn_of_rest(const HeaderReader& file, std::size_t width, std::size_t height,
+                  Warnings& warnings) {
+  if (trim(file.rest).empty()) return;
+  warnings.push_back(
+      fmt::format("{}: what follows the {}x{} pixels is ignored", file.input.path, width, height));
+}
 
-  template <class Sample>
-  void read_samples(std::vector<Sample>& samples) {
-    for (std::size_t i = 0; i < samples.size(); ++i) {
-      if (is_text()) skip_space_and_comments();
-      if (at_ == bytes_.size()) {
-        input_.fail(fmt::format("the header promises {} samples, but the file holds {}",
-                                samples.size(), i));
-      }
-      samples[i] = static_cast<Sample>(is_bitmap() ? (next_bit(i) ? 0 : 255) : next_sample(i));
+std::string with_raster(std::string file, const Image& image) {
+  const auto append = [&](const auto& samples) {
+    for (const std::uint16_t sample : samples) {
+      if (sizeof samples[0] == 2) file += static_cast<char>(sample >> 8U);
+      file += static_cast<char>(sample);
     }
-  }
-
-  /// True is black.
-  bool next_bit(std::size_t index) {
-    if (is_text()) {
-      const char digit = bytes_[at_++];
-      if (digit != '0' && digit != '1') fail_here("a bitmap's pixels must be 0 or 1");
-      return digit == '1';
-    }
-    const std::size_t x = index % image_.width;
-    const bool bit = (static_cast<std::uint8_t>(bytes_[at_]) >> (7 - x % 8) & 1U) != 0;
-    if (x % 8 == 7 || x + 1 == image_.width) ++at_;
-    return bit;
-  }
-
-  std::uint32_t next_sample(std::size_t index) {
-    if (is_text()) return next_integer("a sample", 0, image_.max_value);
-    std::uint32_t value = static_cast<std::uint8_t>(bytes_[at_++]);
-    if (image_.max_value > 255) value = value << 8U | static_cast<std::uint8_t>(bytes_[at_++]);
-    if (value > image_.max_value) {
-      input_.fail(fmt::format("row {} holds the sample {}, above the maximum value {}",
-                              index / image_.channels / image_.width + 1, value, image_.max_value));
-    }
-    return value;
-  }
-
-  void skip_comment() { at_ = std::min(bytes_.find_first_of("\r\n", at_), bytes_.size()); }
-
-  void skip_space_and_comments() {
-    while (at_ < bytes_.size() && (is_space(bytes_[at_]) || bytes_[at_] == '#')) {
-      if (bytes_[at_++] == '#') skip_comment();
-    }
-  }
-
-  std::string_view next_word() {
-    skip_space_and_comments();
-    const std::size_t start = at_;
-    while (at_ < bytes_.size() && !is_space(bytes_[at_]) && bytes_[at_] != '#') ++at_;
-    return bytes_.substr(start, at_ - start);
-  }
-
-  std::uint32_t next_integer(std::string_view what, std::uint32_t least, std::uint32_t most) {
-    const std::string_view word = next_word();
-    const char* const end = word.data() + word.size();
-    std::uint32_t value = 0;
-    const auto [stop, error] = std::from_chars(word.data(), end, value);
-    if (stop != end || error != std::errc{} || value < least || value > most) {
-      fail_here(fmt::format("{} is {}, but must be an integer from {} to {}", what,
-                            word.empty() ? "missing" : excerpt(word), least, most));
-    }
-    return value;
-  }
-
-  [[noreturn]] void fail_here(std::string_view cause) const {
-    const std::string_view read = bytes_.substr(0, at_);
-    input_.fail(static_cast<std::size_t>(std::count(read.begin(), read.end(), '\n')) + 1, cause);
-  }
-
-  const Input& input_;
-  std::string_view bytes_;
-  char kind_;
-  std::size_t at_ = 2;
-  Image image_;
-};
-
-std::string with_raster(std::string header, const Image& image) {
-  if (!image.is_16_bit()) {
-    const std::span<const std::uint8_t> bytes = bytes_of(image);
-    header.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    return header;
-  }
-  for (const std::uint16_t sample : std::get<std::vector<std::uint16_t>>(image.samples)) {
-    header += static_cast<char>(sample >> 8U);
-    header += static_cast<char>(sample);
-  }
-  return header;
+  };
+  std::visit(append, image.samples);
+  return file;
 }
 
 }  // namespace
 
 Image decode_pnm(const Input& input, Warnings& warnings) {
-  return PnmDecoder(input).decode(warnings);
+  HeaderReader file{input};
+  const char kind = file.take_word()[1];
+  const bool is_text = kind <= '3';
+  const bool is_bitmap = kind == '1' || kind == '4';
+  Image image = kind == '7'
+                    ? read_pam_header(file)
+                    : Image{file.take_integer("the width"), file.take_integer("the height"),
+                            kind == '3' || kind == '6' ? 3U : 1U,
+                            is_bitmap ? 255 : file.take_integer("the maximum value", 1, 65535)};
+  const std::size_t sample_bytes = !is_text && image.max_value > 255 ? 2 : 1;
+  const std::size_t row_bytes =
+      kind == '4' ? (image.width + 7) / 8 : image.width * image.channels * sample_bytes;
+  const auto fits_after = [&](std::size_t skipped) {
+    return skipped <= file.rest.size() && image.height <= (file.rest.size() - skipped) / row_bytes;
+  };
+  if (file.rest.starts_with('#')) file.take_line();
+  // One space ends the header. A Windows line end is two, which the file's size gives away.
+  const std::size_t space = file.rest.starts_with("\r\n") && fits_after(2) ? 2 : 1;
+  if (!fits_after(space)) fail_too_short(input, image.width, image.height);
+  file.rest.remove_prefix(space);
+
+  allocate_samples(input.path, image);
+  const auto fill = [&](auto& samples) {
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      samples[i] = is_text ? take_text_sample(file, image, is_bitmap, i)
+                           : binary_sample(file, image, is_bitmap, i);
+    }
+  };
+  std::visit(fill, image.samples);
+  is_text ? file.skip_space() : file.rest.remove_prefix(image.height * row_bytes);
+  warn_of_rest(file, image.width, image.height, warnings);
+  return image;
+}
+
+HdrImage decode_pfm(const Input& input, Warnings& warnings) {
+  HeaderReader file{input};
+  const std::size_t channels = file.take_word() == "PF" ? 3 : 1;
+  HdrImage image{file.take_integer("the width"), file.take_integer("the height"), channels};
+  const std::string_view scale_text = file.take_word();
+  const double scale = parse_number(scale_text).value_or(0);
+  if (scale == 0 || !std::isfinite(scale)) {
+    file.fail(fmt::format("the scale is {}, but must be a number whose sign tells the byte order",
+                          scale_text.empty() ? "missing" : excerpt(scale_text)));
+  }
+  std::string_view& rest = file.rest;
+  const std::size_t row_bytes = image.width * channels * sizeof(float);
+  if (rest.empty() || image.height > (rest.size() - 1) / row_bytes) {
+    fail_too_short(input, image.width, image.height);
+  }
+  // One space ends the header. The file's size gives away more, such as a Windows line end.
+  const std::size_t spare = rest.size() - image.height * row_bytes;
+  const bool is_padded = trim(rest.substr(0, spare)).empty() && rest[0] != '\n';
+  rest.remove_prefix(is_padded ? spare : 1);
+
+  require_room(input.path, image.width, image.height, channels * sizeof(float));
+  image.samples.reserve(image.width * image.height * channels);
+  for (std::size_t from_bottom = image.height; from_bottom-- > 0;) {
+    for (std::size_t at = 0; at < row_bytes; at += sizeof(float)) {
+      const std::uint32_t bits = unsigned_at(rest, from_bottom * row_bytes + at, 4, scale > 0);
+      image.samples.push_back(std::bit_cast<float>(bits));
+    }
+  }
+  rest.remove_prefix(image.height * row_bytes);
+  warn_of_rest(file, image.width, image.height, warnings);
+  return image;
 }
 
 std::string encode_pnm(const Image& image) {

@@ -1,9 +1,6 @@
 #include "workloads/io/images/samples.hpp"
 
-#include <algorithm>
-
 #include "workloads/io/images/codecs.hpp"
-#include "workloads/io/images/hdr.hpp"
 
 namespace crosslane::io {
 namespace {
@@ -28,7 +25,7 @@ Samples split_off_alpha(const Input& input, HdrImage image, float opaque = 1) {
 
 Samples from_ordinary(const Input& input, const Image& image) {
   HdrImage floats{image.width, image.height, image.channels};
-  reserve_samples(input, floats);
+  require_room(input.path, image.width, image.height, image.channels * sizeof(float));
   std::visit([&](const auto& whole) { floats.samples.assign(whole.begin(), whole.end()); },
              image.samples);
   Samples samples = split_off_alpha(input, std::move(floats), image.max_value);

@@ -1,10 +1,6 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "workloads/io/arrays/array.hpp"
-#include "workloads/io/input.hpp"
 
 namespace crosslane::io {
 
@@ -22,8 +18,5 @@ struct Samples {
 /// Reads an HDR image, or what `read_image` or `read_array` does. Throws UsageError.
 [[nodiscard]] Samples read_samples(const std::string& path, const ReadOptions& options,
                                    Warnings& warnings);
-
-/// `read_array` for a file that is loaded already.
-[[nodiscard]] Array parse_array(const Input& input, const ReadOptions& options, Warnings& warnings);
 
 }  // namespace crosslane::io

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <cstddef>
+#include <algorithm>
+#include <array>
 #include <span>
-#include <string>
-#include <string_view>
+#include <variant>
 
-#include "workloads/io/arrays/array.hpp"
 #include "workloads/io/input.hpp"
+#include "workloads/io/output_file.hpp"
 
 // Sound files, through libsndfile. In a build without it, reading and writing throw a UsageError
 // that says so.
@@ -20,27 +20,31 @@ struct SoundFormat {
 };
 
 struct Sound {
-  /// Frames by channels, with full scale at 1. One channel is a vector.
-  Array samples;
+  /// Frames by channels, with full scale at 1; `double` for f64 and integers of more than 16 bits.
+  std::variant<std::vector<float>, std::vector<double>> samples;
+  std::size_t frames = 0;
+  std::size_t channels = 0;
   SoundFormat format;
 };
 
-[[nodiscard]] bool starts_like_sound(std::string_view bytes);
-
-/// Samples are `float`, but for integers of more than 16 bits and for f64.
 [[nodiscard]] Sound decode_sound(const Input& input, Warnings& warnings);
 
 /// Whether the extension of `path` is that of a sound format.
-[[nodiscard]] bool is_sound_output(const std::string& path);
+[[nodiscard]] inline bool is_sound_output(const std::string& path) {
+  constexpr std::array<std::string_view, 10> known{".wav", ".flac", ".aiff", ".aif",  ".au",
+                                                   ".caf", ".w64",  ".ogg",  ".opus", ".mp3"};
+  return std::ranges::count(known, extension_of(path)) > 0;
+}
 
 /// Throws UsageError unless the format of `path` takes so many channels and frames at that rate.
 void check_sound_output(const std::string& path, std::size_t channels, SoundFormat format,
                         std::size_t frames = 0);
 
+using SoundSamples = std::variant<std::span<const float>, std::span<const double>>;
+
 /// Writes frames of `channels` samples, in the encoding of `format` if the container has it. Warns
 /// if it has not, and of samples that are clipped.
-template <class T>
-void write_sound(const std::string& path, std::span<const T> samples, std::size_t channels,
+void write_sound(const std::string& path, SoundSamples samples, std::size_t channels,
                  SoundFormat format, Warnings& warnings);
 
 }  // namespace crosslane::io

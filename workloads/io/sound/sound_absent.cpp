@@ -1,6 +1,4 @@
 // Takes the place of sound_reading.cpp and sound_writing.cpp in a build without libsndfile.
-#include <crosslane/error.hpp>
-
 #include "workloads/io/sound/sound.hpp"
 
 namespace crosslane::io {
@@ -21,14 +19,9 @@ void check_sound_output(const std::string& path, std::size_t /*channels*/, Sound
   fail_without_sndfile("cannot write " + path);
 }
 
-template <class T>
-void write_sound(const std::string& path, std::span<const T> /*samples*/, std::size_t channels,
+void write_sound(const std::string& path, SoundSamples /*samples*/, std::size_t channels,
                  SoundFormat format, Warnings& /*warnings*/) {
   check_sound_output(path, channels, format);
 }
-template void write_sound(const std::string&, std::span<const float>, std::size_t, SoundFormat,
-                          Warnings&);
-template void write_sound(const std::string&, std::span<const double>, std::size_t, SoundFormat,
-                          Warnings&);
 
 }  // namespace crosslane::io

@@ -1,12 +1,7 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
-#include <cstdint>
-#include <cstdio>
 #include <sstream>
 
-#include "workloads/io/sound/sound.hpp"
 #include "workloads/io/sound/sound_stream.hpp"
 #include "workloads/io/text/text.hpp"
 
@@ -19,6 +14,11 @@ bool is_unknown_length(long long bytes) {
                                            0x7FFFFFFF, 0x80000000, 0xFFFFFFFF};
   // Some round it to whole frames, or add their header.
   return std::ranges::any_of(marks, [&](long long mark) { return std::abs(bytes - mark) < 128; });
+}
+
+[[noreturn]] void fail_as_cut(const Input& input, std::uint64_t promised, std::uint64_t held) {
+  input.fail(fmt::format("the header promises {} bytes, but the file is cut short and holds {}",
+                         promised, held));
 }
 
 /// libsndfile reads a file that was cut short as a shorter sound, and says so only in its log.
@@ -40,8 +40,7 @@ void check_promised_bytes(const Input& input, SNDFILE* file, Warnings& warnings)
       warning = "the header leaves the length open, so all of the file is taken as sound";
     } else if (name == "data" || name == "SSND" || name == "Data Size" || name == "riff" ||
                name == "Riff size") {
-      input.fail(fmt::format("the header promises {} bytes, but the file is cut short and holds {}",
-                             promised, held));
+      fail_as_cut(input, promised, held);
     } else if ((name == "RIFF" || name == "RIFX" || name == "FORM") && promised > held + 8) {
       warning = fmt::format("the file is {} bytes shorter than its header says", promised - held);
     }
@@ -49,47 +48,32 @@ void check_promised_bytes(const Input& input, SNDFILE* file, Warnings& warnings)
   if (!warning.empty()) warnings.push_back(input.path + ": " + warning);
 }
 
-/// Calls `visit(offset, promised length, the bytes after its header)` for each chunk of a WAV, AIFF
-/// or CAF file.
-template <class Visit>
-void for_each_chunk(std::string_view bytes, const Visit& visit) {
+/// Checks the chunk with the samples of a WAV, AIFF or CAF file, since libsndfile's log forgives a
+/// CAF file some bytes, and long tags fill it before the samples come. libsndfile also loops for
+/// ever on a tag whose length, as a signed number, leads back to its start: of such a file the
+/// result is a copy in which the tags are padding, and of any other it is empty.
+std::string check_chunks(const Input& input) {
+  const std::string_view bytes = input.bytes;
   const bool is_caf = bytes.starts_with("caff");
   const bool big_endian = is_caf || bytes.starts_with("RIFX") || bytes.starts_with("FORM");
-  if (!big_endian && !bytes.starts_with("RIFF") && !bytes.starts_with("RF64")) return;
+  if (!big_endian && !bytes.starts_with("RIFF") && !bytes.starts_with("RF64")) return {};
   const std::size_t header = is_caf ? 12 : 8;
-  for (std::size_t at = is_caf ? 8 : 12; at + header <= bytes.size();) {
-    std::uint64_t length = 0;
-    for (std::size_t i = 4; i < header; ++i) {
-      length = length << 8U | static_cast<std::uint8_t>(bytes[at + (big_endian ? i : 11 - i)]);
-    }
-    visit(at, length, bytes.substr(at + header));
-    if (length > bytes.size()) return;
-    at += header + length + (is_caf ? 0 : length % 2);
-  }
-}
-
-/// libsndfile's log forgives a CAF file some bytes, and long tags fill it before the samples come.
-void check_sample_chunk(const Input& input) {
-  for_each_chunk(input.bytes, [&](std::size_t at, std::uint64_t length, std::string_view rest) {
-    const std::string_view name = std::string_view(input.bytes).substr(at, 4);
-    if ((name != "data" && name != "SSND") || length <= rest.size()) return;
-    if (length > INT64_MAX || is_unknown_length(static_cast<long long>(length))) return;
-    input.fail(fmt::format("the header promises {} bytes, but the file is cut short and holds {}",
-                           length, rest.size()));
-  });
-}
-
-/// libsndfile loops for ever on a tag whose length, as a signed number, leads back to its start.
-/// Gives a copy of such a WAV file in which the tags are padding, and nothing for any other file.
-std::string without_endless_tags(std::string_view bytes) {
   std::string mended;
-  for_each_chunk(bytes, [&](std::size_t at, std::uint64_t length, std::string_view /*rest*/) {
-    const std::string_view chunk = bytes.substr(at, 12 + length);
-    if ((chunk.starts_with("LIST") || chunk.starts_with("INFO")) && contains(chunk, "\xFF\xFF")) {
+  for (std::size_t at = is_caf ? 8 : 12; at + header <= bytes.size();) {
+    const std::string_view name = bytes.substr(at, 4);
+    const std::uint64_t length = unsigned_at(bytes, at + 4, header - 4, big_endian);
+    const std::size_t held = bytes.size() - at - header;
+    if ((name == "LIST" || name == "INFO") && contains(bytes.substr(at, 12 + length), "\xFF\xFF")) {
       if (mended.empty()) mended = bytes;
       mended.replace(at, 4, "JUNK");
     }
-  });
+    if (length > held) {
+      const bool is_open = length > INT64_MAX || is_unknown_length(static_cast<long long>(length));
+      if ((name == "data" || name == "SSND") && !is_open) fail_as_cut(input, length, held);
+      break;
+    }
+    at += header + length + (is_caf ? 0 : length % 2);
+  }
   return mended;
 }
 
@@ -139,16 +123,10 @@ void check_mp3_length(const Input& input, std::string_view unread, sf_count_t mi
   }
 }
 
-sf_count_t read_frames(SNDFILE* file, float* to, sf_count_t count) {
-  return sf_readf_float(file, to, count);
-}
-sf_count_t read_frames(SNDFILE* file, double* to, sf_count_t count) {
-  return sf_readf_double(file, to, count);
-}
-
 /// Grows with what the file turns out to hold, since a compressed one can promise anything.
 template <class T>
-std::vector<T> read_samples(const Input& input, SNDFILE* file, int channels) {
+std::vector<T> read_frames(const Input& input, SNDFILE* file, int channels,
+                           sf_count_t (*read)(SNDFILE*, T*, sf_count_t)) {
   const sf_count_t block = 1 + (1 << 16) / channels;
   std::vector<T> samples;
   for (sf_count_t frames = block; frames == block;) {
@@ -157,7 +135,7 @@ std::vector<T> read_samples(const Input& input, SNDFILE* file, int channels) {
       require_memory(input.path, "the sound", 3.0 * before * sizeof(T));
     }
     samples.resize(before + block * channels);
-    frames = std::max<sf_count_t>(read_frames(file, &samples[before], block), 0);
+    frames = std::max<sf_count_t>(read(file, &samples[before], block), 0);
     samples.resize(before + frames * channels);
     if (sf_error(file) != SF_ERR_NO_ERROR) {
       input.fail(fmt::format("the sound is damaged or cut short after {}: {}",
@@ -168,7 +146,7 @@ std::vector<T> read_samples(const Input& input, SNDFILE* file, int channels) {
 }
 
 void check_promised_frames(const Input& input, const SF_INFO& info, sf_count_t frames,
-                           std::size_t bytes_read, Warnings& warnings) {
+                           std::string_view unread, Warnings& warnings) {
   constexpr std::size_t longest_bare_header = 1 << 13;
   if (frames == 0 && input.bytes.size() > longest_bare_header) {
     input.fail(fmt::format("the header counts no sound in {} bytes; was the file left unfinished?",
@@ -176,8 +154,7 @@ void check_promised_frames(const Input& input, const SF_INFO& info, sf_count_t f
   }
   const sf_count_t missing = info.frames == SF_COUNT_MAX ? 0 : info.frames - frames;
   if ((info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG) {
-    const std::string_view bytes = input.bytes;
-    check_mp3_length(input, bytes.substr(std::min(bytes_read, bytes.size())), missing, warnings);
+    check_mp3_length(input, unread, missing, warnings);
   } else if (missing > 0) {
     input.fail(
         fmt::format("the header promises {} frames, but the file holds {}", info.frames, frames));
@@ -191,27 +168,25 @@ void check_promised_frames(const Input& input, const SF_INFO& info, sf_count_t f
 
 Sound decode_sound(const Input& input, Warnings& warnings) {
   SF_INFO info{};
-  const std::string mended = without_endless_tags(input.bytes);
-  const SoundStream stream(mended.empty() ? input.bytes : mended, info);
+  const std::string mended = check_chunks(input);
+  const SoundStream stream(SFM_READ, info, mended.empty() ? input.bytes : mended);
   if (stream.get() == nullptr) {
     input.fail(fmt::format("the sound file cannot be read: {}", sf_strerror(nullptr)));
   }
   if (input.bytes.starts_with("OggS")) check_ogg_pages(input);
-  check_sample_chunk(input);
   check_promised_bytes(input, stream.get(), warnings);
 
-  Array samples{.source = input.path};
+  Sound sound{.channels = static_cast<std::size_t>(info.channels),
+              .format = {info.samplerate, info.format}};
   if (integer_bits(info.format) > 16 || (info.format & SF_FORMAT_SUBMASK) == SF_FORMAT_DOUBLE) {
-    samples.values = read_samples<double>(input, stream.get(), info.channels);
+    sound.samples = read_frames(input, stream.get(), info.channels, sf_readf_double);
   } else {
-    samples.values = read_samples<float>(input, stream.get(), info.channels);
+    sound.samples = read_frames(input, stream.get(), info.channels, sf_readf_float);
   }
-  const std::size_t frames =
-      std::visit([](const auto& values) { return values.size(); }, samples.values) / info.channels;
-  check_promised_frames(input, info, static_cast<sf_count_t>(frames), stream.position(), warnings);
-  samples.shape = {frames};
-  if (info.channels > 1) samples.shape.push_back(info.channels);
-  return {std::move(samples), {info.samplerate, info.format}};
+  sound.frames =
+      std::visit([](const auto& all) { return all.size(); }, sound.samples) / sound.channels;
+  check_promised_frames(input, info, sound.frames, stream.unread(), warnings);
+  return sound;
 }
 
 }  // namespace crosslane::io

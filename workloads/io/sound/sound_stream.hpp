@@ -2,28 +2,28 @@
 
 #include <sndfile.h>
 
-#include <algorithm>
-#include <cstdio>
 #include <memory>
-#include <new>
-#include <string>
-#include <string_view>
+
+#include "workloads/io/sound/sound.hpp"
 
 namespace crosslane::io {
 
 /// A file in memory that libsndfile reads or writes.
 class SoundStream {
  public:
-  /// Reads `bytes`, which must outlive the stream, and fills in `info`.
-  SoundStream(std::string_view bytes, SF_INFO& info) : bytes_(bytes) { open(SFM_READ, info); }
-  /// Writes the format of `info`.
-  explicit SoundStream(SF_INFO info) { open(SFM_WRITE, info); }
+  /// With `SFM_READ` it reads `bytes`, which must outlive it, and fills in `info`.
+  SoundStream(int mode, SF_INFO& info, std::string_view bytes = {}) : bytes_(bytes) {
+    SF_VIRTUAL_IO calls{size, seek, read, write, tell};
+    file_.reset(sf_open_virtual(&calls, mode, &info, this));
+  }
   SoundStream(const SoundStream&) = delete;
   SoundStream& operator=(const SoundStream&) = delete;
 
   /// Null if libsndfile refused the file or the format; `sf_strerror` then says why.
   [[nodiscard]] SNDFILE* get() const { return file_.get(); }
-  [[nodiscard]] sf_count_t position() const { return position_; }
+  [[nodiscard]] std::string_view unread() const {
+    return bytes_.substr(std::min(position_, std::ssize(bytes_)));
+  }
 
   /// Completes the header, and gives the whole file.
   [[nodiscard]] std::string_view close() {
@@ -63,11 +63,6 @@ class SoundStream {
     stream.bytes_ = stream.written_;
     stream.position_ += count;
     return count;
-  }
-
-  void open(int mode, SF_INFO& info) {
-    SF_VIRTUAL_IO calls{size, seek, read, write, tell};
-    file_.reset(sf_open_virtual(&calls, mode, &info, this));
   }
 
   std::string written_;

@@ -1,14 +1,7 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
-#include <cstdint>
-#include <vector>
 
-#include <crosslane/error.hpp>
-
-#include "workloads/io/output_file.hpp"
-#include "workloads/io/sound/sound.hpp"
 #include "workloads/io/sound/sound_stream.hpp"
 #include "workloads/io/text/text.hpp"
 
@@ -72,7 +65,8 @@ SF_INFO choose_sound_format(const std::string& path, std::size_t channels, Sound
     const std::size_t bytes = bytes_of_samples(candidate, samples);
     const bool is_long = bytes > 0xFFFF0000;
     info.format = (is_wav && is_long ? SF_FORMAT_RF64 : container) | candidate;
-    if (sf_format_check(&info) == 0 || SoundStream(info).get() == nullptr) continue;
+    SF_INFO tried = info;
+    if (sf_format_check(&tried) == 0 || SoundStream(SFM_WRITE, tried).get() == nullptr) continue;
     if (container != SF_FORMAT_AIFF || !is_long) return info;
     throw UsageError(fmt::format(
         "cannot write {}: AIFF holds less than 4 GiB, and the sound takes {:.4g} GiB; write .wav, "
@@ -106,17 +100,11 @@ struct Clipper {
   double peak = 0;
 };
 
-template <class T>
-bool write_block(SNDFILE* file, int code, std::span<const T> samples, Clipper& clip) {
-  const auto count = std::ssize(samples);
-  if (clip.bits > 0) {
-    std::vector<int> levels(samples.size());
-    std::ranges::transform(samples, levels.begin(), [&](T x) { return static_cast<int>(clip(x)); });
-    return sf_write_int(file, levels.data(), count) == count;
-  }
-  std::vector<double> levels(samples.begin(), samples.end());
-  if (!is_float_encoding(code)) std::ranges::transform(levels, levels.begin(), std::ref(clip));
-  return sf_write_double(file, levels.data(), count) == count;
+bool write_block(SNDFILE* file, int code, std::vector<double> block, Clipper& clip) {
+  const auto count = std::ssize(block);
+  if (!is_float_encoding(code)) std::ranges::transform(block, block.begin(), std::ref(clip));
+  if (clip.bits == 0) return sf_write_double(file, block.data(), count) == count;
+  return sf_write_int(file, std::vector<int>(block.begin(), block.end()).data(), count) == count;
 }
 
 }  // namespace
@@ -126,19 +114,21 @@ void check_sound_output(const std::string& path, std::size_t channels, SoundForm
   static_cast<void>(choose_sound_format(path, channels, format, frames * channels));
 }
 
-template <class T>
-void write_sound(const std::string& path, std::span<const T> samples, std::size_t channels,
+void write_sound(const std::string& path, SoundSamples samples, std::size_t channels,
                  SoundFormat format, Warnings& warnings) {
-  const SF_INFO info = choose_sound_format(path, channels, format, samples.size());
-  SoundStream stream(info);
+  const std::size_t count = std::visit([](auto all) { return all.size(); }, samples);
+  SF_INFO info = choose_sound_format(path, channels, format, count);
+  SoundStream stream(SFM_WRITE, info);
   // That chunk holds the time of writing, and equal sounds are to give equal files.
   sf_command(stream.get(), SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
   Clipper clip{integer_bits(info.format)};
   const std::size_t block = (1 + 4096 / channels) * channels;
-  if (samples.empty()) sf_command(stream.get(), SFC_UPDATE_HEADER_NOW, nullptr, 0);
-  for (std::size_t first = 0; first < samples.size(); first += block) {
-    const auto part = samples.subspan(first, std::min(block, samples.size() - first));
-    if (!write_block(stream.get(), info.format, part, clip)) {
+  if (count == 0) sf_command(stream.get(), SFC_UPDATE_HEADER_NOW, nullptr, 0);
+  for (std::size_t first = 0; first < count; first += block) {
+    const auto part_of = [&](auto all) {
+      return std::vector<double>(&all[first], all.data() + std::min(first + block, count));
+    };
+    if (!write_block(stream.get(), info.format, std::visit(part_of, samples), clip)) {
       throw UsageError(fmt::format("cannot write {}: {}", path, sf_strerror(stream.get())));
     }
   }
@@ -159,9 +149,5 @@ void write_sound(const std::string& path, std::span<const T> samples, std::size_
         fmt::format("{}: NaN is written as 0 in {}", path, count_of(clip.not_numbers, "sample")));
   }
 }
-template void write_sound(const std::string&, std::span<const float>, std::size_t, SoundFormat,
-                          Warnings&);
-template void write_sound(const std::string&, std::span<const double>, std::size_t, SoundFormat,
-                          Warnings&);
 
 }  // namespace crosslane::io

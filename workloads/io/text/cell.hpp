@@ -1,10 +1,6 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
-
-#include "workloads/io/text/exact_number.hpp"
+#include "workloads/io/text/number.hpp"
 
 namespace crosslane::io {
 

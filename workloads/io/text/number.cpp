@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cmath>
-#include <iterator>
 
 namespace crosslane::io {
 namespace {
@@ -28,31 +26,49 @@ std::optional<double> parse_number(std::string_view text, char decimal_mark) {
   if (decimal_mark == '.') {
     if (const auto value = parse_c_number(text)) return value;
   }
+  if (decimal_mark != '.' && text.find('.') != std::string_view::npos) return std::nullopt;
   std::string respelled(text);
-  for (char& c : respelled) {
-    if (c == decimal_mark) {
-      c = '.';
-    } else if (c == 'D' || c == 'd') {
-      c = 'e';
-    } else if (c == '.') {
-      return std::nullopt;
-    }
-  }
+  for (char& c : respelled) c = c == decimal_mark ? '.' : c == 'D' || c == 'd' ? 'e' : c;
   return parse_c_number(respelled);
 }
 
-void append_number(std::string& text, double value) {
-  fmt::format_to(std::back_inserter(text), "{}", std::isnan(value) ? std::fabs(value) : value);
+std::optional<ExactNumber> parse_exactly(std::string_view text, char decimal_mark) {
+  const bool is_negative = text.starts_with('-');
+  std::string_view digits = text.substr(is_negative || text.starts_with('+') ? 1 : 0);
+  std::uint64_t magnitude = 0;
+  const char* const end = digits.data() + digits.size();
+  const auto [stop, error] = std::from_chars(digits.data(), end, magnitude);
+  // No integer holds the sign of -0.
+  if (stop == end && error == std::errc{} && (magnitude > 0 || !is_negative)) {
+    return ExactNumber{is_negative ? -static_cast<Exact>(magnitude) : magnitude, true};
+  }
+  const auto value = parse_number(text, decimal_mark);
+  if (!value) return std::nullopt;
+  if (stop != end || error == std::errc{}) return ExactNumber{*value};
+  digits.remove_prefix(digits.find_first_not_of('0'));
+  return ExactNumber{*value, false, digits != fmt::format("{:.0f}", std::abs(*value))};
 }
 
-void append_number(std::string& text, float value) {
-  const std::string shortest = fmt::format("{}", value);
+std::string spell(double value) {
+  return fmt::to_string(std::isnan(value) ? std::fabs(value) : value);
+}
+
+std::string spell(float value) {
+  std::string shortest = fmt::to_string(value);
   // Readers round to double first, which for a rare float lands on its neighbour.
-  if (static_cast<float>(parse_c_number(shortest).value_or(0)) == value) {
-    text += shortest;
-  } else {
-    append_number(text, static_cast<double>(value));
-  }
+  if (static_cast<float>(parse_c_number(shortest).value_or(0)) == value) return shortest;
+  return spell(static_cast<double>(value));
+}
+
+std::string spell_exactly(Exact number) {
+  const bool is_integer = std::fabs(number) < 0x1p64L && number == std::floor(number);
+  return is_integer ? fmt::format("{:.0f}", number) : spell(static_cast<double>(number));
+}
+
+std::string changed_integer_warning(std::string_view place, std::string_view integer,
+                                    double rounded, std::string_view type) {
+  return fmt::format("{}: {} cannot hold the integer {}, which becomes {:.0f}", place, type,
+                     integer, rounded);
 }
 
 }  // namespace crosslane::io

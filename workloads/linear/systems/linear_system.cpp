@@ -128,7 +128,8 @@ LinearSystem<T> matrix_of(io::SparseMatrix& a, bool has_b, const Ranks& ranks,
     throw UsageError(fmt::format("{}: row {} is empty, so the matrix is singular", a.source,
                                  system.own.first + *row + 1));
   }
-  const std::vector<T> values = io::convert<T>(std::move(a.values), a.source, warnings);
+  const std::vector<T> values =
+      io::Array{.source = a.source, .values = std::move(a.values)}.take<T>(warnings);
   const std::size_t kept = values.size() - std::ranges::count(a.column_indices, order);
   system.values = HostArray<T>(kept);
   system.row_starts = HostArray<std::uint32_t>(a.rows + 1);

@@ -158,8 +158,8 @@ class FftProblem final : public Problem {
       largest_real = std::max(largest_real, std::abs(point.real()));
       largest_imag = std::max(largest_imag, std::abs(point.imag()));
     }
-    io::write_sound<T>(path, reals, channels_.count, signal::sound_format_for(source_, rate_),
-                       warnings);
+    io::write_sound(path, reals, channels_.count, signal::sound_format_for(source_, rate_),
+                    warnings);
     if (largest_imag <= largest_real / 10000) return;
     warnings.push_back(
         fmt::format("{}: sound drops the imaginary parts, which reach {:.3g}", path, largest_imag));

@@ -75,8 +75,8 @@ class FirProblem final : public Problem {
   void write(const std::string& path, io::Warnings& warnings) const override {
     const std::vector<T> frames = signal::transposed<T>(y_, source_.frames);
     if (io::is_sound_output(path)) {
-      io::write_sound<T>(path, frames, source_.columns, signal::sound_format_for(source_, rate_),
-                         warnings);
+      io::write_sound(path, frames, source_.columns, signal::sound_format_for(source_, rate_),
+                      warnings);
     } else if (source_.file.is_complex) {
       io::write_complex_array<T>(path, frames, source_.shape);
     } else {

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "workloads/io/arrays/array.hpp"
 #include "workloads/io/text/cell.hpp"
 #include "workloads/io/text/number.hpp"
 #include "workloads/io/text/text.hpp"
-#include "workloads/io/text/text_table.hpp"
 
 namespace crosslane::workloads::fir {
 namespace {
@@ -30,8 +30,8 @@ io::Array read_taps(const std::string& given, const io::ReadOptions& options,
   if (io::contains(packed, ",,") || io::contains(packed, ";;")) {
     throw UsageError("--taps: a tap is missing between two separators; write 0");
   }
-  io::Array list = io::parse_text_matrix({"--taps", io::Format::text, text},
-                                         {options.decimal_comma, io::FirstRow::data}, warnings);
+  io::Array list = io::parse_array({"--taps", io::Format::text, text},
+                                   {options.decimal_comma, io::FirstRow::data}, warnings);
   if (!list.column_names.empty()) {
     throw UsageError("--taps: " + io::excerpt(text) + " is no list of numbers");
   }

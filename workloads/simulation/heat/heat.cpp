@@ -9,7 +9,7 @@
 #include "workloads/framework/host_array.hpp"
 #include "workloads/framework/host_memory.hpp"
 #include "workloads/framework/random.hpp"
-#include "workloads/io/arrays/array_pieces.hpp"
+#include "workloads/io/arrays/sparse.hpp"
 #include "workloads/simulation/heat/diffusion.hpp"
 #include "workloads/simulation/heat/reference.hpp"
 

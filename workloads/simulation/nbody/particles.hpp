@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "workloads/io/text/table.hpp"
+#include "workloads/io/arrays/table.hpp"
 
 namespace crosslane::workloads::nbody {
 

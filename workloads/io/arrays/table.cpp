@@ -1,8 +1,6 @@
-#include "workloads/io/text/table.hpp"
+#include "workloads/io/arrays/table.hpp"
 
 #include <fmt/format.h>
-
-#include <crosslane/error.hpp>
 
 #include "workloads/io/text/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "workloads/io/text/table_layout.hpp"
+#include "workloads/io/arrays/table_layout.hpp"
 
 #include <algorithm>
 #include <set>
@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "workloads/io/text/cell.hpp"
-#include "workloads/io/text/number.hpp"
 #include "workloads/io/text/text.hpp"
 
 namespace crosslane::io {

@@ -1,11 +1,5 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <string>
-#include <string_view>
-#include <vector>
-
 #include "workloads/io/reading.hpp"
 #include "workloads/io/text/records.hpp"
 

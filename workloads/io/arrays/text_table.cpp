@@ -1,5 +1,3 @@
-#include "workloads/io/text/text_table.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,10 +6,9 @@
 #include <map>
 #include <utility>
 
-#include <crosslane/error.hpp>
-
+#include "workloads/io/arrays/parsers.hpp"
+#include "workloads/io/arrays/table_layout.hpp"
 #include "workloads/io/text/cell.hpp"
-#include "workloads/io/text/table_layout.hpp"
 #include "workloads/io/text/text.hpp"
 
 namespace crosslane::io {

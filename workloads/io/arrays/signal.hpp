@@ -1,11 +1,7 @@
 #pragma once
 
-#include <optional>
-#include <span>
-#include <string>
-#include <vector>
-
 #include "workloads/io/arrays/array.hpp"
+#include "workloads/io/output_file.hpp"
 #include "workloads/io/sound/sound.hpp"
 
 namespace crosslane::io {
@@ -25,6 +21,10 @@ struct Signal {
 [[nodiscard]] Signal read_signal(const std::string& path, const ReadOptions& options,
                                  Warnings& warnings);
 
+/// The same, for a file that is loaded already.
+[[nodiscard]] Signal parse_signal(const Input& input, const ReadOptions& options,
+                                  Warnings& warnings);
+
 /// Throws UsageError unless `path` can be created, and has an extension for numbers or for sound.
 void check_signal_output(const std::string& path);
 
@@ -32,6 +32,12 @@ void check_signal_output(const std::string& path);
 /// to .npy, and otherwise as two columns for each.
 template <class T>
 void write_complex_array(const std::string& path, std::span<const T> parts,
-                         const std::vector<std::size_t>& shape);
+                         const std::vector<std::size_t>& shape) {
+  const Array layout{.shape = shape};
+  if (extension_of(path) != ".npy")
+    return write_array(path, parts, {layout.rows(), 2 * layout.columns()});
+  write_numbers(path, {'c', 2 * sizeof(T)}, shape, {},
+                [&](auto& take) { take(std::as_bytes(parts)); });
+}
 
 }  // namespace crosslane::io
