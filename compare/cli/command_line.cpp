@@ -9,7 +9,6 @@
 #include <crosslane/library.hpp>
 
 #include <algorithm>
-#include <charconv>
 #include <climits>
 #include <cstdlib>
 
@@ -18,6 +17,7 @@
 #include "compare/results/split_list.hpp"
 #include "compare/survey/survey.hpp"
 #include "workloads/catalogue.hpp"
+#include "workloads/io/text/number.hpp"
 
 namespace crosslane::tool {
 namespace {
@@ -118,17 +118,9 @@ std::string command_help(const CommandName& entry, const std::vector<const Workl
   return parser.help(fmt::format("{}{}{}", entry.name, operands.empty() ? "" : " ", operands));
 }
 
-template <class T>
-std::optional<T> parse_integer(std::string_view text) {
-  T value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
-}
-
 Tunable parse_tunable(const std::string& text) {
   const std::size_t equals = text.find('=');
-  const auto value = parse_integer<int>(std::string_view(text).substr(equals + 1));
+  const auto value = io::parse_integer<int>(std::string_view(text).substr(equals + 1));
   if (equals == 0 || equals == std::string::npos || !value) {
     throw UsageError(fmt::format("--tune takes NAME=N, such as unroll=4, not '{}'", text));
   }
@@ -140,7 +132,7 @@ void read_input_options(const Options& options, workloads::Request& request) {
     throw UsageError("--size and --sweep are for generated input; a file has its own size");
   }
   request.size = options.text("size");
-  const auto seed = parse_integer<std::uint64_t>(options.text("seed"));
+  const auto seed = io::parse_integer<std::uint64_t>(options.text("seed"));
   if (!seed) {
     throw UsageError(fmt::format("--seed takes a whole number from 0 to 2^64 - 1, not '{}'",
                                  options.text("seed")));

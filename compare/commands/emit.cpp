@@ -1,11 +1,9 @@
 #include <fmt/format.h>
-#include <sys/stat.h>
 #include <crosslane/printable.hpp>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdlib>
-#include <cstring>
+#include <filesystem>
 #include <set>
 
 #include "compare/cli/exit_code.hpp"
@@ -56,14 +54,6 @@ std::vector<CompiledKernel> distinct_kernels(const Settings& settings) {
   return kernels;
 }
 
-void create_folders(const std::string& path) {
-  for (std::size_t end = 0; end != std::string::npos;) {
-    end = path.find('/', end + 1);
-    if (mkdir(path.substr(0, end).c_str(), 0777) == 0 || errno == EEXIST) continue;
-    throw UsageError(fmt::format("{}: cannot create the folder: {}", path, std::strerror(errno)));
-  }
-}
-
 /// A name that every file system takes, and no program takes for a path or an option.
 std::string plain_stem(std::string name) {
   constexpr std::size_t longest = 120;
@@ -91,7 +81,9 @@ std::vector<std::string> stems_of(const std::vector<CompiledKernel>& kernels) {
 
 /// Returns the paths, one to a line.
 std::string write_kernels(const std::vector<CompiledKernel>& kernels, const Settings& settings) {
-  create_folders(settings.output);
+  std::error_code error;
+  std::filesystem::create_directories(settings.output, error);
+  if (error) throw UsageError(settings.output + ": cannot create the folder: " + error.message());
   std::vector<std::string> paths;
   io::HeldOutputs files;
   const auto write = [&](const std::string& path, const std::string& contents) {

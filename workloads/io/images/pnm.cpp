@@ -112,7 +112,7 @@ Image decode_pnm(const Input& input, Warnings& warnings) {
   };
   if (file.rest.starts_with('#')) file.take_line();
   // One space ends the header. A Windows line end is two, which the file's size gives away.
-  const std::size_t space = file.rest.starts_with("\r\n") && fits_after(2) ? 2 : 1;
+  const std::size_t space = is_text ? 0 : file.rest.starts_with("\r\n") && fits_after(2) ? 2 : 1;
   if (!fits_after(space)) fail_too_short(input, image.width, image.height);
   file.rest.remove_prefix(space);
 
