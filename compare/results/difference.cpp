@@ -77,8 +77,9 @@ std::vector<std::string> warnings_on(const SavedComparison& before, const SavedC
     if (!pair.before || !pair.after || !inputs_differ(before, *pair.before, after, *pair.after))
       continue;
     if (!told.insert(pair.row().workload).second) continue;
-    warnings.push_back(fmt::format("the inputs differ: {} had another input or other options at {}",
-                                   pair.row().workload, case_name(pair.row())));
+    warnings.push_back(fmt::format(
+        "the inputs differ: {} had another input or other options at {}{}", pair.row().workload,
+        case_name(pair.row()), before.hash_kind == after.hash_kind ? "" : ", by the commands"));
   }
   const auto names_files = [](const auto& stated) { return !stated.second.files.empty(); };
   if (before.hash_kind != after.hash_kind && told.empty() &&

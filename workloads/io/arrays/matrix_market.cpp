@@ -129,7 +129,10 @@ class MatrixMarketParser {
         matrix.row_indices.push_back(row);
         matrix.column_indices.push_back(column);
         values.push_back(entries[i].value);
-      } else if (std::abs(values.back() += entries[i].value) >= 0x1p64 && banner_.integer) {
+        continue;
+      }
+      values.back() += entries[i].value;
+      if (banner_.integer && std::abs(values.back()) >= 0x1p64) {
         input_.fail(fmt::format("the entries of row {}, column {} add up beyond 64 bits", row + 1,
                                 column + 1));
       }

@@ -146,7 +146,7 @@ Signal load_npy(const Input& input, const NpyFile& file, bool takes_complex, War
   };
   std::visit(load, array.values);
   if (file.type == "f2") {
-    const auto halves = std::get<std::vector<std::uint16_t>>(std::move(array.values));
+    const auto halves = std::move(std::get<std::vector<std::uint16_t>>(array.values));
     std::ranges::transform(halves, array.values.emplace<std::vector<float>>(halves.size()).begin(),
                            from_half);
   }
