@@ -6,6 +6,7 @@
 
 #include "compare/cli/option_table.hpp"
 #include "compare/results/private_names.hpp"
+#include "compare/results/split_list.hpp"
 #include "workloads/io/text/number.hpp"
 
 namespace crosslane::tool {
