@@ -12,7 +12,6 @@ add_library(crosslane SHARED
   compiler/ir/loop_rules.cpp
   compiler/ir/variance.cpp
   compiler/ir/verify_rules.cpp
-  compiler/ir/verify_structure.cpp
   compiler/ir/verify_support.cpp
   compiler/passes/access_bundles.cpp
   compiler/passes/assume_variant.cpp
@@ -52,20 +51,22 @@ add_library(crosslane SHARED
   runtime/device.cpp
   runtime/disk_cache.cpp
   runtime/host_device.cpp
+  runtime/ir_target.cpp
   runtime/kernel_store.cpp
   runtime/launch.cpp
   runtime/launch_bounds.cpp
-  runtime/library.cpp
   runtime/modules.cpp
   runtime/native.cpp
   runtime/overlap.cpp
   runtime/queue.cpp
   runtime/selection.cpp
+  runtime/services.cpp
   runtime/timeline.cpp
   runtime/trace_file.cpp
   runtime/view.cpp
   support/fork_mark.cpp
   support/hash.cpp
+  support/library.cpp
   support/memory_limits.cpp
   support/printable.cpp
   support/process.cpp
@@ -100,8 +101,6 @@ target_compile_definitions(crosslane PRIVATE CROSSLANE_VERSION="${PROJECT_VERSIO
 # The interpreter and constant folding round after each operation.
 target_compile_options(crosslane PRIVATE -ffp-contract=off)
 target_link_libraries(crosslane PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
-find_path(CROSSLANE_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-target_include_directories(crosslane SYSTEM PRIVATE "${CROSSLANE_XXHASH_INCLUDE_DIR}")
 set_target_properties(crosslane PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
@@ -150,17 +149,32 @@ target_sources(crosslane PRIVATE $<TARGET_OBJECTS:crosslane_algorithms>)
 
 # Likewise the tuner, which waits for compilers.
 add_library(crosslane_tuning OBJECT
-  tuning/file.cpp
-  tuning/fingerprint.cpp
+  runtime/fingerprint.cpp
+  runtime/selector.cpp
+  runtime/tuning_file.cpp
   tuning/job.cpp
   tuning/search.cpp
-  tuning/selector.cpp
   tuning/tuner.cpp)
 crosslane_configure_target(crosslane_tuning)
 target_include_directories(crosslane_tuning PRIVATE include)
 target_compile_options(crosslane_tuning PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(crosslane_tuning PRIVATE fmt::fmt)
 target_sources(crosslane PRIVATE $<TARGET_OBJECTS:crosslane_tuning>)
+
+# Likewise what reads, checks and writes the IR's text. The fuzzer instruments these alone.
+add_library(crosslane_ir_text OBJECT
+  compiler/ir/text/declarations.cpp
+  compiler/ir/text/names.cpp
+  compiler/ir/text/parser.cpp
+  compiler/ir/text/printer.cpp
+  compiler/ir/text/reader.cpp
+  compiler/ir/text/words.cpp
+  compiler/ir/verify_structure.cpp)
+crosslane_configure_target(crosslane_ir_text)
+target_include_directories(crosslane_ir_text PRIVATE include)
+target_compile_options(crosslane_ir_text PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(crosslane_ir_text PRIVATE fmt::fmt)
+target_sources(crosslane PRIVATE $<TARGET_OBJECTS:crosslane_ir_text>)
 
 include("${PROJECT_SOURCE_DIR}/cmake/Nvtx.cmake")
 if(CROSSLANE_NVTX_INCLUDE_DIR)

@@ -64,6 +64,7 @@ struct Settings {
   std::string report;
   std::string target;
   std::string architecture;
+  bool dumps_ir = false;
   /// A file for `run` and `report`, a folder for `emit`.
   std::string output;
   /// Where `run` draws its picture, if anywhere.
@@ -107,18 +108,5 @@ struct Settings {
     return result;
   }
 };
-
-/// The pieces of `text` between separators.
-inline std::vector<std::string> split_list(std::string_view text, char separator = ',') {
-  std::vector<std::string> pieces(1);
-  for (const char c : text) {
-    if (c == separator) {
-      pieces.emplace_back();
-    } else {
-      pieces.back() += c;
-    }
-  }
-  return pieces;
-}
 
 }  // namespace crosslane::tool

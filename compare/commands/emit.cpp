@@ -1,9 +1,9 @@
 #include <fmt/format.h>
-#include <sys/stat.h>
+#include <crosslane/printable.hpp>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
+#include <cstdlib>
+#include <filesystem>
 #include <set>
 
 #include "compare/cli/exit_code.hpp"
@@ -13,7 +13,6 @@
 #include "compare/measure/tunables.hpp"
 #include "compare/report/json/json.hpp"
 #include "compare/report/text/text.hpp"
-#include "core/support/printable.hpp"
 #include "workloads/io/output_file.hpp"
 #include "workloads/io/publishing.hpp"
 #include "workloads/io/text/text.hpp"
@@ -55,18 +54,10 @@ std::vector<CompiledKernel> distinct_kernels(const Settings& settings) {
   return kernels;
 }
 
-void create_folders(const std::string& path) {
-  for (std::size_t end = 0; end != std::string::npos;) {
-    end = path.find('/', end + 1);
-    if (mkdir(path.substr(0, end).c_str(), 0777) == 0 || errno == EEXIST) continue;
-    throw UsageError(fmt::format("{}: cannot create the folder: {}", path, std::strerror(errno)));
-  }
-}
-
 /// A name that every file system takes, and no program takes for a path or an option.
 std::string plain_stem(std::string name) {
   constexpr std::size_t longest = 120;
-  name = support::printable(name.substr(0, longest));
+  name = printable(name.substr(0, longest));
   std::ranges::replace_if(
       name, [](char c) { return io::contains("/\\:*?\"<>|\t\n", {&c, 1}); }, '_');
   if (name.starts_with('.') || name.starts_with('-')) name[0] = '_';
@@ -90,7 +81,9 @@ std::vector<std::string> stems_of(const std::vector<CompiledKernel>& kernels) {
 
 /// Returns the paths, one to a line.
 std::string write_kernels(const std::vector<CompiledKernel>& kernels, const Settings& settings) {
-  create_folders(settings.output);
+  std::error_code error;
+  std::filesystem::create_directories(settings.output, error);
+  if (error) throw UsageError(settings.output + ": cannot create the folder: " + error.message());
   std::vector<std::string> paths;
   io::HeldOutputs files;
   const auto write = [&](const std::string& path, const std::string& contents) {
@@ -132,6 +125,7 @@ std::string resource_table(const std::vector<CompiledKernel>& kernels, const std
 }  // namespace
 
 int emit_kernels(const Settings& settings) {
+  if (settings.dumps_ir) setenv("CROSSLANE_DUMP_IR", "1", 1);
   const std::vector<CompiledKernel> kernels = distinct_kernels(settings);
   warn_of_unread_tunables(settings.device_options.tunables, tunables_of(kernels));
   if (kernels.empty()) say("no data, so no kernel is launched");

@@ -9,9 +9,10 @@
 #include "compare/cli/interruption.hpp"
 #include "compare/cli/program.hpp"
 #include "compare/cli/terminal.hpp"
+#include "compare/measure/machine.hpp"
 #include "compare/measure/supervisor.hpp"
-#include "compare/peers/lines.hpp"
 #include "compare/peers/registry.hpp"
+#include "compare/results/lines.hpp"
 #include "compare/results/roofline.hpp"
 #include "compare/results/standings.hpp"
 #include "compare/survey/rows.hpp"
@@ -61,6 +62,15 @@ Point point_for(const workloads::Workload& workload, const Variant& variant) {
   return point;
 }
 
+std::vector<std::string> peers_beside(const std::string& workload, const std::string& backend) {
+  if (!program().is_users) return peers::peers_for(workload, backend);
+  std::vector<std::string> names;
+  for (const UsersPeer& peer : program().peers) {
+    if (peer.workload == workload && peer.backend == backend) names.push_back(peer.name);
+  }
+  return names;
+}
+
 class Campaign {
  public:
   Campaign(const Settings& settings, Comparison& comparison, std::vector<Row> broken)
@@ -89,8 +99,11 @@ class Campaign {
       for (Row& row : rows) {
         if (is_survey()) {
           describe_version(row);
-        } else if (settings_.peers && row.status != Status::unavailable) {
-          row.lines_of_code = peers::lines_of_code(row.workload, row.peer);
+        } else if (settings_.peers && !program().is_users && row.status != Status::unavailable) {
+          if (!row.peer.empty()) {
+            row.kernel_files = files_of_version(peers::version_stem(row.workload, row.peer));
+          }
+          count_lines(row);
         }
         hold_against_ceilings(row, comparison_.machine);
         for (KernelReport& kernel : row.kernels) {
@@ -137,7 +150,7 @@ class Campaign {
       std::vector<std::string> peers = our_versions(blank.workload);
       if (settings_.peers) {
         std::ranges::move(is_survey() ? survey_peers(blank.workload, info.backend)
-                                      : peers::peers_for(blank.workload, info.backend),
+                                      : peers_beside(blank.workload, info.backend),
                           std::back_inserter(peers));
       }
       add_rows(info.id, peers);

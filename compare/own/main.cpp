@@ -2,13 +2,13 @@
 #include <fmt/ranges.h>
 #include <crosslane/compare.hpp>
 
+#include <crosslane/printable.hpp>
 #include "compare/cli/exit_code.hpp"
 #include "compare/cli/option_table.hpp"
 #include "compare/cli/program.hpp"
 #include "compare/cli/terminal.hpp"
 #include "compare/commands/tool.hpp"
 #include "compare/results/row.hpp"
-#include "core/support/printable.hpp"
 
 namespace crosslane::own {
 namespace {
@@ -79,8 +79,7 @@ namespace crosslane {
 
 int compare::main(int argc, char** argv, const std::vector<Workload>& workloads) {
   const std::string path = argc > 0 ? argv[0] : "program";
-  tool::program() = {.name = support::printable(path.substr(path.rfind('/') + 1)),
-                     .is_users = true};
+  tool::program() = {.name = printable(path.substr(path.rfind('/') + 1)), .is_users = true};
   std::vector<Workload> catalogue;
   try {
     if (workloads.empty()) throw UsageError("the program has no workload");

@@ -1,26 +1,23 @@
 #include "compare/results/difference.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
-
-#include "compare/report/text/text.hpp"
 
 namespace crosslane::tool {
 namespace {
 
-std::string contestant_name(const Row& row) {
-  if (row.peer == serial_peer) return row.peer;
-  return row.peer.empty() ? row.device : row.device + " peer " + row.peer;
+using Identity = std::vector<std::string>;
+
+Identity identity_of(const Row& row) {
+  return {row.workload, case_name(row), row.device, row.peer};
 }
 
-Cells identity_of(const Row& row) { return {row.workload, case_name(row), row.device, row.peer}; }
-
 /// That of a row that failed before its input was read, and so knows neither size nor type.
-Cells bare_identity_of(const Row& row) {
+Identity bare_identity_of(const Row& row) {
   return {row.workload, describe_point(row.varied), row.device, row.peer, "unread"};
 }
 
@@ -77,20 +74,23 @@ std::vector<std::string> warnings_on(const SavedComparison& before, const SavedC
   }
   std::set<std::string> told;
   for (const RowChange& pair : rows) {
-    if (!pair.before || !pair.after || !inputs_differ(*pair.before, *pair.after)) continue;
+    if (!pair.before || !pair.after || !inputs_differ(before, *pair.before, after, *pair.after))
+      continue;
     if (!told.insert(pair.row().workload).second) continue;
-    warnings.push_back(fmt::format("the inputs differ: {} had another input or other options at {}",
-                                   pair.row().workload, case_name(pair.row())));
+    warnings.push_back(fmt::format(
+        "the inputs differ: {} had another input or other options at {}{}", pair.row().workload,
+        case_name(pair.row()), before.hash_kind == after.hash_kind ? "" : ", by the commands"));
+  }
+  const auto names_files = [](const auto& stated) { return !stated.second.files.empty(); };
+  if (before.hash_kind != after.hash_kind && told.empty() &&
+      std::ranges::any_of(after.stated_inputs, names_files)) {
+    warnings.emplace_back(
+        "the runs' hashes are of two kinds, so input files are known only by name and size");
   }
   for (const SavedComparison* run : {&before, &after}) {
     if (run->interrupted) warnings.push_back(run->file + " is from an interrupted comparison");
   }
   return warnings;
-}
-
-std::string outcome_cell(const Row* row) {
-  if (!row) return "";
-  return row->status == Status::ok ? format_seconds(row->seconds.kernel) : name_of(row->status);
 }
 
 }  // namespace
@@ -101,7 +101,7 @@ std::size_t Difference::count(Change change) const {
 
 Difference difference_of(const SavedComparison& before, const SavedComparison& after,
                          double tolerance) {
-  std::multimap<Cells, const Row*> unmatched;
+  std::multimap<Identity, const Row*> unmatched;
   for (const Row& row : after.rows) {
     const bool unread = row.status != Status::ok && row.facts.type.empty();
     unmatched.emplace(unread ? bare_identity_of(row) : identity_of(row), &row);
@@ -109,7 +109,7 @@ Difference difference_of(const SavedComparison& before, const SavedComparison& a
   Difference difference;
   std::set<const Row*> matched;
   for (const Row& row : before.rows) {
-    Cells identity = identity_of(row);
+    Identity identity = identity_of(row);
     if (!unmatched.contains(identity)) identity = bare_identity_of(row);
     const auto [first, last] = unmatched.equal_range(identity);
     if (first == last) {
@@ -125,28 +125,6 @@ Difference difference_of(const SavedComparison& before, const SavedComparison& a
   }
   difference.warnings = warnings_on(before, after, difference.rows);
   return difference;
-}
-
-std::string difference_table(const Difference& difference) {
-  std::vector<Cells> lines{{"", "old", "new", "change", "noise", ""}};
-  std::string heading;
-  for (const RowChange& pair : difference.rows) {
-    const std::string name = pair.row().workload + ", " + case_name(pair.row());
-    if (name != heading) lines.push_back({name});
-    heading = name;
-    lines.push_back(
-        {"  " + contestant_name(pair.row()), outcome_cell(pair.before), outcome_cell(pair.after),
-         pair.ratio ? fmt::format("{:+.1f}%", 100 * (*pair.ratio - 1)) : "",
-         pair.noise ? fmt::format("{:.1f}%", 100 * *pair.noise) : "", name_of(pair.change)});
-  }
-  Cells counts;
-  for (int k = 0; k <= static_cast<int>(Change::added); ++k) {
-    const std::size_t count = difference.count(static_cast<Change>(k));
-    if (count > 0) counts.push_back(fmt::format("{} {}", count, name_of(static_cast<Change>(k))));
-  }
-  return fmt::format("{}\nRows by their median kernel time: {}.\n",
-                     format_columns(lines, "lrrrrl", 1),
-                     counts.empty() ? "none" : fmt::to_string(fmt::join(counts, ", ")));
 }
 
 }  // namespace crosslane::tool

@@ -4,7 +4,8 @@
 
 #include "core/runtime/kernel_store.hpp"
 #include "core/runtime/modules.hpp"
-#include "core/tuning/selector.hpp"
+#include "core/runtime/selector.hpp"
+#include "core/runtime/views.hpp"
 
 namespace crosslane::detail {
 
@@ -90,7 +91,7 @@ struct DeviceState {
   /// Null unless a trace is being written.
   std::unique_ptr<runtime::Timeline> timeline;
   runtime::KernelStore kernels;
-  crosslane::tuning::Selector tuning;
+  runtime::Selector tuning;
   std::mutex queues_mutex;
   /// A queue that the program has dropped stays here until its work is known to be done.
   std::vector<std::shared_ptr<GuardedQueue>> queues;
@@ -133,22 +134,5 @@ struct Storage {
   /// program's allocation does not fill.
   std::int64_t whole_block_bytes = INT64_MAX;
 };
-
-/// The bytes from a view's first element to the end of its last.
-std::int64_t span_bytes(const RawView& view);
-
-/// Whether two views share a byte.
-bool overlap(const RawView& a, const RawView& b);
-
-/// Throws `UsageError`, which calls the view `what`, unless this device may use it so.
-void require_usable(const RawView& view, const DeviceState& device, bool written,
-                    std::string_view what);
-
-/// Throws `UsageError` unless the view has as many bytes as the host.
-void require_same_bytes(const RawView& view, std::size_t host_bytes);
-
-/// `count` elements of a device, or `UsageError` or `OutOfMemoryError`.
-RawView allocate_view(const std::shared_ptr<DeviceState>& device, std::int64_t count,
-                      std::size_t element_bytes);
 
 }  // namespace crosslane::detail

@@ -1,6 +1,7 @@
-#include "core/tuning/job.hpp"
+#include <crosslane/tune_job.hpp>
 
 #include "core/runtime/state.hpp"
+#include "core/tuning/search.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -10,12 +11,12 @@ namespace {
 
 class DeviceBench final : public Bench {
  public:
-  DeviceBench(const Device& device, Job& job)
+  DeviceBench(const Device& device, TuneJob& job)
       : device_(device), state_(*detail::state_of(device)), job_(job), search_(state_.tuning) {}
 
   Probe probe(const Candidate& candidate) override {
     job_.prepare(candidate, true);
-    const Trial& trial = run(candidate);
+    const runtime::Trial& trial = run(candidate);
     device_.finish();
     Probe probe{.fault = job_.fault(), .remembered = state_.tuning.remembered(trial)};
     if (candidate.empty()) remembered_ = probe.remembered;
@@ -53,19 +54,19 @@ class DeviceBench final : public Bench {
   void judged(const TuneTrial& trial, bool leads) override { job_.judged(trial, leads); }
 
   /// An earlier result goes only if there is a better one, or if it has had its turn and lost.
-  void remember(TuneResult& result, const Plan& plan) {
+  void remember(TuneResult& result, const TunePlan& plan) {
     const bool lost = std::ranges::count(result.trials, remembered_, &TuneTrial::tunables) > 0 ||
                       std::ranges::count(plan.tried, remembered_) > 0;
     const bool renews = remembered_.empty() && state_.tuning.renews(trials_[{}]);
     if (result.tunables.empty() && !lost && !renews) return;
-    std::vector<Entry> changes;
+    std::vector<runtime::TuningEntry> changes;
     for (const auto& [key, site] : trials_[result.tunables].sites) changes.push_back(site.entry);
     result.saved = state_.tuning.remember(changes) && !result.tunables.empty();
   }
 
  private:
-  const Trial& run(const Candidate& candidate) {
-    Trial& trial = trials_[candidate];
+  const runtime::Trial& run(const Candidate& candidate) {
+    runtime::Trial& trial = trials_[candidate];
     if (trial.values.empty()) trial.values = candidate;
     search_.run(trial, [&] { job_.run(); });
     return trial;
@@ -78,20 +79,19 @@ class DeviceBench final : public Bench {
 
   const Device& device_;
   detail::DeviceState& state_;
-  Job& job_;
-  Selector::Search search_;
+  TuneJob& job_;
+  runtime::Selector::Search search_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::map<Candidate, Trial> trials_;
+  std::map<Candidate, runtime::Trial> trials_;
   Candidate remembered_;
 };
 
 }  // namespace
+}  // namespace crosslane::tuning
 
-TuneResult tune(const Device& device, Job& job, const Plan& plan) {
-  DeviceBench bench(device, job);
+crosslane::TuneResult crosslane::tune(const Device& device, TuneJob& job, const TunePlan& plan) {
+  tuning::DeviceBench bench(device, job);
   TuneResult result = search(bench, plan);
   bench.remember(result, plan);
   return result;
 }
-
-}  // namespace crosslane::tuning

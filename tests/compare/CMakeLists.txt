@@ -19,7 +19,7 @@ crosslane_add_test(tool
     commands/compare_test.cpp
     cli/completion_test.cpp
     results/figures_test.cpp
-    survey/lines_test.cpp
+    results/lines_test.cpp
     report/plot_test.cpp
     process.cpp
     commands/run_test.cpp
@@ -33,12 +33,11 @@ crosslane_add_test(tool
   LIBRARIES crosslane_fuzz_targets crosslane_tool_library nlohmann_json::nlohmann_json)
 target_compile_definitions(test_tool PRIVATE
   CROSSLANE_SAVED_SCHEMA_1="${CMAKE_CURRENT_SOURCE_DIR}/results/saved_schema_1.json"
+  CROSSLANE_SAVED_BY_0_1_0="${CMAKE_CURRENT_SOURCE_DIR}/results/saved_by_0_1_0.json"
   CROSSLANE_CLASSIC_EXPERIMENTS="${PROJECT_SOURCE_DIR}/examples/classic-experiments"
   CROSSLANE_CRASHING_DRIVER_FOLDER="$<TARGET_FILE_DIR:crashing_driver>"
   CROSSLANE_BASH_COMPLETION="${PROJECT_SOURCE_DIR}/compare/cli/completion/crosslane.bash"
   CROSSLANE_FUZZ_SEEDS="${PROJECT_SOURCE_DIR}/tests/fuzz/seeds"
-  CROSSLANE_CMAKE="${CMAKE_COMMAND}"
-  CROSSLANE_COUNT_LINES="${PROJECT_SOURCE_DIR}/cmake/CountLines.cmake"
   CROSSLANE_TOOL="$<TARGET_FILE:crosslane_tool>"
   CROSSLANE_FAULTY_TOOL="$<TARGET_FILE:faulty_tool>")
 set_tests_properties(tool PROPERTIES COST 2000)
@@ -46,12 +45,16 @@ add_dependencies(test_tool crosslane_backends crosslane_tool crashing_driver fau
 if(CROSSLANE_MPIRUN)
   list(JOIN CROSSLANE_MPIRUN " " mpirun)
   target_compile_definitions(test_tool PRIVATE CROSSLANE_MPIRUN="${mpirun}")
+else()
+  crosslane_skip_test(tool_on_ranks "Open MPI's mpirun")
 endif()
 if(TARGET crosslane_peers)
   target_sources(test_tool PRIVATE peers/peers_test.cpp)
   target_compile_definitions(test_tool PRIVATE
     CROSSLANE_LIBRARY="$<TARGET_SONAME_FILE:crosslane>")
   add_dependencies(test_tool crosslane_peers)
+else()
+  crosslane_skip_test(tool_peers "a build with the peers")
 endif()
 
 # A user's program, and a listener for its NVTX ranges.
@@ -80,4 +83,6 @@ if(CROSSLANE_NVTX_INCLUDE_DIR)
   target_compile_definitions(test_tool PRIVATE
     CROSSLANE_NVTX_LISTENER="$<TARGET_FILE:nvtx_listener>")
   add_dependencies(test_tool nvtx_listener)
+else()
+  crosslane_skip_test(tool_nvtx "nvtx3/nvToolsExt.h")
 endif()

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "workloads/framework/description.hpp"
-#include "workloads/io/arrays/array_pieces.hpp"
+#include "workloads/io/arrays/sparse.hpp"
 
 namespace crosslane::workloads {
 namespace {
@@ -33,7 +33,7 @@ std::optional<io::Array> own_rows_of_npy(const std::string& path, const Ranks& r
 io::Matrix read_own_rows(const Setup& setup, const std::string& path) {
   const Ranks& ranks = setup.ranks();
   if (auto rows = own_rows_of_npy(path, ranks, setup.warnings())) return std::move(*rows);
-  io::Matrix matrix = io::read_matrix(path, reading_of(setup), own_rows(ranks), setup.warnings());
+  io::Matrix matrix = io::read_matrix(path, reading_of(setup), setup.warnings(), own_rows(ranks));
   auto* const dense = std::get_if<io::Array>(&matrix);
   if (dense == nullptr || ranks.count() == 1) return matrix;
   const Rows own = ranks.rows_of(static_cast<std::int64_t>(dense->rows()));

@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "workloads/framework/deviation.hpp"
-#include "workloads/io/arrays/array_pieces.hpp"
+#include "workloads/io/arrays/sparse.hpp"
 #include "workloads/io/images/image.hpp"
 #include "workloads/io/output_file.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "workloads/catalogue.hpp"
 #include "workloads/framework/files.hpp"
-#include "workloads/io/arrays/npy.hpp"
+#include "workloads/io/arrays/array.hpp"
 #include "workloads/io/output_file.hpp"
 #include "workloads/primes/finder.hpp"
 #include "workloads/primes/reference.hpp"

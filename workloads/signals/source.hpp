@@ -5,7 +5,7 @@
 #include <crosslane/compare/random.hpp>
 #include "workloads/framework/host_array.hpp"
 #include "workloads/framework/problem.hpp"
-#include "workloads/io/sound/signal.hpp"
+#include "workloads/io/arrays/signal.hpp"
 
 namespace crosslane::workloads::signal {
 

@@ -3,7 +3,7 @@
 // Tables of particles, as nbody and gas read and write them.
 
 #include "workloads/framework/vocabulary.hpp"
-#include "workloads/io/text/table.hpp"
+#include "workloads/io/arrays/table.hpp"
 
 namespace crosslane::workloads::simulation {
 

@@ -6,9 +6,8 @@
 
 #include <cmath>
 
-#include "compare/measure/teamwork.hpp"
-#include "compare/measure/tuning.hpp"
 #include "compare/survey/rows.hpp"
+#include "workloads/framework/hash.hpp"
 
 namespace crosslane::tool {
 namespace {
@@ -301,6 +300,7 @@ Json circumstance_members(const Comparison& comparison, const Settings& settings
           {"arguments", settings.arguments},
           {"math", name_of(settings.device_options.math)},
           {"seed", settings.request.seed},
+          {"hash_kind", workloads::Hasher::kind},
           {"interrupted", comparison.interrupted}};
 }
 
