@@ -25,14 +25,17 @@ part(backends/transport/ ${public} core/spread/messenger.hpp)
 
 part(workloads/io/ ${public})
 part(workloads/framework/ ${public} workloads/io/)
+set(for_workloads workloads/catalogue. workloads/io/ workloads/framework/include/
+  workloads/framework/vocabulary. workloads/framework/files. workloads/framework/host_array.)
 foreach(family arrays linear images signals simulation primes)
-  part(workloads/${family}/ ${public} workloads/)
+  part(workloads/${family}/ ${public} ${for_workloads})
+  forbid(workloads/${family}/ "detail::|crosslane/[a-z_/]*detail/" "uses what programs must not")
 endforeach()
 part(workloads/catalogue. ${public} workloads/)
 
 # Each of the tool's folders may include those before it.
 set(before ${public} workloads/)
-foreach(folder include results peers survey cli measure)
+foreach(folder results peers survey cli measure)
   part(compare/${folder}/ ${before})
   list(APPEND before compare/${folder}/)
 endforeach()
@@ -43,7 +46,6 @@ endforeach()
 part(compare/commands/ ${before} compare/measure/ compare/report/)
 part(compare/own/ ${before} compare/measure/ compare/commands/)
 
-forbid(workloads/ "detail::|crosslane/[a-z_/]*detail/" "uses what programs must not")
 forbid(compare/ "crosslane/[a-z_/]*detail/" "includes what programs must not")
 
 set(names cuda hip opencl openmp vulkan kokkos nvidia amd intel pocl rocm nvrtc ptx cublas)

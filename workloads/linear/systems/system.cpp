@@ -104,7 +104,7 @@ std::pair<System<T>, bool> take_matrix(Setup& setup, io::SparseMatrix& a, bool h
     throw UsageError(fmt::format("{}: row {} is empty, so the matrix is singular", a.source,
                                  own.first + *row + 1));
   }
-  const std::vector<T> values = io::convert<T>(std::move(a.values), a.source, setup.warnings());
+  const std::vector<T> values = io::Array{.source = a.source, .values = std::move(a.values)}.take<T>(setup.warnings());
   const std::size_t kept = values.size() - std::ranges::count(a.column_indices, order);
   const System<T> system = blank_system<T>(setup, a.source, order, kept, true);
   std::uint32_t stored = 0;
