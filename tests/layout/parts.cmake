@@ -3,7 +3,8 @@
 
 set(public core/include/)
 set(below_backends core/support/ core/compiler/ir/ core/compiler/passes/ core/compiler/emit/)
-set(contract core/runtime/backend.hpp core/runtime/host_device.hpp core/runtime/services.hpp)
+set(contract core/runtime/backend.hpp core/runtime/host_device.hpp core/runtime/line_profile.hpp
+  core/runtime/services.hpp core/compiler/trace/trace.hpp)
 
 part(${public})
 part(core/support/ ${public})

@@ -31,7 +31,7 @@ plant(backends/cuda/a.cu [[#include "backends/hip/driver.hpp"]] "must not includ
 plant(compare/cli/a.cpp [[#include <core/support/hash.hpp>]] "must not include core/support")
 plant(compare/cli/a.cpp [[#include <crosslane/detail/trace.hpp>]] "what programs must not")
 
-plant(workloads/primes/a.cpp [[#include "workloads/linear/lu/lu.hpp"]] "a cycle: .*workloads/images")
+plant(workloads/primes/a.cpp [[#include "workloads/linear/lu/lu.hpp"]] "cycle: .*workloads/images")
 plant(core/models/fusion/b.cpp [[#include "core/models/arrays/a.hpp"]] "a cycle: core/models/")
 
 plant(backends/sycl/a.cpp "" "lies in no part")
