@@ -6,7 +6,7 @@
 #include <span>
 
 #include "compare/peers/peer.hpp"
-#include "workloads/arrays/bandwidth/data.hpp"
+#include "workloads/arrays/data.hpp"
 #include "workloads/images/convolve/data.hpp"
 #include "workloads/linear/systems/data.hpp"
 #include "workloads/simulation/heat/data.hpp"

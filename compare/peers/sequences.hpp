@@ -5,9 +5,7 @@
 #include <algorithm>
 
 #include "compare/peers/data.hpp"
-#include "workloads/arrays/reduce/data.hpp"
-#include "workloads/arrays/scan/data.hpp"
-#include "workloads/arrays/sort/data.hpp"
+#include "workloads/arrays/data.hpp"
 
 namespace crosslane::peers {
 

@@ -3,7 +3,7 @@
 #include <crosslane/algorithms/axpy.hpp>
 
 #include "compare/survey/bench.hpp"
-#include "workloads/arrays/bandwidth/data.hpp"
+#include "workloads/arrays/data.hpp"
 
 namespace crosslane::workloads::survey {
 namespace sums {

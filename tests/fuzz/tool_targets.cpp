@@ -10,7 +10,7 @@
 #include "workloads/catalogue.hpp"
 #include "workloads/images/convolve/mask.hpp"
 #include "workloads/io/input.hpp"
-#include "workloads/signals/fir/taps.hpp"
+#include "workloads/signals/fir/reference.hpp"
 
 namespace crosslane::fuzz {
 namespace {
@@ -44,9 +44,12 @@ void mask(const std::string& bytes) {
 
 void taps(const std::string& bytes) {
   const auto& fir = workloads::find_workload("fir", workloads::catalogue());
+  workloads::Request request = request_with(fir, {{"taps", numbers_or_file(bytes)}});
+  request.size = "9";
+  request.precision = workloads::Precision::f64;
   io::Warnings warnings;
-  const std::vector<double> taps =
-      workloads::fir::load_taps(request_with(fir, {{"taps", numbers_or_file(bytes)}}), 9, warnings);
+  const auto problem = load(fir, request, warnings);
+  const auto taps = std::any_cast<workloads::fir::Data<double>>(problem->plain_data()).taps;
   expect(!taps.empty() && taps.size() <= 9);
   expect(std::ranges::all_of(taps, [](double tap) { return std::isfinite(tap); }));
 }

@@ -1,2 +1,2 @@
 target_sources(crosslane_workloads PRIVATE
-  base64.cpp)
+  bandwidth/bandwidth.cpp base64.cpp histogram/histogram.cpp random.cpp reduce.cpp scan.cpp sort.cpp)

@@ -1,1 +1,1 @@
-target_sources(crosslane_workloads PRIVATE)
+target_sources(crosslane_workloads PRIVATE fft/fft.cpp fir/fir.cpp)

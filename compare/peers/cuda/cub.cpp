@@ -1,7 +1,7 @@
 #include "compare/peers/cuda/cub_peer.hpp"
 #include "compare/peers/cuda/cub_statistics.hpp"
 #include "compare/peers/sequences.hpp"
-#include "workloads/arrays/histogram/data.hpp"
+#include "workloads/arrays/data.hpp"
 #include "workloads/images/equalize/data.hpp"
 
 namespace crosslane::peers::cuda {

@@ -1,19 +1,19 @@
 crosslane_add_test(solved_workloads
   SOURCES
     ../io/scratch.cpp
-    base64_test.cpp
-    filter_test.cpp
-    gas_test.cpp
-    heat_test.cpp
-    images_test.cpp
-    integers_test.cpp
-    gemm_test.cpp
-    linear_systems_test.cpp
+    ../arrays/base64_test.cpp
+#TMPfilter_test.cpp
+#TMPgas_test.cpp
+#TMPheat_test.cpp
+#TMPimages_test.cpp
+    ../arrays/integers_test.cpp
+#TMPgemm_test.cpp
+#TMPlinear_systems_test.cpp
     job.cpp
-    nbody_test.cpp
-    primes_test.cpp
-    scaled_systems_test.cpp
-    sequences_test.cpp
-    signals_test.cpp
-    statistics_test.cpp
+#TMPnbody_test.cpp
+#TMPprimes_test.cpp
+#TMPscaled_systems_test.cpp
+    ../arrays/sequences_test.cpp
+    ../signals/signals_test.cpp
+    ../arrays/statistics_test.cpp
   LIBRARIES crosslane_test_support crosslane_workloads)

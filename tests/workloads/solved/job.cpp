@@ -9,13 +9,13 @@ namespace crosslane::workloads {
 
 std::unique_ptr<Problem> Job::load(io::Warnings& warnings) const {
   const Workload& found = find_workload(workload);
-  return load(found,
-              {.goal = goal,
-               .files = files,
-               .size = size,
-               .precision = precision,
-               .options = Options(found.options, options)},
-              warnings);
+  return workloads::load(found,
+                         {.goal = goal,
+                          .files = files,
+                          .size = size,
+                          .precision = precision,
+                          .options = Options(found.options, options)},
+                         warnings);
 }
 
 Result Workbench::solve(const Job& job, const Device& device, std::string_view output) {

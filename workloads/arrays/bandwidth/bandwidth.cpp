@@ -1,128 +1,129 @@
-#include "workloads/arrays/bandwidth/bandwidth.hpp"
+// The workloads copy, scale, add, triad and dot.
 
-#include <fmt/format.h>
-#include <crosslane/error.hpp>
+#include <crosslane/algorithms/reduce.hpp>
 
-#include <crosslane/compare/random.hpp>
 #include "workloads/arrays/bandwidth/kernels.hpp"
-#include "workloads/arrays/bandwidth/reference.hpp"
-#include "workloads/framework/elements.hpp"
-#include "workloads/framework/hash.hpp"
-#include "workloads/framework/host_memory.hpp"
+#include "workloads/arrays/data.hpp"
+#include "workloads/arrays/sums.hpp"
+#include "workloads/catalogue.hpp"
 
-namespace crosslane::workloads::bandwidth {
-namespace {
+namespace crosslane::workloads {
+namespace bandwidth {
 
-std::size_t input_count(Operation operation) {
-  const bool two =
-      operation == Operation::add || operation == Operation::triad || operation == Operation::dot;
-  return two ? 2 : 1;
-}
+using enum Operation;
 
-int operations_per_element(Operation operation) {
-  if (operation == Operation::copy) return 0;
-  return operation == Operation::triad || operation == Operation::dot ? 2 : 1;
-}
+bool takes_b(Operation op) { return op == add || op == triad || op == dot; }
+bool takes_constant(Operation op) { return op == scale || op == add_constant || op == triad; }
 
-bool takes_constant(Operation operation) {
-  return operation == Operation::scale || operation == Operation::add_constant ||
-         operation == Operation::triad;
+/// Launches the kernel with an item for each element of `out`.
+template <class T, class Signature, class... Arguments>
+std::function<void()> launcher(const Device& device, const Kernel<Signature>& kernel,
+                               const Buffer<T>& out, const Arguments&... arguments) {
+  return [=] { device.launch(kernel, out.size(), out, arguments...); };
 }
 
 template <class T>
-class ArrayProblem final : public Problem {
- public:
-  ArrayProblem(Operation operation, const Request& request, std::vector<io::Array>& files,
-               io::Warnings& warnings)
-      : operation_(operation) {
-    if (takes_constant(operation)) constant_ = static_cast<T>(request.options.number("constant"));
-    if (!std::isfinite(constant_)) {
-      throw UsageError("--constant is too large for f32; use --precision f64");
-    }
-    shape_ = files.empty() ? std::vector{static_cast<std::size_t>(parse_count(request.size))}
-                           : files[0].shape;
-    if (files.empty()) require_host_memory(1.0 * shape_[0] * array_count() * sizeof(T));
-    for (std::size_t k = 0; k < input_count(operation); ++k) {
-      if (files.empty()) {
-        inputs_[k] = HostArray<T>(shape_[0]);
-        Random(request.seed, k).fill<T>(inputs_[k], -1, 1);
-      } else {
-        inputs_[k] = HostArray<T>(files[k].take<T>(warnings));
-      }
-    }
-    out_ = HostArray<T>(operation == Operation::dot ? 1 : inputs_[0].size());
+std::function<void()> prepare(const Buffers& on, const Data<T>& data) {
+  const Device& device = on.device();
+  const Buffer<T> a = on[data.a], b = on[data.b], out = on[data.out];
+  const T c = data.constant;
+  switch (data.operation) {
+    case copy: return launcher(device, Kernel{"copy", copy_item<T>}, out, a);
+    case scale: return launcher(device, Kernel{"scale", scale_item<T>}, out, a, c);
+    case add: return launcher(device, Kernel{"add", add_item<T>}, out, a, b);
+    case add_constant:
+      return launcher(device, Kernel{"add_constant", add_constant_item<T>}, out, a, c);
+    case triad: return launcher(device, Kernel{"triad", triad_item<T>}, out, a, b, c);
+    default:
+      return
+          [=, sum = std::make_shared<Dot<T>>(device)] { sum->enqueue(device.queue(), out, a, b); };
   }
+}
 
-  [[nodiscard]] Facts facts() const override {
-    const double elements = inputs_[0].size();
-    const double bytes = elements * array_count() * sizeof(T);
-    return {io::describe_shape(shape_), real_name<T>,
-            Cost::by_bandwidth(bytes, elements * operations_per_element(operation_))};
+template <class T>
+void compute_serially(const Data<T>& data, Progress& progress) {
+  const T* const a = data.a.data();
+  const T* const b = data.b.data();
+  const T c = data.constant;
+  T* const out = data.out.data();
+  const auto each = [&](auto body) { progress.each(data.out.size(), 1, body); };
+  switch (data.operation) {
+    case copy: return each([=](std::int64_t i) { out[i] = a[i]; });
+    case scale: return each([=](std::int64_t i) { out[i] = c * a[i]; });
+    case add: return each([=](std::int64_t i) { out[i] = a[i] + b[i]; });
+    case add_constant: return each([=](std::int64_t i) { out[i] = a[i] + c; });
+    case triad: return each([=](std::int64_t i) { out[i] = a[i] + c * b[i]; });
+    case dot:
+      *out = pairwise_sum<32>(data.a.size(), [=](std::size_t i) { return a[i] * b[i]; }, progress);
   }
+}
 
-  [[nodiscard]] std::uint64_t input_hash() const override {
-    return Hasher().add_array(inputs_[0]).add_array(inputs_[1]).add(constant_).value();
+template <class T>
+Verdict check(const Data<T>& data) {
+  if (data.operation == dot) {
+    return check_sum(data.out[0], data.a.size(),
+                     [&](std::size_t i) { return Wider<T>{data.a[i]} * data.b[i]; });
   }
+  // A copy is exact. The others round twice at most, and a third unit covers the second order.
+  const double bound = data.operation == copy ? 0 : 3 * unit_roundoff<T>;
+  const Wider<T> c = data.constant;
+  return worst_error(data.out.size(), 1 << 18, bound, [&](std::size_t i) {
+    Total<T> right;
+    right.add(data.operation == scale ? c * data.a[i] : data.a[i]);
+    if (data.operation == add) right.add(data.b[i]);
+    if (data.operation == add_constant) right.add(c);
+    if (data.operation == triad) right.add(c * data.b[i]);
+    return right.error_of(data.out[i]);
+  });
+}
 
-  std::unique_ptr<Run> start(const Device& device) override { return start_run(device, data()); }
-  std::span<std::byte> step_output() override { return out_.bytes(); }
-  void serial_step(Progress& progress) override { compute_serially(data(), progress); }
-  Verdict check(Rounding /*rounding*/) override { return check_output(data()); }
-  std::any plain_data() override { return data(); }
+/// Declares what has the shape of the file A, if there is one.
+template <class T>
+Array<T> shaped_output(Setup& setup, const io::Array& file, const Elements& elements,
+                       std::int64_t count, bool is_one_number = false) {
+  const Array out = setup.output<T>("out", is_one_number ? 1 : count);
+  setup.label({io::describe_shape(file.shape), elements.name()});
+  setup.field("elements", count);
+  if (is_one_number || !setup.has_files()) return out;
+  setup.write([=, shape = file.shape](const std::string& path, Warnings&) {
+    elements.write(path, out, shape);
+  });
+  return out;
+}
 
-  void write(const std::string& path, io::Warnings& /*warnings*/) const override {
-    io::write_array<T>(path, out_,
-                       operation_ == Operation::dot ? std::vector{out_.size()} : shape_);
-  }
+void copy_integers(Setup& setup, io::Array& file, const Elements& elements) {
+  const Array a = elements.take<Word>(setup, "A", file, 0);
+  const Array out = shaped_output<Word>(setup, file, elements, a.size());
+  setup.step([=](const Buffers& on) {
+    return launcher(on.device(), Kernel{"copy", copy_item<Word>}, on[out], on[a]);
+  });
+  setup.reference([=] { std::ranges::copy(a, out.begin()); });
+}
 
- private:
-  [[nodiscard]] std::size_t array_count() const {
-    return input_count(operation_) + (operation_ == Operation::dot ? 0 : 1);
-  }
-  Data<T> data() { return {operation_, inputs_[0], inputs_[1], constant_, out_}; }
+template <class T>
+void set_up_reals(Setup& setup, Operation op, io::Array& file_a, io::Array& file_b) {
+  const T constant = takes_constant(op) ? static_cast<T>(setup.number("constant")) : 0;
+  if (!is_finite(constant))
+    throw UsageError("--constant is too large for f32; use --precision f64");
+  const double element_bytes = (takes_b(op) && op != dot ? 3 : 2) * sizeof(T);
+  const Elements reals;
+  const Array a = reals.take<T>(setup, "A", file_a, element_bytes);
+  const Array b = takes_b(op) ? reals.take<T>(setup, "B", file_b, 0) : Array<T>();
+  const Data<T> data{op, a, b, constant,
+                     shaped_output<T>(setup, file_a, reals, a.size(), op == dot)};
+  const double operations = op == triad || op == dot ? 2 : (op == copy ? 0 : 1);
+  setup.cost({.bytes = element_bytes * a.size(), .operations = operations * a.size()});
 
-  Operation operation_;
-  T constant_ = 0;
-  std::vector<std::size_t> shape_;
-  std::array<HostArray<T>, 2> inputs_;
-  HostArray<T> out_;
-};
-
-class IntegerCopy final : public Problem {
- public:
-  IntegerCopy(Elements<Word> elements, io::Array& file, io::Warnings& warnings)
-      : elements_(elements),
-        shape_(file.shape),
-        in_(elements.take(file, warnings)),
-        out_(in_.size()) {}
-
-  [[nodiscard]] Facts facts() const override {
-    return {io::describe_shape(shape_), elements_.name(),
-            Cost::by_bandwidth(2.0 * in_.size() * sizeof(Word), 0)};
-  }
-
-  [[nodiscard]] std::uint64_t input_hash() const override {
-    return Hasher().add_array(in_).value();
-  }
-
-  std::unique_ptr<Run> start(const Device& device) override {
-    return start_copy(device, out_, in_);
-  }
-  std::span<std::byte> step_output() override { return out_.bytes(); }
-  void serial_step(Progress& /*progress*/) override { std::ranges::copy(in_, out_.begin()); }
-  Verdict check(Rounding /*rounding*/) override {
-    return {.error = std::ranges::equal(in_, out_) ? 0.0 : 1.0};
-  }
-
-  void write(const std::string& path, io::Warnings& /*warnings*/) const override {
-    elements_.write(path, out_, shape_);
-  }
-
- private:
-  Elements<Word> elements_;
-  std::vector<std::size_t> shape_;
-  HostArray<Word> in_, out_;
-};
+  setup.plain_data(data);
+  setup.step([=](const Buffers& on) { return prepare(on, data); });
+  setup.reference([=](Progress& progress) { compute_serially(data, progress); });
+  setup.check([=] { return check(data); });
+  if (op != dot) return;
+  setup.report([=](Result& result, Warnings& warnings) {
+    warn_of_overflow(warnings, data.out[0], a, b);
+    result.fields.emplace_back("value", double{data.out[0]});
+  });
+}
 
 void require_same_shape(const io::Array& a, const io::Array& b) {
   const bool may_turn = (a.may_turn() && b.is_vector()) || (b.may_turn() && a.is_vector());
@@ -132,70 +133,60 @@ void require_same_shape(const io::Array& a, const io::Array& b) {
                                a.shape_hint.empty() ? b.shape_hint : a.shape_hint));
 }
 
-std::unique_ptr<Problem> load_arrays(Operation operation, const Request& request,
-                                     io::Warnings& warnings) {
-  if (!request.files.empty() && request.files.size() < input_count(operation)) {
-    throw UsageError(fmt::format("{} needs a second file{}", request.files[0],
-                                 operation == Operation::add ? " or --constant" : " beside it"));
+void set_up(Setup& setup, Operation op) {
+  if (op == add && setup.has("constant")) op = add_constant;
+  if (op == add_constant && !setup.file("B").empty()) {
+    throw UsageError("give a second file or --constant, not both");
   }
-  std::vector<io::Array> files;
-  bool all_f32 = true;
-  for (const std::string& path : request.files) {
-    files.push_back(io::read_array(path, request.reading, warnings));
-    all_f32 = all_f32 && files.back().is_f32();
+  io::Array a = read_array(setup, "A").value_or(io::Array{});
+  io::Array b = read_array(setup, "B").value_or(io::Array{});
+  if (takes_b(op) && setup.has_files()) {
+    if (b.shape.empty()) throw UsageError(a.source + " needs a second file or --constant");
+    require_same_shape(a, b);
   }
-  if (files.size() == 2) require_same_shape(files[0], files[1]);
-  if (operation == Operation::copy && !files.empty()) {
-    if (const auto integers = Elements<Word>::of(request, files[0])) {
-      return std::make_unique<IntegerCopy>(*integers, files[0], warnings);
-    }
-  }
-  return make_problem<ArrayProblem>(request.precision_for(all_f32), operation, request, files,
-                                    warnings);
+  const Elements elements = Elements::of(setup, a);
+  if (op == copy && elements.bits > 0) return copy_integers(setup, a, elements);
+  const bool wants_double = setup.wants_double(a.is_f32() && b.is_f32());
+  (wants_double ? set_up_reals<double> : set_up_reals<float>)(setup, op, a, b);
 }
 
-Workload array_workload(Operation operation, std::string name, std::string summary) {
-  Workload workload{.name = std::move(name),
-                    .summary = std::move(summary),
-                    .files = input_count(operation) == 2 ? "A B" : "A",
-                    .most_files = input_count(operation),
-                    .size_meaning = "elements",
-                    .default_size = "16M",
-                    .check_output = io::check_array_output,
-                    .load = [operation](const Request& request, io::Warnings& warnings) {
-                      return load_arrays(operation, request, warnings);
-                    }};
-  if (takes_constant(operation)) workload.options = {{"constant", "C", "3", "The factor C"}};
-  return workload;
+Workload workload(Operation op, const char* name, const char* summary,
+                  std::vector<std::string> files, std::vector<Option> options = {}) {
+  return {.name = name,
+          .setup = [op](Setup& setup) { set_up(setup, op); },
+          .summary = summary,
+          .size = "16M",
+          .files = std::move(files),
+          .options = std::move(options),
+          .check_output = io::check_array_output};
 }
 
-}  // namespace
+Option factor() { return {"constant", "C", "3", "The factor C"}; }
 
-Workload copy_workload() { return array_workload(Operation::copy, "copy", "A copy of an array"); }
+}  // namespace bandwidth
+
+Workload copy_workload() {
+  return bandwidth::workload(bandwidth::copy, "copy", "A copy of an array", {"A"});
+}
 
 Workload scale_workload() {
-  return array_workload(Operation::scale, "scale", "An array times a constant: C * A");
-}
-
-Workload triad_workload() {
-  return array_workload(Operation::triad, "triad", "The classic test of bandwidth: A + C * B");
-}
-
-Workload dot_workload() {
-  return array_workload(Operation::dot, "dot", "The dot product of two arrays");
+  return bandwidth::workload(bandwidth::scale, "scale", "An array times a constant: C * A", {"A"},
+                             {bandwidth::factor()});
 }
 
 Workload add_workload() {
-  Workload workload =
-      array_workload(Operation::add, "add", "The sum of two arrays, or of one and a constant");
-  workload.files = "A [B]";
-  workload.options = {{"constant", "C", "", "Adds C to each element of A, in place of B"}};
-  workload.load = [](const Request& request, io::Warnings& warnings) {
-    if (!request.options.has("constant")) return load_arrays(Operation::add, request, warnings);
-    if (request.files.size() > 1) throw UsageError("give a second file or --constant, not both");
-    return load_arrays(Operation::add_constant, request, warnings);
-  };
-  return workload;
+  return bandwidth::workload(bandwidth::add, "add",
+                             "The sum of two arrays, or of one and a constant", {"A", "[B]"},
+                             {{"constant", "C", "", "Adds C to each element of A, in place of B"}});
 }
 
-}  // namespace crosslane::workloads::bandwidth
+Workload triad_workload() {
+  return bandwidth::workload(bandwidth::triad, "triad", "The classic test of bandwidth: A + C * B",
+                             {"A", "B"}, {bandwidth::factor()});
+}
+
+Workload dot_workload() {
+  return bandwidth::workload(bandwidth::dot, "dot", "The dot product of two arrays", {"A", "B"});
+}
+
+}  // namespace crosslane::workloads

@@ -1,16 +1,37 @@
 #pragma once
 
-#include <memory>
-
-#include "workloads/arrays/bandwidth/data.hpp"
-#include "workloads/framework/run.hpp"
+#include <crosslane/crosslane.hpp>
 
 namespace crosslane::workloads::bandwidth {
 
 template <class T>
-[[nodiscard]] std::unique_ptr<Run> start_run(const Device& device, const Data<T>& data);
+void copy_item(Out<T> out, In<T> a) {
+  const auto i = item();
+  out[i] = a[i];
+}
 
-[[nodiscard]] std::unique_ptr<Run> start_copy(const Device& device, std::span<std::uint64_t> to,
-                                              std::span<const std::uint64_t> from);
+template <class T>
+void scale_item(Out<T> out, In<T> a, Value<T> constant) {
+  const auto i = item();
+  out[i] = constant * a[i];
+}
+
+template <class T>
+void add_item(Out<T> out, In<T> a, In<T> b) {
+  const auto i = item();
+  out[i] = a[i] + b[i];
+}
+
+template <class T>
+void add_constant_item(Out<T> out, In<T> a, Value<T> constant) {
+  const auto i = item();
+  out[i] = a[i] + constant;
+}
+
+template <class T>
+void triad_item(Out<T> out, In<T> a, In<T> b, Value<T> constant) {
+  const auto i = item();
+  out[i] = a[i] + constant * b[i];
+}
 
 }  // namespace crosslane::workloads::bandwidth

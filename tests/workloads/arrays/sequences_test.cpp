@@ -4,9 +4,7 @@
 #include <cmath>
 
 #include "tests/workloads/solved/job.hpp"
-#include "workloads/arrays/reduce/data.hpp"
-#include "workloads/arrays/scan/data.hpp"
-#include "workloads/arrays/sort/data.hpp"
+#include "workloads/arrays/data.hpp"
 
 namespace crosslane::workloads::sequences {
 namespace {

@@ -103,7 +103,7 @@ TEST_CASE_FIXTURE(io::Scratch, "operands that do not fit are refused") {
   CHECK(refused("add", {wide, tall}) == doctest::Contains("wide is 2x3 and "));
   CHECK(refused("add", {wide}) == doctest::Contains("a second file or --constant"));
   CHECK(refused("add", {wide, wide}, {{"constant", "1"}}) == doctest::Contains("not both"));
-  CHECK(refused("dot", {wide}) == doctest::Contains("a second file"));
+  CHECK(refused("dot", {wide}) == doctest::Contains("the file for B is missing"));
   CHECK(refused("scale", {}, {{"constant", "1e300"}}) == doctest::Contains("--precision f64"));
 }
 

@@ -1,15 +1,36 @@
-#include "workloads/arrays/sort/reference.hpp"
+#include <crosslane/algorithms/sort.hpp>
 
-#include <algorithm>
 #include <atomic>
 #include <cstring>
 #include <numeric>
 
-#include <crosslane/compare/parallel.hpp>
-#include <crosslane/compare/random.hpp>
+#include "workloads/arrays/data.hpp"
+#include "workloads/arrays/elements.hpp"
+#include "workloads/catalogue.hpp"
 
-namespace crosslane::workloads::sort {
-namespace {
+namespace crosslane::workloads {
+namespace sort {
+
+void count_up_item(Out<std::uint64_t> indices) { indices[item()] = cast<std::uint64_t>(item()); }
+
+template <class T>
+Step sorting(const Data<T>& data, BitRange bits) {
+  if (!data.wants_indices) {
+    return [=](const Buffers& on) {
+      return [bits, sorter = Sort<T>(on.device()), queue = on.device().queue(), x = on[data.x],
+              sorted = on[data.sorted]]() mutable { sorter.enqueue(queue, sorted, x, bits); };
+    };
+  }
+  return [=](const Buffers& on) {
+    const Device& device = on.device();
+    const Kernel count_up{"count_up", count_up_item};
+    const Buffer<T> x = on[data.x], sorted = device.buffer<T>(x.size());
+    return [=, sorter = Sort<T, std::uint64_t>(device), indices = on[data.indices]]() mutable {
+      device.launch(count_up, indices.size(), indices);
+      sorter.enqueue(device.queue(), sorted, indices, x, indices, bits);
+    };
+  };
+}
 
 constexpr std::size_t checked_piece = std::size_t{1} << 18;
 
@@ -74,8 +95,6 @@ bool indices_are_right(const Data<T>& data) {
   return holds_for_all(data.x.size(), in_range) && holds_for_all(data.x.size(), rises);
 }
 
-}  // namespace
-
 template <class T>
 void sort_serially(const Data<T>& data, Progress& progress) {
   const double expected = data.x.size() * std::log2(data.x.size() + 1.0);
@@ -96,16 +115,46 @@ void sort_serially(const Data<T>& data, Progress& progress) {
 }
 
 template <class T>
-Verdict check_order(const Data<T>& data) {
-  const bool right = data.wants_indices ? indices_are_right(data) : keys_are_right(data);
-  return {.error = right ? 0.0 : 1.0};
+void set_up(Setup& setup, io::Array& file, const Elements& given) {
+  warn_of_pooling(file, setup.warnings());
+  const Elements elements = given.ordered();
+  Data<T> data{.wants_indices = setup.has("indices")};
+  const Array x =
+      elements.take<T>(setup, "X", file, sizeof(T) + (data.wants_indices ? 8 : sizeof(T)));
+  data.x = x;
+  if (data.wants_indices) {
+    data.indices = setup.output<std::uint64_t>("indices", x.size());
+  } else {
+    const Array sorted = setup.output<T>("sorted", x.size());
+    data.sorted = sorted;
+    setup.write([=](const std::string& path, Warnings&) {
+      elements.write(path, sorted, {data.sorted.size()});
+    });
+  }
+  setup.cost({.amount = x.size() / 1e9, .unit = "G keys/s"});
+  setup.field("elements", x.size());
+
+  setup.plain_data(data);
+  setup.step(sorting(data, {0, Real<T> ? 8 * int{sizeof(T)} : elements.bits}));
+  setup.reference([=](Progress& progress) { sort_serially(data, progress); });
+  // A serial sort would take too long for a check.
+  setup.check([=] {
+    const bool is_right = data.wants_indices ? indices_are_right(data) : keys_are_right(data);
+    return Verdict{.error = is_right ? 0.0 : 1.0};
+  });
 }
 
-template void sort_serially(const Data<float>&, Progress&);
-template void sort_serially(const Data<double>&, Progress&);
-template void sort_serially(const Data<std::uint64_t>&, Progress&);
-template Verdict check_order(const Data<std::uint64_t>&);
-template Verdict check_order(const Data<float>&);
-template Verdict check_order(const Data<double>&);
+}  // namespace sort
 
-}  // namespace crosslane::workloads::sort
+Workload sort_workload() {
+  return {.name = "sort",
+          .setup = by_elements("X", sort::set_up<float>, sort::set_up<double>, sort::set_up<Word>),
+          .summary = "A stable sort into ascending order",
+          .files = {"X"},
+          .options = {{"indices", "", "",
+                       "Gives where each sorted element came from, counting from 0"}},
+          .check_output = io::check_array_output,
+          .by_default = false};
+}
+
+}  // namespace crosslane::workloads

@@ -2,7 +2,7 @@
 #include <random>
 
 #include "tests/workloads/solved/job.hpp"
-#include "workloads/arrays/histogram/data.hpp"
+#include "workloads/arrays/data.hpp"
 #include "workloads/catalogue.hpp"
 #include "workloads/io/images/image.hpp"
 

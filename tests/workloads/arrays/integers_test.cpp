@@ -98,7 +98,7 @@ TEST_CASE_FIXTURE(IntegerBench, "a sum widens, or says that it overflows") {
 
   for (const char* workload : {"reduce", "scan", "dot"}) {
     const auto warning = [&](const char* terms) {
-      const std::size_t files = find_workload(workload).most_files;
+      const std::size_t files = find_workload(workload).files.size();
       solve({workload, std::vector(files, file(terms))}, device);
       return take_warnings();
     };

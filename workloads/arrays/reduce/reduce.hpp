@@ -1,9 +1,0 @@
-#pragma once
-
-#include "workloads/framework/problem.hpp"
-
-namespace crosslane::workloads::reduce {
-
-Workload reduce_workload();
-
-}  // namespace crosslane::workloads::reduce

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "workloads/framework/problem.hpp"
-
-namespace crosslane::workloads::scan {
-
-Workload scan_workload();
-
-}  // namespace crosslane::workloads::scan

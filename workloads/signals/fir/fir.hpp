@@ -1,9 +1,0 @@
-#pragma once
-
-#include "workloads/framework/problem.hpp"
-
-namespace crosslane::workloads::fir {
-
-Workload fir_workload();
-
-}  // namespace crosslane::workloads::fir
