@@ -4,7 +4,7 @@
 #include "compare/survey/matrix_add/kernel.hpp"
 #include "compare/survey/matrix_add/library.hpp"
 #include "compare/survey/matrix_add/streams.hpp"
-#include "workloads/arrays/bandwidth/data.hpp"
+#include "workloads/arrays/data.hpp"
 
 namespace crosslane::workloads::survey {
 namespace matrix_add_versions {

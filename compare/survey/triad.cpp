@@ -4,7 +4,7 @@
 #include "compare/survey/triad/kernel.hpp"
 #include "compare/survey/triad/library.hpp"
 #include "compare/survey/triad/streams.hpp"
-#include "workloads/arrays/bandwidth/data.hpp"
+#include "workloads/arrays/data.hpp"
 
 namespace crosslane::workloads::survey {
 namespace triad_versions {
