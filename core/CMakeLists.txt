@@ -38,15 +38,19 @@ add_library(crosslane SHARED
   compiler/passes/rewriter.cpp
   compiler/passes/widening_factor.cpp
   compiler/trace/control.cpp
+  compiler/trace/embedding.cpp
   compiler/trace/groups.cpp
   compiler/trace/host_state.cpp
+  compiler/trace/lines.cpp
   compiler/trace/memory.cpp
   compiler/trace/messages.cpp
+  compiler/trace/outline.cpp
   compiler/trace/recorder.cpp
   compiler/trace/trace.cpp
   compiler/trace/transcript.cpp
   compiler/trace/tunables.cpp
   compiler/trace/values.cpp
+  runtime/arguments.cpp
   runtime/bounds_probes.cpp
   runtime/device.cpp
   runtime/disk_cache.cpp

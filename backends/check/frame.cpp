@@ -94,14 +94,16 @@ std::string Frame::name_item(std::uint64_t serial) const {
                         : fmt::format("item ({}, {}, {})", x + item, y, z);
 }
 
-std::string Frame::name_element(const ir::Statement& access, ir::Bits index) const {
+std::string Frame::name_memory(const ir::Statement& access) const {
   const ir::Memory& memory = function.memories[access.target];
   constexpr std::array spaces{"", "a shared array", "a private array", "a table"};
+  return memory.space == ir::Space::global ? fmt::format("buffer argument {}", memory.argument + 1)
+                                           : spaces[static_cast<std::size_t>(memory.space)];
+}
+
+std::string Frame::name_element(const ir::Statement& access, ir::Bits index) const {
   return fmt::format("{} number {} of {}", ir::name_of(function.accessed_type(access)),
-                     static_cast<std::int64_t>(index),
-                     memory.space == ir::Space::global
-                         ? fmt::format("buffer argument {}", memory.argument + 1)
-                         : spaces[static_cast<std::size_t>(memory.space)]);
+                     static_cast<std::int64_t>(index), name_memory(access));
 }
 
 std::string_view verb_for(const ir::Statement& access) {
@@ -110,7 +112,7 @@ std::string_view verb_for(const ir::Statement& access) {
 }
 
 void report(ir::Location where, std::string_view finding) {
-  throw FindingError(fmt::format("{}: {}", ir::to_string(where), finding));
+  throw FindingError(ir::explain(where, finding));
 }
 
 }  // namespace crosslane::check

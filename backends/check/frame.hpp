@@ -67,6 +67,9 @@ class Frame {
   /// Such as "item 3 of group (1, 0, 0)".
   [[nodiscard]] std::string name_item(std::uint64_t serial) const;
 
+  /// Such as "buffer argument 2".
+  [[nodiscard]] std::string name_memory(const ir::Statement& access) const;
+
   /// Such as "f32 number 7 of buffer argument 2".
   [[nodiscard]] std::string name_element(const ir::Statement& access, ir::Bits index) const;
 

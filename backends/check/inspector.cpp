@@ -4,7 +4,7 @@
 #include "backends/check/suspects.hpp"
 #include "backends/check/tracked_memory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -52,8 +52,6 @@ class Inspector final : public Observer {
     std::vector<Mark> array_marks;
     /// From one item's marks to the next's.
     std::size_t item_stride = 0;
-    /// Null unless the memory is a view with gaps.
-    const backend::BufferArgument* gapped = nullptr;
     std::optional<RaceFinder> races;
   };
 
@@ -64,7 +62,6 @@ class Inspector final : public Observer {
     if (memory.space == ir::Space::global) {
       const backend::BufferArgument& buffer = frame_.dispatch.buffers[memory.argument];
       watched.marks = marks_at(buffer.memory, buffer.offset);
-      if (buffer.has_gaps()) watched.gapped = &buffer;
     } else {
       if (memory.space == ir::Space::per_item) watched.item_stride = memory.bytes;
       watched.array_marks.resize(memory.bytes + watched.item_stride * (frame_.size - 1));
@@ -90,11 +87,11 @@ class Inspector final : public Observer {
     const std::size_t count = frame_.bytes(access.target, 0).size() / size;
     bool in_bounds = true;
     frame_.in_turns(items, [&](std::size_t item) {
+      if (access.axes > 1) require_within_axes(access, item);
       const ir::Bits index = frame_.index(access, item);
       in_bounds = in_bounds && index < count;
       if (!in_bounds) return;  // The interpreter reports it.
       const std::size_t offset = index * size;
-      if (memory.gapped != nullptr && memory.gapped->is_gap(offset)) report_gap(access, item);
       const std::span element = frame_.bytes(access.target, item).subspan(offset, size);
       const Time time = ordering_.now();
       if (access.kind == ir::Kind::atomic) ordering_.atomic(access, item, element.data());
@@ -129,10 +126,29 @@ class Inspector final : public Observer {
     if (*marks != written) std::fill_n(marks, element.size(), written);
   }
 
-  [[noreturn]] void report_gap(const ir::Statement& access, std::size_t item) const {
-    report(access.where, fmt::format("out of bounds: {} {} {}, which lies between the view's rows",
-                                     frame_.name_item(frame_.serial(item)), verb_for(access),
-                                     frame_.name_element(access, frame_.index(access, item))));
+  void require_within_axes(const ir::Statement& access, std::size_t item) const {
+    const ir::Memory& memory = frame_.function.memories[access.target];
+    for (std::size_t axis = 0; axis < access.axes; ++axis) {
+      if (frame_.value(access.operands[axis], item) >= frame_.amount(memory.axes[axis].extent))
+        report_beyond(axis, access, item);
+    }
+  }
+
+  [[noreturn]] void report_beyond(std::size_t axis, const ir::Statement& access,
+                                  std::size_t item) const {
+    constexpr std::array<std::string_view, ir::most_axes> index_names{
+        "x", "y", "z", "index 4", "index 5", "index 6"};
+    constexpr std::array<std::string_view, ir::most_axes> extent_names{
+        "width", "height", "depth", "extent", "extent", "extent"};
+    std::vector<std::int64_t> indices;
+    for (const ir::Id index : access.address().first(access.axes))
+      indices.push_back(static_cast<std::int64_t>(frame_.value(index, item)));
+    const ir::Amount& extent = frame_.function.memories[access.target].axes[axis].extent;
+    report(access.where,
+           fmt::format("out of bounds: {} {} element ({}) of {}: {} is {}, and the {} is {}",
+                       frame_.name_item(frame_.serial(item)), verb_for(access),
+                       fmt::join(indices, ", "), frame_.name_memory(access), index_names[axis],
+                       indices[axis], extent_names[axis], frame_.amount(extent)));
   }
 
   const Frame& frame_;

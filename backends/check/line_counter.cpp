@@ -120,7 +120,8 @@ void LineCounter::collect_words(std::span<const Access> accesses, Subgroup items
 std::span<LineCounter::Bundle> LineCounter::bundle_up(Stretch& stretch, Subgroup items) {
   const auto place_of = [&](const Access& access) {
     const std::uint64_t first = address(access, items.front());
-    return std::tuple(access.statement->where.line(), address(access, items.back()) - first, first);
+    return std::tuple(access.statement->where.blamed().line(),
+                      address(access, items.back()) - first, first);
   };
   if (!std::ranges::is_sorted(stretch, {}, place_of)) std::ranges::sort(stretch, {}, place_of);
   if (bundles_.size() < stretch.size()) bundles_.resize(stretch.size());
@@ -185,8 +186,8 @@ void LineCounter::parted(const ir::Statement& statement, const Items& some, cons
 void LineCounter::add_to(Ledger& ledger) const {
   for (auto [statement, counts] : counts_) {
     counts.kernel = frame_.function.name;
-    counts.file = statement->where.file();
-    counts.line = static_cast<int>(statement->where.line());
+    counts.file = statement->where.blamed().file();
+    counts.line = static_cast<int>(statement->where.blamed().line());
     ledger.add(counts);
   }
 }

@@ -123,7 +123,8 @@ CellLists<T, D>::~CellLists() = default;
 
 template <Real T, int D>
 void CellLists<T, D>::build(const Queue& queue, const View<Point>& positions, const Point& low,
-                            const Point& high, T cell_size) {
+                            const Point& high, T cell_size, Location where) {
+  const builder::CalledFrom call(where);
   Builder& own = *builder_;
   const std::int64_t count = positions.size();
   if (count > std::numeric_limits<std::int32_t>::max()) {
@@ -149,7 +150,8 @@ void for_each_neighbour(const Value<CellGrid<T, D>>& grid, const In<std::uint32_
                         const In<CellEntry<T, D>>& entries,
                         const std::type_identity_t<Value<Vec<T, D>>>& point,
                         const std::type_identity_t<Value<T>>& radius,
-                        const detail::NeighbourVisit<T, D>& visit) {
+                        const detail::NeighbourVisit<T, D>& visit, Location where) {
+  const builder::CalledFrom call(where);
   // A little farther than any particle that rounding could bring within the radius.
   const Value<T> reach = max(radius, 0) * (1 + 8 * std::numeric_limits<T>::epsilon());
   const std::array<Value<int>, 3> first = cell_place<T, D>(grid, point - reach);
@@ -181,15 +183,19 @@ template class CellLists<double, 2>;
 template class CellLists<double, 3>;
 template void for_each_neighbour(const Value<CellGrid<float, 2>>&, const In<std::uint32_t>&,
                                  const In<CellEntry<float, 2>>&, const Value<Vec<float, 2>>&,
-                                 const Value<float>&, const detail::NeighbourVisit<float, 2>&);
+                                 const Value<float>&, const detail::NeighbourVisit<float, 2>&,
+                                 Location);
 template void for_each_neighbour(const Value<CellGrid<float, 3>>&, const In<std::uint32_t>&,
                                  const In<CellEntry<float, 3>>&, const Value<Vec<float, 3>>&,
-                                 const Value<float>&, const detail::NeighbourVisit<float, 3>&);
+                                 const Value<float>&, const detail::NeighbourVisit<float, 3>&,
+                                 Location);
 template void for_each_neighbour(const Value<CellGrid<double, 2>>&, const In<std::uint32_t>&,
                                  const In<CellEntry<double, 2>>&, const Value<Vec<double, 2>>&,
-                                 const Value<double>&, const detail::NeighbourVisit<double, 2>&);
+                                 const Value<double>&, const detail::NeighbourVisit<double, 2>&,
+                                 Location);
 template void for_each_neighbour(const Value<CellGrid<double, 3>>&, const In<std::uint32_t>&,
                                  const In<CellEntry<double, 3>>&, const Value<Vec<double, 3>>&,
-                                 const Value<double>&, const detail::NeighbourVisit<double, 3>&);
+                                 const Value<double>&, const detail::NeighbourVisit<double, 3>&,
+                                 Location);
 
 }  // namespace crosslane

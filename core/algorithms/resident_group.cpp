@@ -9,6 +9,7 @@ namespace {
 constexpr int shares_of_a_unit = 24;
 
 Group resident_group(Location where) {
+  const builder::CalledFrom call(where);
   const Traits& device = traits();
   const int size = positive_tunable("group_size", device.vector_bytes > 0
                                                       ? streaming_group_size<float>(1)
@@ -30,6 +31,7 @@ std::int64_t ResidentGroup::extent(const Traits& device, std::int64_t count) {
 void ResidentGroup::for_each_batch(const Index& count, int run,
                                    const std::function<void(const Batch&)>& visit,
                                    Location where) const {
+  const builder::CalledFrom call(where);
   const Group& group = *this;
   const bool threads = traits().vector_bytes == 0;
   run = positive_tunable("run", threads ? run : 1, 64, where);

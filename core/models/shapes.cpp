@@ -1,8 +1,5 @@
 #include "core/models/shapes.hpp"
 
-#include "core/compiler/ir/kernel_error.hpp"
-#include "core/compiler/ir/type.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -14,19 +11,16 @@ std::string describe(const Shape& shape) {
   return shape[1] != 1 ? fmt::format("{}x{}", shape[0], shape[1]) : std::to_string(shape[0]);
 }
 
-void reject(Location where, const std::string& reason) {
-  throw UsageError(where.line() == 0 ? reason : ir::to_string(where) + ": " + reason);
-}
-
 Shape checked_shape(Extent extent, Location where) {
   const Shape shape{extent.x, extent.y, extent.z};
-  ir::Int128 positions = 1;
+  std::int64_t room = std::int64_t{1} << 56;
   for (const std::int64_t length : shape) {
     if (length < 0)
-      reject(where, fmt::format("the shape {} has a negative length", describe(shape)));
-    positions *= std::max<std::int64_t>(length, 1);
-    if (positions > std::int64_t{1} << 56) {
-      reject(where, fmt::format("the shape {} has more than 2^56 elements", describe(shape)));
+      builder::refuse(where, fmt::format("the shape {} has a negative length", describe(shape)));
+    room /= std::max<std::int64_t>(length, 1);
+    if (room == 0) {
+      builder::refuse(where,
+                      fmt::format("the shape {} has more than 2^56 elements", describe(shape)));
     }
   }
   return shape;
@@ -51,7 +45,7 @@ detail::RawView block_of(const detail::RawView& view, Offset origin, Extent size
   try {
     return view.block({origin.x, origin.y, origin.z}, size);
   } catch (const UsageError& error) {
-    reject(where, error.what());
+    builder::refuse(where, error.what());
   }
 }
 
@@ -79,20 +73,15 @@ Squeezed squeeze(const detail::RawView& view, bool keeps_x) {
   return result;
 }
 
-detail::BufferHandles declare_buffer(const detail::BufferForm& form) {
-  return detail::buffer_argument(form.access, form.dimensions, form.element_bytes);
+builder::Memory declare_buffer(const detail::BufferForm& form) {
+  return builder::buffer_parameter(form.access, form.dimensions, form.element_bytes);
 }
 
-detail::Handle element_index(const detail::BufferHandles& buffer,
-                             std::span<const detail::Handle> coordinates) {
-  using detail::Op;
-  constexpr detail::Type type = detail::Type::i64;
-  detail::Handle index = detail::constant(type, detail::literal(0), {});
-  for (std::size_t d = coordinates.size() - 1; d > 0; --d) {
-    const auto start = apply(Op::multiply, type, {coordinates[d], buffer.pitches[d - 1]}, {});
-    index = apply(Op::add, type, {index, start}, {});
-  }
-  return apply(Op::add, type, {index, coordinates[0]}, {});
+builder::Place place_in(builder::Memory buffer, std::span<const builder::Value> coordinates,
+                        std::size_t offset) {
+  for (std::size_t d = coordinates.size() - 1; d > 0; --d)
+    buffer = builder::slice(buffer, coordinates[d]);
+  return {buffer, coordinates[0], offset};
 }
 
 }  // namespace crosslane::models
@@ -110,7 +99,7 @@ RawView with_dimensions(const RawView& shaped, int dimensions, Location where) {
   }
   const bool is_line = std::ranges::count(shape, 1) >= 2;
   if (dimensions == 1 && is_line && models::is_packed(shaped)) return models::as_row(shaped);
-  models::reject(
+  builder::refuse(
       where,
       fmt::format("the shape {} has more than {} dimension{}{}", models::describe(shape),
                   dimensions, dimensions == 1 ? "" : "s",

@@ -3,7 +3,7 @@
 // Views of any rank. Streams and arrays keep theirs with three extents and two pitches.
 
 #include <crosslane/models/axis.hpp>
-#include <crosslane/models/detail/untyped.hpp>
+#include <crosslane/models/detail/stream_calls.hpp>
 
 #include <string>
 
@@ -16,9 +16,6 @@ inline std::int64_t size_of(const Shape& shape) { return shape[0] * shape[1] * s
 
 /// Such as "640x480".
 std::string describe(const Shape& shape);
-
-/// Throws `UsageError`, with the line if that is known.
-[[noreturn]] void reject(Location where, const std::string& reason);
 
 /// Refuses a length below zero, and more elements than can be counted.
 Shape checked_shape(Extent extent, Location where);
@@ -54,11 +51,11 @@ struct Squeezed {
 /// Leaves out the axes of length 1, except that x stays if `keeps_x`.
 Squeezed squeeze(const detail::RawView& view, bool keeps_x);
 
-/// While tracing: declares a buffer argument.
-detail::BufferHandles declare_buffer(const detail::BufferForm& form);
+/// While tracing: declares a buffer parameter.
+builder::Memory declare_buffer(const detail::BufferForm& form);
 
-/// While tracing: the index of an element, from one coordinate for each dimension of its buffer.
-detail::Handle element_index(const detail::BufferHandles& buffer,
-                             std::span<const detail::Handle> coordinates);
+/// While tracing: a field of an element, from one coordinate for each dimension of its buffer.
+builder::Place place_in(builder::Memory buffer, std::span<const builder::Value> coordinates,
+                        std::size_t offset);
 
 }  // namespace crosslane::models

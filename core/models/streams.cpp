@@ -1,5 +1,3 @@
-#include "core/compiler/ir/evaluate.hpp"
-#include "core/compiler/ir/function.hpp"
 #include "core/models/fusion/kernels.hpp"
 #include "core/runtime/views.hpp"
 
@@ -33,13 +31,14 @@ class StreamCall {
     }
   }
 
-  void launch(const detail::RawStreamKernel& kernel) const {
-    workspace_->device().launch(kernel, {extent_of(shape_), where_}, form_, bound_);
+  void launch(const builder::Kernel& kernel) {
+    bound_.fixed.assign(reinterpret_cast<const char*>(&form_), sizeof(form_));
+    builder::launch(workspace_->device().queue(), kernel, {extent_of(shape_), where_}, bound_);
   }
 
  private:
   [[noreturn]] void fail(const std::string& reason) const {
-    reject(where_, fmt::format("stream kernel \"{}\": {}", name_, reason));
+    builder::refuse(where_, fmt::format("stream kernel \"{}\": {}", name_, reason));
   }
 
   void find_device() {
@@ -100,7 +99,7 @@ class StreamCall {
     const StreamArgument& argument = arguments_[k];
     Squeezed squeezed = squeezed_argument(k, argument.stream->view);
     for (std::size_t buffer = 0; buffer < writers_.size(); ++buffer) {
-      if (!overlap(squeezed.view, bound_.views[buffer])) continue;
+      if (!overlap(squeezed.view, bound_.buffers[buffer])) continue;
       const std::size_t writer = writers_[buffer];
       if (argument.access != Access::read) {
         fail(fmt::format("arguments {} and {} overlap, and it writes both", writer + 1, k + 1));
@@ -118,9 +117,9 @@ class StreamCall {
       squeezed = squeezed_argument(k, copy.view());
       break;
     }
-    form_.parameters[k] = {static_cast<std::int8_t>(bound_.views.size()), squeezed.axes};
-    form_.buffers[bound_.views.size()] = squeezed.form(argument.access);
-    bound_.views.push_back(std::move(squeezed.view));
+    form_.parameters[k] = {static_cast<std::int8_t>(bound_.buffers.size()), squeezed.axes};
+    form_.buffers[bound_.buffers.size()] = squeezed.form(argument.access);
+    bound_.buffers.push_back(std::move(squeezed.view));
     if (argument.access != Access::read) writers_.push_back(k);
   }
 
@@ -132,7 +131,7 @@ class StreamCall {
   /// Before `bound_`, whose views must be gone when these are given back.
   std::vector<Lease> copies_;
   detail::StreamForm form_;
-  detail::UntypedArguments bound_;
+  builder::Arguments bound_;
   /// The argument behind each of the first buffers.
   std::vector<std::size_t> writers_;
 };
@@ -151,10 +150,11 @@ namespace crosslane::detail {
 RawStream new_stream(const Device& device, Extent shape, std::size_t element_bytes,
                      Location where) {
   constexpr std::int64_t short_row = 16;
+  constexpr std::size_t wide_access = 16;
   models::Shape padded = models::checked_shape(shape, where);
   // Rows that start at multiples of 16 bytes allow wide accesses.
   if (shape.x > short_row && shape.y * shape.z > 1) {
-    while (padded[0] * element_bytes % ir::widest_access != 0) ++padded[0];
+    while (padded[0] * element_bytes % wide_access != 0) ++padded[0];
   }
   std::shared_ptr<Workspace> workspace = Workspace::of(device);
   RawView view = workspace->allocate(padded, element_bytes);
@@ -174,44 +174,44 @@ RawStream block_of_stream(const RawStream& stream, Offset origin, Extent size, L
 void write_stream(const RawStream& stream, std::span<const std::byte> host, Location where) {
   const auto count = static_cast<std::int64_t>(host.size() / stream.view.element_bytes);
   if (count != stream.view.size()) {
-    models::reject(where,
-                   fmt::format("a stream of the shape {} has {} elements, and the host {}",
-                               models::describe(stream.view.extents), stream.view.size(), count));
+    builder::refuse(where,
+                    fmt::format("a stream of the shape {} has {} elements, and the host {}",
+                                models::describe(stream.view.extents), stream.view.size(), count));
   }
   stream.view.write(host);
 }
 
-void launch_on_streams(const RawStreamKernel& kernel, std::span<const StreamArgument> arguments,
+void launch_on_streams(const builder::Kernel& kernel, std::span<const StreamArgument> arguments,
                        Location where) {
   models::StreamCall(kernel.name(), arguments, where).launch(kernel);
 }
 
-TracedStreams::TracedStreams(const StreamForm& form) : form_(form) {
-  for (const BufferForm& buffer : form.buffers) {
+TracedStreams::TracedStreams(std::string_view fixed) {
+  static_assert(std::has_unique_object_representations_v<StreamForm>);
+  std::memcpy(&form_, fixed.data(), sizeof(form_));
+  for (const BufferForm& buffer : form_.buffers) {
     if (buffer.dimensions > 0) buffers_.push_back(models::declare_buffer(buffer));
   }
 }
 
-Place TracedStreams::place(std::size_t parameter, std::size_t offset) const {
+builder::Place TracedStreams::place(std::size_t parameter, std::size_t offset) const {
   const StreamForm::Binding& binding = form_.parameters[parameter];
   const BufferForm& form = form_.buffers[static_cast<std::uint8_t>(binding.buffer)];
-  std::vector<Handle> coordinates;
+  std::vector<builder::Value> coordinates;
   coordinates.reserve(form.dimensions);
   for (const std::int8_t axis : std::span(binding.axes).first(form.dimensions)) {
-    coordinates.push_back((axis < 0 ? Index(0, Location{}) : item(axis, {})).handle());
+    coordinates.push_back((axis < 0 ? Index(0) : item(axis)).handle());
   }
-  return {buffer(parameter).memory, models::element_index(buffer(parameter), coordinates),
-          form.element_bytes, offset};
+  return models::place_in(buffer(parameter), coordinates, offset);
 }
 
 class StreamReducer {
  public:
-  StreamReducer(std::string name, std::vector<ReducedField> fields, CombineScalars combine,
-                Location where)
-      : fields_(std::move(fields)), fold_{std::move(name), std::move(combine), &shelf_, where} {}
+  StreamReducer(std::string name, std::vector<ReducedField> fields, CombineScalars combine)
+      : fields_(std::move(fields)), fold_{std::move(name), std::move(combine), &shelf_} {}
 
   [[noreturn]] void fail(Location where, const std::string& reason) const {
-    models::reject(where, fmt::format("stream reduction \"{}\": {}", fold_.name, reason));
+    builder::refuse(where, fmt::format("stream reduction \"{}\": {}", fold_.name, reason));
   }
 
   [[nodiscard]] const std::shared_ptr<Workspace>& workspace_of(const RawStream& stream,
@@ -239,12 +239,10 @@ class StreamReducer {
     }
     const models::Squeezed squeezed = models::squeeze(view, as_one_row);
     const models::StepId buffer = job.add_buffer(squeezed, Access::read);
-    for (const auto& [type, offset, identity] : fields_) {
-      const Step load = job.load_from(buffer, squeezed, position, type, offset);
+    for (const auto& [offset, identity] : fields_) {
+      const Step load = job.load_from(buffer, squeezed, position, identity.type, offset);
       job.plan.outcomes.push_back(
-          {.value = job.plan.add(load),
-           .place = load,
-           .identity = ir::evaluate(Op::convert, type, identity.type, {identity.bits, 0, 0})});
+          {.value = job.plan.add(load), .place = load, .identity = identity.bits});
     }
     models::Fold fold = fold_;
     fold.where = where;
@@ -259,9 +257,8 @@ class StreamReducer {
 
 std::shared_ptr<StreamReducer> new_stream_reducer(std::string name,
                                                   std::vector<ReducedField> fields,
-                                                  CombineScalars combine, Location where) {
-  return std::make_shared<StreamReducer>(std::move(name), std::move(fields), std::move(combine),
-                                         where);
+                                                  CombineScalars combine) {
+  return std::make_shared<StreamReducer>(std::move(name), std::move(fields), std::move(combine));
 }
 
 RawStream reduce_stream(StreamReducer& reducer, const RawStream& stream, std::optional<Axis> axis,

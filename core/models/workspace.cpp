@@ -36,10 +36,10 @@ RawView Workspace::allocate(const models::Shape& shape, std::size_t element_byte
     return view;
   }
   try {
-    view.storage = allocate_view(state_of(device_), view.size(), element_bytes).storage;
+    view.storage = builder::allocate(device_, view.size(), element_bytes).storage;
   } catch (const OutOfMemoryError&) {
     spare_.clear();
-    view.storage = allocate_view(state_of(device_), view.size(), element_bytes).storage;
+    view.storage = builder::allocate(device_, view.size(), element_bytes).storage;
   }
   return view;
 }

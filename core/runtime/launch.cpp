@@ -1,6 +1,7 @@
 // Checks a launch's arguments, picks the kernel's variant and dispatches it.
 
 #include "core/compiler/ir/kernel_error.hpp"
+#include "core/runtime/arguments.hpp"
 #include "core/runtime/state.hpp"
 
 #include <fmt/core.h>
@@ -51,6 +52,8 @@ class Launch {
         arguments_(arguments) {}
 
   void run() {
+    if (arguments_.unchecked != nullptr)
+      runtime::require_suitable(*arguments_.unchecked, kernel_.traced, size_.where);
     const Triple extent = checked_extent();
     check_buffers();
     if (std::ranges::min(extent) == 0) return;
@@ -176,7 +179,8 @@ class Launch {
       if (function_.scalars[slot].role == ir::Role::user) scalars_[slot] = *given++;
     }
     for (std::size_t i = 0; i < arguments_.views.size(); ++i) {
-      const auto [dimensions, first_slot] = kernel_.traced.buffers[i];
+      const int dimensions = kernel_.traced.buffers[i].dimensions;
+      const std::size_t first_slot = kernel_.traced.buffers[i].first_slot;
       auto* const pitches =
           std::copy_n(arguments_.views[i]->extents.begin(), dimensions, &scalars_[first_slot]);
       std::copy_n(arguments_.views[i]->pitches.begin(), dimensions - 1, pitches);

@@ -25,7 +25,7 @@ class SharedDefinition final : public detail::KernelDefinition {
         choose_(std::move(choose)) {}
 
   void trace(std::string_view /*fixed*/) const override {
-    trace::Recorder::at(where).share(choose_());
+    trace::Recorder::at(where).result().shared = choose_();
   }
 
   const detail::SharedChoice::Kernels users;

@@ -3,6 +3,7 @@ crosslane_add_test(conformance
   SOURCES
     atomic_test.cpp
     bounds_test.cpp
+    builder_test.cpp
     control_test.cpp
     debug_test.cpp
     devices_test.cpp

@@ -1,5 +1,5 @@
 crosslane_add_test(core
-  SOURCES runtime/cache_test.cpp runtime/endurance_test.cpp compiler/host_state_test.cpp compiler/kernel_error_test.cpp
+  SOURCES runtime/cache_test.cpp runtime/endurance_test.cpp compiler/builder_test.cpp compiler/host_state_test.cpp compiler/kernel_error_test.cpp
     runtime/runtime_error_test.cpp compiler/source_test.cpp
     tuning/file_test.cpp tuning/search_test.cpp tuning/tuner_test.cpp
   LIBRARIES crosslane_test_support)

@@ -42,7 +42,7 @@ set(compiler "${CMAKE_CXX_COMPILER}" "-I${root}/core/include")
 
 crosslane_check_docs(docs_links links "-DPAGES=${front_pages};${manual}")
 crosslane_check_docs(docs_names names "-DHEADERS=${headers}"
-  "-DPAGES=${reference};${root}/docs/reference/kokkos.md")
+  "-DPAGES=${reference};${root}/docs/reference/kokkos.md;${root}/docs/internals/builder.md")
 crosslane_check_docs(docs_examples examples "-DPAGES=${reference}" -DSOURCE=examples.cpp
   "-DCOMPILER=${compiler};-include;${CMAKE_CURRENT_SOURCE_DIR}/example_context.hpp")
 

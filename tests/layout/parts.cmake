@@ -16,7 +16,7 @@ part(core/runtime/ ${public} core/support/ core/compiler/)
 part(core/tuning/ ${public} core/support/ core/compiler/ core/runtime/)
 part(core/spread/ ${public} core/support/ core/runtime/)
 part(core/algorithms/ ${public} core/support/ core/runtime/views.hpp)
-part(core/models/ ${public} core/support/ core/runtime/views.hpp core/compiler/ir/ core/algorithms/)
+part(core/models/ ${public} core/support/ core/runtime/views.hpp core/algorithms/)
 
 part(backends/common/ ${public} ${below_backends} ${contract})
 foreach(backend cuda hip opencl openmp vulkan kokkos check)

@@ -5,7 +5,9 @@
 namespace crosslane {
 
 template <class T, class>
-void axpy(const Queue& queue, std::type_identity_t<T> alpha, const View<T>& x, const View<T>& y) {
+void axpy(const Queue& queue, std::type_identity_t<T> alpha, const View<T>& x, const View<T>& y,
+          Location where) {
+  const builder::CalledFrom call(where);
   static const auto& kernel =
       detail::lasting_kernel("axpy", [](InOut<T> sums, In<T> terms, Value<T> scale) {
         const Value<T> term = scale * terms[item()];
@@ -17,7 +19,7 @@ void axpy(const Queue& queue, std::type_identity_t<T> alpha, const View<T>& x, c
   queue.launch(kernel, y.size(), y, x, alpha);
 }
 
-template void axpy(const Queue&, float, const View<float>&, const View<float>&);
-template void axpy(const Queue&, double, const View<double>&, const View<double>&);
+template void axpy(const Queue&, float, const View<float>&, const View<float>&, Location);
+template void axpy(const Queue&, double, const View<double>&, const View<double>&, Location);
 
 }  // namespace crosslane

@@ -22,7 +22,8 @@ void check_gemm_shapes(Extent a, Extent b, Extent c, Transposed transposed) {
 template <class T, class>
 void gemm(const Queue& queue, std::type_identity_t<T> alpha, const View<T, 2>& a,
           const View<T, 2>& b, std::type_identity_t<T> beta, const View<T, 2>& c,
-          Transposed transposed) {
+          Transposed transposed, Location where) {
+  const builder::CalledFrom call(where);
   static const auto& kernel = detail::lasting_kernel("gemm", linear::multiply_tiles<T>);
   check_gemm_shapes(a.extent(), b.extent(), c.extent(), transposed);
   queue.launch(kernel, c.extent(), c, a, b, alpha, beta, transposed.a, transposed.b,
@@ -30,8 +31,8 @@ void gemm(const Queue& queue, std::type_identity_t<T> alpha, const View<T, 2>& a
 }
 
 template void gemm(const Queue&, float, const View<float, 2>&, const View<float, 2>&, float,
-                   const View<float, 2>&, Transposed);
+                   const View<float, 2>&, Transposed, Location);
 template void gemm(const Queue&, double, const View<double, 2>&, const View<double, 2>&, double,
-                   const View<double, 2>&, Transposed);
+                   const View<double, 2>&, Transposed, Location);
 
 }  // namespace crosslane

@@ -7,7 +7,8 @@ namespace crosslane {
 
 template <class T, class>
 void for_each_row_product(const In<T, 2>& a, const In<T>& x, const detail::RowFinish<T>& finish,
-                          const Value<bool>& wanted) {
+                          const Value<bool>& wanted, Location where) {
+  const builder::CalledFrom call(where);
   // Rows that a group does side by side share their loads of x.
   const int rows = positive_tunable("rows", traits().vector_bytes > 0 ? 4 : 1, {1, 2, 4, 8, 16});
   const int loads = detail::order_tunable("loads", traits().vector_bytes > 0 ? 4 : 2, 4);
@@ -47,7 +48,8 @@ template <class T, class>
 void for_each_row_product(const In<std::uint32_t>& row_starts,
                           const In<std::uint32_t>& column_indices, const In<T>& values,
                           const In<T>& x, const detail::RowFinish<T>& finish,
-                          const Value<bool>& wanted) {
+                          const Value<bool>& wanted, Location where) {
+  const builder::CalledFrom call(where);
   if_(wanted, [&] {
     const Index row = item();
     const Value<std::uint32_t> first = row_starts[row];
@@ -82,7 +84,8 @@ void check_gemv_shapes(std::int64_t rows, std::int64_t columns, std::int64_t x, 
 
 template <class T, class>
 void gemv(const Queue& queue, std::type_identity_t<T> alpha, const View<T, 2>& a, const View<T>& x,
-          std::type_identity_t<T> beta, const View<T>& y) {
+          std::type_identity_t<T> beta, const View<T>& y, Location where) {
+  const builder::CalledFrom call(where);
   static const auto& kernel = detail::lasting_kernel(
       "gemv", [](InOut<T> result, In<T, 2> matrix, In<T> vector, Value<T> scale, Value<T> kept) {
         for_each_row_product(matrix, vector, scale_into(result, scale, kept));
@@ -93,7 +96,8 @@ void gemv(const Queue& queue, std::type_identity_t<T> alpha, const View<T, 2>& a
 
 template <class T, class>
 void gemv(const Queue& queue, std::type_identity_t<T> alpha, const CsrView<T>& a, const View<T>& x,
-          std::type_identity_t<T> beta, const View<T>& y) {
+          std::type_identity_t<T> beta, const View<T>& y, Location where) {
+  const builder::CalledFrom call(where);
   static const auto& kernel = detail::lasting_kernel(
       "gemv_csr", [](InOut<T> result, In<std::uint32_t> starts, In<std::uint32_t> columns,
                      In<T> values, In<T> vector, Value<T> scale, Value<T> kept) {
@@ -107,22 +111,22 @@ void gemv(const Queue& queue, std::type_identity_t<T> alpha, const CsrView<T>& a
 }
 
 template void for_each_row_product(const In<float, 2>&, const In<float>&,
-                                   const detail::RowFinish<float>&, const Value<bool>&);
+                                   const detail::RowFinish<float>&, const Value<bool>&, Location);
 template void for_each_row_product(const In<double, 2>&, const In<double>&,
-                                   const detail::RowFinish<double>&, const Value<bool>&);
+                                   const detail::RowFinish<double>&, const Value<bool>&, Location);
 template void for_each_row_product(const In<std::uint32_t>&, const In<std::uint32_t>&,
                                    const In<float>&, const In<float>&,
-                                   const detail::RowFinish<float>&, const Value<bool>&);
+                                   const detail::RowFinish<float>&, const Value<bool>&, Location);
 template void for_each_row_product(const In<std::uint32_t>&, const In<std::uint32_t>&,
                                    const In<double>&, const In<double>&,
-                                   const detail::RowFinish<double>&, const Value<bool>&);
+                                   const detail::RowFinish<double>&, const Value<bool>&, Location);
 template void gemv(const Queue&, float, const View<float, 2>&, const View<float>&, float,
-                   const View<float>&);
+                   const View<float>&, Location);
 template void gemv(const Queue&, double, const View<double, 2>&, const View<double>&, double,
-                   const View<double>&);
+                   const View<double>&, Location);
 template void gemv(const Queue&, float, const CsrView<float>&, const View<float>&, float,
-                   const View<float>&);
+                   const View<float>&, Location);
 template void gemv(const Queue&, double, const CsrView<double>&, const View<double>&, double,
-                   const View<double>&);
+                   const View<double>&, Location);
 
 }  // namespace crosslane

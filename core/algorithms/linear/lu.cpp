@@ -36,7 +36,8 @@ Lu<T>::Lu(const Device& device, const View<T, 2>& a)
       pivots_(device.buffer<int>(linear::lu_panel)) {}
 
 template <Real T>
-void Lu<T>::factor(const Queue& queue) {
+void Lu<T>::factor(const Queue& queue, Location where) {
+  const builder::CalledFrom call(where);
   static const auto& weigh = detail::lasting_kernel("lu_weigh", linear::weigh_rows<T>);
   static const auto& begin = detail::lasting_kernel("lu_begin", linear::begin_lu<T>);
   queue.launch(weigh, Groups{order_}, first_weights_, a_);
@@ -46,7 +47,8 @@ void Lu<T>::factor(const Queue& queue) {
 }
 
 template <Real T>
-void Lu<T>::solve(const Queue& queue, const View<T>& x, const View<T>& b) const {
+void Lu<T>::solve(const Queue& queue, const View<T>& x, const View<T>& b, Location where) const {
+  const builder::CalledFrom call(where);
   static const auto& gather = detail::lasting_kernel("lu_gather", linear::gather_rows<T>);
   if (b.size() != order_ || x.size() != order_) {
     throw UsageError(fmt::format("lu: the matrix has {} rows, but b has {} elements and x has {}",

@@ -8,7 +8,8 @@ namespace crosslane {
 
 template <class T, class>
 void solve_triangular(const Queue& queue, const View<T, 2>& a, const View<T>& x, Triangle triangle,
-                      Diagonal diagonal) {
+                      Diagonal diagonal, Location where) {
+  const builder::CalledFrom call(where);
   static const auto& kernel = detail::lasting_kernel(
       "triangular", [](InOut<T> part, In<T, 2> block, Fixed<Triangle> half, Fixed<Diagonal> kind) {
         linear::BlockSubstitution<T>(block, *half == Triangle::upper, *kind == Diagonal::stored)
@@ -39,8 +40,8 @@ void solve_triangular(const Queue& queue, const View<T, 2>& a, const View<T>& x,
 }
 
 template void solve_triangular(const Queue&, const View<float, 2>&, const View<float>&, Triangle,
-                               Diagonal);
+                               Diagonal, Location);
 template void solve_triangular(const Queue&, const View<double, 2>&, const View<double>&, Triangle,
-                               Diagonal);
+                               Diagonal, Location);
 
 }  // namespace crosslane

@@ -191,22 +191,30 @@ std::int64_t Fft<T>::length() const {
 }
 
 template <Real T>
-void Fft<T>::forward(const Queue& queue, const View<Complex>& out, const View<Complex>& in) {
+void Fft<T>::forward(const Queue& queue, const View<Complex>& out, const View<Complex>& in,
+                     Location where) {
+  const builder::CalledFrom call(where);
   forward(queue, signals::as_one_row(out), signals::as_one_row(in));
 }
 
 template <Real T>
-void Fft<T>::forward(const Queue& queue, const View<Complex, 2>& out, const View<Complex, 2>& in) {
+void Fft<T>::forward(const Queue& queue, const View<Complex, 2>& out, const View<Complex, 2>& in,
+                     Location where) {
+  const builder::CalledFrom call(where);
   plan_->transform(queue, out, in, false);
 }
 
 template <Real T>
-void Fft<T>::inverse(const Queue& queue, const View<Complex>& out, const View<Complex>& in) {
+void Fft<T>::inverse(const Queue& queue, const View<Complex>& out, const View<Complex>& in,
+                     Location where) {
+  const builder::CalledFrom call(where);
   inverse(queue, signals::as_one_row(out), signals::as_one_row(in));
 }
 
 template <Real T>
-void Fft<T>::inverse(const Queue& queue, const View<Complex, 2>& out, const View<Complex, 2>& in) {
+void Fft<T>::inverse(const Queue& queue, const View<Complex, 2>& out, const View<Complex, 2>& in,
+                     Location where) {
+  const builder::CalledFrom call(where);
   plan_->transform(queue, out, in, true);
 }
 

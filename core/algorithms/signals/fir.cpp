@@ -138,7 +138,8 @@ void filter_channels(Out<T, 2> y, In<T, 2> x, In<T, 2> history, In<T> taps) {
 
 template <class T, class>
 void fir(const Queue& queue, const View<T, 2>& y, const View<T, 2>& x, const View<T>& taps,
-         const View<T, 2>& history) {
+         const View<T, 2>& history, Location where) {
+  const builder::CalledFrom call(where);
   static const auto& kernel = detail::lasting_kernel("fir", &signals::filter_channels<T>);
   if (y.width() != x.width() || y.height() != x.height()) {
     throw UsageError(fmt::format("fir: x has {}, but y has {}", signals::describe_rows(x),
@@ -154,7 +155,8 @@ void fir(const Queue& queue, const View<T, 2>& y, const View<T, 2>& x, const Vie
 
 template <class T, class>
 void fir(const Queue& queue, const View<T>& y, const View<T>& x, const View<T>& taps,
-         const View<T>& history) {
+         const View<T>& history, Location where) {
+  const builder::CalledFrom call(where);
   fir(queue, signals::as_one_row(y), signals::as_one_row(x), taps, signals::as_one_row(history));
 }
 
@@ -168,12 +170,15 @@ FirStream<T>::FirStream(const Device& device, View<T> taps, std::int64_t channel
 }
 
 template <Real T>
-void FirStream<T>::enqueue(const Queue& queue, const View<T>& y, const View<T>& x) {
+void FirStream<T>::enqueue(const Queue& queue, const View<T>& y, const View<T>& x, Location where) {
+  const builder::CalledFrom call(where);
   enqueue(queue, signals::as_one_row(y), signals::as_one_row(x));
 }
 
 template <Real T>
-void FirStream<T>::enqueue(const Queue& queue, const View<T, 2>& y, const View<T, 2>& x) {
+void FirStream<T>::enqueue(const Queue& queue, const View<T, 2>& y, const View<T, 2>& x,
+                           Location where) {
+  const builder::CalledFrom call(where);
   auto& [history, next] = histories_;
   const std::int64_t channels = history.height();
   if (x.height() != channels) {
@@ -192,13 +197,13 @@ void FirStream<T>::enqueue(const Queue& queue, const View<T, 2>& y, const View<T
 }
 
 template void fir(const Queue&, const View<float>&, const View<float>&, const View<float>&,
-                  const View<float>&);
+                  const View<float>&, Location);
 template void fir(const Queue&, const View<double>&, const View<double>&, const View<double>&,
-                  const View<double>&);
+                  const View<double>&, Location);
 template void fir(const Queue&, const View<float, 2>&, const View<float, 2>&, const View<float>&,
-                  const View<float, 2>&);
+                  const View<float, 2>&, Location);
 template void fir(const Queue&, const View<double, 2>&, const View<double, 2>&, const View<double>&,
-                  const View<double, 2>&);
+                  const View<double, 2>&, Location);
 template class FirStream<float>;
 template class FirStream<double>;
 

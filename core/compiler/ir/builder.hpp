@@ -82,6 +82,11 @@ class Builder {
     close();
   }
 
+  /// The statement that was appended last; just after `open`, that branch or loop.
+  [[nodiscard]] const Statement& last() const {
+    return (open_.end() - (region().empty() ? 2 : 1))->statements.back();
+  }
+
   /// The results of the last statement.
   [[nodiscard]] const std::vector<Id>& last_results() const { return region().back().results; }
 

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <crosslane/location.hpp>
+
 #include <cstdint>
-#include <source_location>
 #include <string>
 #include <string_view>
 
@@ -16,7 +17,7 @@ class Location {
   Location(std::string_view file, std::uint32_t line, std::uint32_t column, Location caller);
   Location(std::string_view file, std::uint32_t line, std::uint32_t column = 0)
       : Location(file, line, column, {}) {}
-  Location(const std::source_location& where)
+  Location(const crosslane::Location& where)
       : Location(where.file_name(), where.line(), where.column()) {}
 
   [[nodiscard]] bool is_known() const { return entry_ != nullptr; }
@@ -26,6 +27,11 @@ class Location {
   /// Unknown for a line of the kernel's own function.
   [[nodiscard]] Location caller() const;
 
+  enum class Author : std::uint8_t { user, crosslane, standard_library };
+  [[nodiscard]] Author author() const;
+  /// The innermost line of the user's among this one and its callers, or else the outermost.
+  [[nodiscard]] Location blamed() const;
+
   bool operator==(const Location&) const = default;
 
  private:
@@ -33,7 +39,13 @@ class Location {
   const Entry* entry_ = nullptr;
 };
 
-/// "file:line", and then ", called from file:line" for each caller.
+/// The calls that this thread is in. A kernel serves many calls, so its lines do not hold these.
+const detail::HostCall*& innermost_host_call();
+
+/// "file:line" of the innermost line of the user's that led to `where`, host calls included.
 std::string to_string(Location where);
+
+/// That line and the reason; then the library's line within, and the user's other callers.
+std::string explain(Location where, std::string_view reason);
 
 }  // namespace crosslane::ir

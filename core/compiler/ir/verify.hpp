@@ -14,6 +14,8 @@ struct Flaw {
 };
 
 std::optional<Flaw> find_flaw(const Function& function);
+/// In the counts and types of one statement of a function that is still being built.
+std::optional<Flaw> find_flaw(const Function& function, const Statement& statement);
 
 /// Throws `InternalError` if there is a flaw.
 void verify_structure(const Function& function);

@@ -79,8 +79,7 @@ void require_room(const Function& function, Space space, std::string_view what,
 
 void require_types(const Function& function, const Statement& statement, const Traits& traits) {
   const auto lacks = [&](std::string_view feature) {
-    throw UnavailableError(
-        fmt::format("{}: the device has no {}", to_string(statement.where), feature));
+    throw UnavailableError(explain(statement.where, fmt::format("the device has no {}", feature)));
   };
   for (const std::vector<Id>* values : {&statement.operands, &statement.results}) {
     for (const Id value : *values) {

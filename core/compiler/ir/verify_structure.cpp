@@ -13,14 +13,22 @@ namespace {
 /// Stops at the first flaw, which it throws.
 class StructureVerifier {
  public:
-  explicit StructureVerifier(const Function& function)
-      : function_(function),
-        visible_(function.values.size()),
-        declared_(function.variables.size()) {}
+  explicit StructureVerifier(const Function& function) : function_(function) {}
 
   void run() {
+    visible_.resize(function_.values.size());
+    declared_.resize(function_.variables.size());
     verify_signature();
     verify(function_.body);
+  }
+
+  /// All that does not depend on where the statement stands.
+  void verify_types(const Statement& statement) {
+    statement_ = &statement;
+    verify_counts(statement);
+    require(!statement.is_collective() || function_.group, "{} needs a group",
+            kind_table[statement.kind].name);
+    verify_kind(statement);
   }
 
  private:
@@ -149,11 +157,8 @@ class StructureVerifier {
     for (const std::uint32_t other : access.alternatives) verify_memory(access, other);
   }
 
-  void verify_variable(const Statement& statement) {
-    require(statement.target < declared_.size(), "no such variable");
-    require(declared_[statement.target] != (statement.kind == Kind::declare),
-            "a variable is used outside its region");
-    declared_[statement.target] = true;
+  void verify_variable(const Statement& statement) const {
+    require(statement.target < function_.variables.size(), "no such variable");
     const Type type = function_.variables[statement.target];
     require_type(statement.operands, type, "the variable's value");
     require_type(statement.results, type, "the variable's value");
@@ -180,7 +185,7 @@ class StructureVerifier {
             "a tile holds numbers");
   }
 
-  void verify_kind(const Statement& statement) {
+  void verify_kind(const Statement& statement) const {
     const Values operands = statement.operands;
     switch (statement.kind) {
       case Kind::compute: return verify_computation(statement);
@@ -201,9 +206,6 @@ class StructureVerifier {
       case Kind::counted_loop:
         require(is_integer(function_.type(statement.results[0])), "a loop counts in integers");
         return require_type(operands, function_.type(statement.results[0]), "every bound");
-      case Kind::break_loop:
-      case Kind::continue_loop:
-        return require(statement.target < loops_, "the jump has no such loop around it");
       default: return;
     }
   }
@@ -220,13 +222,27 @@ class StructureVerifier {
     require(statement.regions.size() == row.regions, "the number of regions is wrong");
   }
 
+  void verify_scope(const Statement& statement) {
+    switch (statement.kind) {
+      case Kind::declare:
+      case Kind::read:
+      case Kind::write:
+        require(declared_[statement.target] != (statement.kind == Kind::declare),
+                "a variable is used outside its region");
+        declared_[statement.target] = true;
+        return;
+      case Kind::break_loop:
+      case Kind::continue_loop:
+        return require(statement.target < loops_, "the jump has no such loop around it");
+      default: return;
+    }
+  }
+
   void verify(const Statement& statement) {
     statement_ = &statement;
     for (const Id operand : statement.operands) verify_operand(operand);
-    verify_counts(statement);
-    require(!statement.is_collective() || function_.group, "{} needs a group",
-            kind_table[statement.kind].name);
-    verify_kind(statement);
+    verify_types(statement);
+    verify_scope(statement);
     for (const Id result : statement.results) visible_[result] = true;
     loops_ += statement.is_loop() ? 1 : 0;
     for (const Region& region : statement.regions) verify(region);
@@ -254,6 +270,15 @@ class StructureVerifier {
 std::optional<Flaw> find_flaw(const Function& function) {
   try {
     StructureVerifier(function).run();
+    return std::nullopt;
+  } catch (const Flaw& flaw) {
+    return flaw;
+  }
+}
+
+std::optional<Flaw> find_flaw(const Function& function, const Statement& statement) {
+  try {
+    StructureVerifier(function).verify_types(statement);
     return std::nullopt;
   } catch (const Flaw& flaw) {
     return flaw;

@@ -4,73 +4,69 @@
 
 #include <fmt/core.h>
 
-namespace crosslane {
-namespace {
+namespace crosslane::builder {
 
-void jump_in_loop(ir::Kind kind, std::string_view name, Location where) {
-  trace::Recorder& recorder = trace::Recorder::at(where);
-  if (recorder.builder().open_loops() == 0) {
-    recorder.refuse(fmt::format(
-        "xl::{} stands outside any traced loop; a host loop is unrolled and cannot be left", name));
-  }
-  recorder.builder().append({.kind = kind});
-}
+using trace::Recorder;
 
-}  // namespace
-
-void break_(Location where) { jump_in_loop(ir::Kind::break_loop, "break_", where); }
-
-void continue_(Location where) { jump_in_loop(ir::Kind::continue_loop, "continue_", where); }
-
-void return_(Location where) {
-  trace::Recorder::at(where).builder().append({.kind = ir::Kind::exit_kernel});
-}
-
-namespace detail {
-
-Handle begin_if(Handle condition, Location where) {
-  trace::Recorder& recorder = trace::Recorder::at(where);
+Region begin_if(Value condition, Location where) {
+  Recorder& recorder = Recorder::at(where);
   recorder.builder().open({.kind = ir::Kind::branch, .operands = {recorder.resolve(condition)}});
-  return recorder.enter_region({.where = recorder.builder().where()});
+  recorder.verify_last();
+  return recorder.enter_region({recorder.builder().where()});
 }
 
-Handle begin_else(Handle then_region, Location where) {
-  trace::Recorder& recorder = trace::Recorder::at(where);
-  if (!recorder.has_just_left(then_region)) recorder.refuse("else_ must directly follow its if_");
-  const ir::Location branch = recorder.builder().region().back().where;
+Region begin_else(Region then_region, Location where) {
+  Recorder& recorder = Recorder::at(where);
+  if (!recorder.has_just_left_then(then_region))
+    recorder.refuse("else_ must directly follow its if_");
+  const ir::Location branch = recorder.builder().last().where;
   recorder.builder().open_else();
   return recorder.enter_region({.where = branch, .arm = 1});
 }
 
-Handle begin_loop(Location where) {
-  trace::Recorder& recorder = trace::Recorder::at(where);
+Region begin_loop(Location where) {
+  Recorder& recorder = Recorder::at(where);
   recorder.builder().open({.kind = ir::Kind::loop});
   return recorder.enter_region({.where = recorder.builder().where(), .is_loop = true});
 }
 
-Handle begin_for(Handle begin, Handle end, Handle step, int unroll, Handle& counter,
-                 Location where) {
-  trace::Recorder& recorder = trace::Recorder::at(where);
-  const std::vector<ir::Id> bounds{recorder.resolve(begin), recorder.resolve(end),
-                                   recorder.resolve(step)};
+CountedLoop begin_for(Value first, Value limit, Value step, int unroll, Location where) {
+  Recorder& recorder = Recorder::at(where);
+  const std::vector<ir::Id> bounds = recorder.resolve(std::array{first, limit, step});
   if (recorder.builder().function().integer_constant(bounds[2]) == 0)
     recorder.refuse("a loop's step cannot be 0");
   if (unroll < 0) recorder.refuse("a loop's unroll factor cannot be negative");
-  const ir::Id id = recorder.builder().open(
+  const ir::Id counter = recorder.builder().open(
       {.kind = ir::Kind::counted_loop, .operands = bounds, .unroll = unroll});
-  const Handle region =
-      recorder.enter_region({.where = recorder.builder().where(), .is_loop = true});
-  counter = recorder.publish(id);
-  return region;
+  recorder.verify_last();
+  const Region body = recorder.enter_region({.where = recorder.builder().where(), .is_loop = true});
+  return {body, recorder.publish_value(counter)};
 }
 
-bool runs_body(Handle region) { return trace::Recorder::at({}).runs_body(region); }
+void end(Region region) { Recorder::at({}).leave_region(region); }
 
-void end_region(Handle region) { trace::Recorder::at({}).leave_region(region); }
-
-void abandon_region(Handle region) noexcept {
-  if (trace::Recorder* recorder = trace::Recorder::current()) recorder->abandon(region);
+void jump(Jump kind, Location where) {
+  Recorder& recorder = Recorder::at(where);
+  const int loops = recorder.builder().open_loops();
+  if (kind != Jump::exit_kernel && loops == 0) {
+    recorder.refuse(fmt::format(
+        "xl::{} stands outside any traced loop; a host loop is unrolled and cannot be left",
+        kind == Jump::break_loop ? "break_" : "continue_"));
+  }
+  for (const Recorder::Enclosure& enclosure : recorder.enclosures()) {
+    if (kind == Jump::exit_kernel || loops == enclosure.loops) recorder.refuse(enclosure.reason);
+  }
+  constexpr std::array kinds{ir::Kind::break_loop, ir::Kind::continue_loop, ir::Kind::exit_kernel};
+  recorder.builder().append({.kind = kinds[static_cast<std::size_t>(kind)]});
 }
 
-}  // namespace detail
-}  // namespace crosslane
+NoWayOut::NoWayOut(std::string reason) {
+  Recorder& recorder = Recorder::at({});
+  recorder.enclosures().push_back({recorder.builder().open_loops(), std::move(reason)});
+}
+
+NoWayOut::~NoWayOut() {
+  if (Recorder* recorder = Recorder::current()) recorder->enclosures().pop_back();
+}
+
+}  // namespace crosslane::builder

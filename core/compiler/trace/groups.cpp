@@ -2,57 +2,36 @@
 
 #include "core/compiler/trace/recorder.hpp"
 
-#include <crosslane/group.hpp>
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
-namespace crosslane {
+namespace crosslane::builder {
 namespace {
 
-/// Records `make(builder, dimension)`.
-template <class Make>
-detail::Handle position_along(int dimension, Location where, Make make) {
-  trace::Recorder& recorder = trace::Recorder::at(where);
-  if (dimension < 0 || dimension > 2) {
-    recorder.refuse(fmt::format("there is no dimension {}; they are 0, 1 and 2", dimension));
-  }
-  return recorder.publish_value(make(recorder.builder(), static_cast<std::uint32_t>(dimension)));
+using trace::Recorder;
+
+Recorder& group_recorder(Location where) {
+  Recorder& recorder = Recorder::at(where);
+  if (!recorder.builder().function().group)
+    recorder.refuse("this needs groups, and the kernel has declared none");
+  return recorder;
 }
 
-trace::Recorder& group_recorder(Location where) {
-  trace::Recorder& recorder = trace::Recorder::at(where);
-  if (!recorder.builder().function().group) recorder.refuse("this group belongs to another kernel");
-  return recorder;
+ir::Id coordinate_along(ir::Builder& out, Coordinate which, std::uint32_t dimension) {
+  switch (which) {
+    case Coordinate::item: return out.leaf(ir::Origin::item, Type::i64, dimension);
+    case Coordinate::extent: return out.argument(ir::slot::extent + dimension);
+    case Coordinate::item_in_group: return out.local_index(dimension);
+    case Coordinate::group: return out.group_index(dimension);
+    default: return out.argument(ir::slot::group_count + dimension);
+  }
 }
 
 }  // namespace
 
-Index item(int dimension, Location where) {
-  return Index(position_along(dimension, where, [](ir::Builder& builder, std::uint32_t d) {
-    return builder.leaf(ir::Origin::item, ir::Type::i64, d);
-  }));
-}
-
-Index extent(int dimension, Location where) {
-  return Index(position_along(dimension, where, [](ir::Builder& builder, std::uint32_t d) {
-    return builder.argument(ir::slot::extent + d);
-  }));
-}
-
-// NOLINTNEXTLINE(readability-convert-member-functions-to-static): it needs a group.
-Value<int> Group::item(int dimension, Location where) const {
-  group_recorder(where);
-  return Value<int>(position_along(dimension, where, [](ir::Builder& builder, std::uint32_t d) {
-    return builder.local_index(d);
-  }));
-}
-
-namespace detail {
-
 void declare_groups(std::array<int, 3> size, std::array<std::int64_t, 3> covers, Location where) {
-  trace::Recorder& recorder = trace::Recorder::at(where);
+  Recorder& recorder = Recorder::at(where);
   std::optional<ir::GroupShape>& group = recorder.builder().function().group;
   if (group) recorder.refuse("a kernel has one xl::Group; pass it to the functions that need it");
   if (!recorder.at_top_level())
@@ -66,47 +45,42 @@ void declare_groups(std::array<int, 3> size, std::array<std::int64_t, 3> covers,
   group = {size, covers};
 }
 
-Handle local_id(Location where) {
-  trace::Recorder& recorder = group_recorder(where);
-  return recorder.publish_global(recorder.builder().local_id());
+Value coordinate(Coordinate which, int dimension, Location where) {
+  const bool of_launch = which == Coordinate::item || which == Coordinate::extent;
+  Recorder& recorder = of_launch ? Recorder::at(where) : group_recorder(where);
+  if (dimension < 0 || dimension > 2)
+    recorder.refuse(fmt::format("there is no dimension {}; they are 0, 1 and 2", dimension));
+  return recorder.publish_value(coordinate_along(recorder.builder(), which, dimension));
 }
 
-Handle group_id(int dimension, Location where) {
-  group_recorder(where);
-  return position_along(dimension, where, [](ir::Builder& builder, std::uint32_t d) {
-    return builder.group_index(d);
-  });
-}
-
-Handle group_count(int dimension, Location where) {
-  group_recorder(where);
-  return position_along(dimension, where, [](ir::Builder& builder, std::uint32_t d) {
-    return builder.argument(ir::slot::group_count + d);
-  });
+Value local_id(Location where) {
+  Recorder& recorder = group_recorder(where);
+  return recorder.publish_value(recorder.builder().local_id());
 }
 
 void barrier(Location where) {
   group_recorder(where).builder().append({.kind = ir::Kind::barrier});
 }
 
-Handle shuffle(Handle value, Handle lane, Location where) {
-  trace::Recorder& recorder = group_recorder(where);
-  ir::Builder& builder = recorder.builder();
-  const Type type = builder.type(recorder.resolve(value));
-  const Type moved = ir::size_of(type) < 4 ? Type::i32 : type;
-  const ir::Id sent = builder.convert(recorder.resolve(value), moved);
-  const ir::Id source = builder.with_constant(Op::bit_and, recorder.resolve(lane),
-                                              recorder.environment().traits.subgroup_width - 1);
+Value shuffle(Value value, Value lane, Location where) {
+  Recorder& recorder = group_recorder(where);
+  ir::Builder& out = recorder.builder();
+  const Type type = recorder.type_of(value);
+  const Type moved = size_of(type) >= 4 ? type : (ir::is_float(type) ? Type::f32 : Type::i32);
+  const ir::Id sent = out.convert(recorder.resolve(value), moved);
+  const ir::Id source = out.with_constant(Op::bit_and, recorder.resolve(lane, Type::i32, "a lane"),
+                                          recorder.environment().traits.subgroup_width - 1);
   const ir::Id received =
-      builder.append({.kind = ir::Kind::shuffle, .operands = {sent, source}}, moved);
-  return recorder.publish(builder.convert(received, type));
+      out.append({.kind = ir::Kind::shuffle, .operands = {sent, source}}, moved);
+  return recorder.publish_value(out.convert(received, type));
 }
 
-Handle ballot(Handle predicate, Location where) {
-  trace::Recorder& recorder = group_recorder(where);
-  return recorder.publish(recorder.builder().append(
-      {.kind = ir::Kind::ballot, .operands = {recorder.resolve(predicate)}}, Type::u64));
+Value ballot(Value predicate, Location where) {
+  Recorder& recorder = group_recorder(where);
+  const ir::Id votes = recorder.builder().append(
+      {.kind = ir::Kind::ballot, .operands = {recorder.resolve(predicate)}}, Type::u64);
+  recorder.verify_last();
+  return recorder.publish_value(votes);
 }
 
-}  // namespace detail
-}  // namespace crosslane
+}  // namespace crosslane::builder

@@ -48,29 +48,30 @@ std::string format_record(const MessageFormat& format, std::span<const std::uint
 /// Records the statements that write one message.
 class MessageWriter {
  public:
-  MessageWriter(Recorder& recorder, MessageFormat format, std::initializer_list<Handle> values)
+  MessageWriter(Recorder& recorder, MessageFormat format, std::span<const builder::Value> values)
       : out_(recorder.builder()) {
     if (values.size() > most_values)
       recorder.refuse(fmt::format("a message takes at most {} values", most_values));
-    for (const Handle value : values) {
+    for (const builder::Value value : values) {
       values_.push_back(recorder.resolve(value));
       format.types.push_back(out_.type(values_.back()));
     }
+    format.where = out_.where();
     try {
       format_record(format, std::vector<std::uint32_t>(first_print_at));
     } catch (const fmt::format_error& error) {
       recorder.refuse(
           fmt::format("the format \"{}\" does not suit its values: {}", format.text, error.what()));
     }
-    const auto argument = static_cast<std::uint32_t>(recorder.buffer_count());
-    if (recorder.messages().empty()) out_.add_memory({.argument = argument});
+    const auto argument = static_cast<std::uint32_t>(recorder.result().buffers.size());
+    if (recorder.result().messages.empty()) out_.add_memory({.argument = argument});
     const std::vector<ir::Memory>& memories = out_.function().memories;
     const auto buffer = std::ranges::find_if(memories, [&](const ir::Memory& memory) {
       return memory.space == ir::Space::global && memory.argument == argument;
     });
     buffer_ = static_cast<std::uint32_t>(buffer - memories.begin());
-    recorder.messages().push_back(std::move(format));
-    number_ = recorder.messages().size();
+    recorder.result().messages.push_back(std::move(format));
+    number_ = recorder.result().messages.size();
   }
 
   void write_print() {
@@ -171,21 +172,19 @@ void deliver_messages(std::span<const MessageFormat> formats,
 
 }  // namespace crosslane::trace
 
-namespace crosslane::detail {
+namespace crosslane::builder {
 
-void print(std::string_view format, std::initializer_list<Handle> values, Location where) {
-  trace::MessageWriter(trace::Recorder::at(where), {.text = std::string(format), .where = where},
-                       values)
+void print(std::string_view format, std::span<const Value> values, Location where) {
+  trace::MessageWriter(trace::Recorder::at(where), {.text = std::string(format)}, values)
       .write_print();
 }
 
-void check(Handle condition, std::string_view format, std::initializer_list<Handle> values,
+void check(Value condition, std::string_view format, std::span<const Value> values,
            Location where) {
   trace::Recorder& recorder = trace::Recorder::at(where);
-  const ir::Id holds = recorder.resolve(condition);
-  trace::MessageWriter(recorder, {.text = std::string(format), .where = where, .is_check = true},
-                       values)
+  const ir::Id holds = recorder.resolve(condition, Type::boolean, "the condition");
+  trace::MessageWriter(recorder, {.text = std::string(format), .is_check = true}, values)
       .write_check(holds);
 }
 
-}  // namespace crosslane::detail
+}  // namespace crosslane::builder

@@ -3,6 +3,7 @@
 // `print` and `check` become ordinary atomics and stores into a buffer of 32-bit words, which the
 // host formats after the launch. So they work on every backend, and no text reaches a compiler.
 
+#include "core/compiler/ir/location.hpp"
 #include "core/compiler/ir/type.hpp"
 
 #include <span>
@@ -14,7 +15,7 @@ namespace crosslane::trace {
 struct MessageFormat {
   std::string text;
   std::vector<ir::Type> types;
-  Location where;
+  ir::Location where;
   bool is_check = false;
 };
 

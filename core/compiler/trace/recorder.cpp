@@ -1,6 +1,7 @@
 #include "core/compiler/trace/recorder.hpp"
 
 #include "core/compiler/ir/kernel_error.hpp"
+#include "core/compiler/ir/verify.hpp"
 
 #include <fmt/core.h>
 
@@ -39,16 +40,22 @@ Recorder::~Recorder() { current_recorder = outer_; }
 Recorder* Recorder::current() noexcept { return current_recorder; }
 
 Recorder& Recorder::at(Location where) {
-  if (current_recorder == nullptr) {
-    constexpr std::string_view reason = "the kernel language works only inside a kernel's function";
-    if (where.line() == 0) throw UsageError(std::string(reason));
-    throw ir::KernelError(where, reason);
-  }
+  if (current_recorder == nullptr)
+    throw ir::KernelError(where, "the kernel language works only inside a kernel's function");
   Recorder& recorder = *current_recorder;
-  if (where.line() != 0 && !recorder.charging_) recorder.builder_.at(where);
+  const ir::Location line(where.file_name(), where.line(), where.column(),
+                          recorder.callers_.empty() ? ir::Location() : recorder.callers_.back());
+  if (line.is_known() && line.author() != ir::Location::Author::standard_library)
+    recorder.builder_.at(line);
   recorder.require_room();
   if (!recorder.sharers_.empty()) recorder.separate_variables();
   return recorder;
+}
+
+void Recorder::leave_call() noexcept {
+  if (callers_.empty()) return;
+  builder_.at(callers_.back());
+  callers_.pop_back();
 }
 
 void Recorder::require_room() const {
@@ -60,7 +67,7 @@ void Recorder::require_room() const {
       most_statements));
 }
 
-Handle Recorder::share_variable(Handle variable) {
+builder::Variable Recorder::share_variable(builder::Variable variable) {
   if (variable.trace != serial_) return variable;
   const auto second = static_cast<std::uint32_t>(published_.size());
   published_.push_back(published_[variable.id]);
@@ -68,7 +75,7 @@ Handle Recorder::share_variable(Handle variable) {
   return {second, serial_};
 }
 
-void Recorder::drop_variable(Handle variable) {
+void Recorder::drop_variable(builder::Variable variable) {
   if (variable.trace == serial_) sharers_.erase(variable.id);
 }
 
@@ -86,8 +93,13 @@ void Recorder::refuse(std::string_view reason) const {
   throw ir::KernelError(builder_.where(), reason);
 }
 
-void Recorder::add_buffer(int dimensions) {
-  result_.buffers.push_back({dimensions, builder_.function().scalars.size()});
+void Recorder::verify_last() const {
+  const ir::Statement& last = builder_.last();
+  const std::optional<ir::Flaw> flaw = ir::find_flaw(builder_.function(), last);
+  if (!flaw) return;
+  const std::string_view name =
+      last.kind == ir::Kind::compute ? ir::name_of(last.op) : ir::kind_table[last.kind].name;
+  refuse(flaw->cause.starts_with(name) ? flaw->cause : fmt::format("{}: {}", name, flaw->cause));
 }
 
 int Recorder::tunable(std::string_view name, int default_value,
@@ -116,62 +128,103 @@ int Recorder::tunable(std::string_view name, int default_value,
       .value;
 }
 
-Handle Recorder::publish(std::uint32_t id) {
-  published_.push_back({id, open_regions_.back()});
-  return {static_cast<std::uint32_t>(published_.size() - 1), serial_};
+builder::Value Recorder::publish_value(ir::Id value) {
+  return publish<builder::Value>(value, builder_.function().values[value].is_leaf());
 }
 
-Handle Recorder::publish_global(std::uint32_t id) {
-  const Handle handle = publish(id);
-  published_.back().region = 0;
-  return handle;
+builder::Memory Recorder::publish_memory(Slice slice, bool is_global) {
+  slices_.push_back(std::move(slice));
+  return publish<builder::Memory>(static_cast<std::uint32_t>(slices_.size() - 1), is_global);
 }
 
-Handle Recorder::publish_value(ir::Id value) {
-  return builder_.function().values[value].is_leaf() ? publish_global(value) : publish(value);
-}
-
-std::uint32_t Recorder::resolve(Handle handle, std::string_view what) const {
-  if (handle.trace != serial_) refuse(fmt::format("this {} belongs to another kernel", what));
-  const Published& published = published_[handle.id];
+std::uint32_t Recorder::resolve(std::uint32_t handle, std::uint32_t trace,
+                                std::string_view what) const {
+  if (trace != serial_) refuse(fmt::format("this {} belongs to another kernel", what));
+  const Published& published = published_[handle];
   const RegionRecord& home = regions_[published.region];
   if (!home.is_open) {
     refuse(
         fmt::format("this {} is used outside its region, the {} at {}; to carry a result out, "
                     "declare an xl::Var before it",
-                    what, home.is_loop ? "loop" : "branch", ir::to_string(home.where)));
+                    what, home.site.is_loop ? "loop" : "branch", ir::to_string(home.site.where)));
   }
   return published.id;
 }
 
-Handle Recorder::enter_region(const Site& site) {
+ir::Id Recorder::resolve(builder::Value value) const {
+  return resolve(value.id, value.trace, "value");
+}
+
+ir::Id Recorder::resolve(builder::Value value, ir::Type type, std::string_view what) const {
+  if (type_of(value) != type) {
+    refuse(
+        fmt::format("{} must be {}, not {}", what, ir::name_of(type), ir::name_of(type_of(value))));
+  }
+  return resolve(value);
+}
+
+std::vector<ir::Id> Recorder::resolve(std::span<const builder::Value> values) const {
+  std::vector<ir::Id> ids;
+  ids.reserve(values.size());
+  for (const builder::Value value : values) ids.push_back(resolve(value));
+  return ids;
+}
+
+std::uint32_t Recorder::resolve(builder::Variable variable) const {
+  return resolve(variable.id, variable.trace, "variable");
+}
+
+const Slice& Recorder::resolve(builder::Memory memory) const {
+  return slices_[resolve(memory.id, memory.trace, "array")];
+}
+
+std::size_t Recorder::axes_of(const Slice& slice) const {
+  return builder_.function().memories[slice.memory].axes.size() - slice.indices.size();
+}
+
+builder::Value Recorder::compute(ir::Op op, ir::Type result,
+                                 std::span<const builder::Value> operands) {
+  const ir::Id value = builder_.compute(op, result, resolve(operands));
+  verify_last();
+  return publish_value(value);
+}
+
+builder::Region Recorder::enter_region(const Site& site) {
   if (std::ranges::find(result_.sites, site) == result_.sites.end()) result_.sites.push_back(site);
   open_regions_.push_back(static_cast<std::uint32_t>(regions_.size()));
-  regions_.push_back({builder_.where(), site.is_loop, site != left_out_});
+  regions_.push_back({site, site != left_out_});
   return region();
 }
 
-void Recorder::leave_region(Handle region) {
+void Recorder::leave_region(builder::Region region) {
   require_no_abandoned_loop();
-  if (region.trace != serial_ || region.id != open_regions_.back()) {
-    refuse("a branch or loop inside this one was left by an exception");
-  }
+  if (region.trace != serial_ || !regions_[region.id].is_open || region.id == 0)
+    refuse("this branch or loop has ended already");
+  require_innermost(region.id);
   regions_[region.id].is_open = false;
   open_regions_.pop_back();
   builder_.close();
   // So that the line of what follows does not depend on whether the body ran.
-  builder_.at(regions_[region.id].where);
+  builder_.at(regions_[region.id].site.where);
   last_left_ = region.id;
   statements_when_left_ = builder_.region().size();
 }
 
-void Recorder::abandon(Handle region) noexcept {
-  if (region.trace == serial_ && !abandoned_loop_) abandoned_loop_ = regions_[region.id].where;
+void Recorder::abandon(builder::Region region) noexcept {
+  if (region.trace == serial_ && !abandoned_loop_) abandoned_loop_ = regions_[region.id].site.where;
 }
 
-bool Recorder::has_just_left(Handle region) const {
-  return region.trace == serial_ && region.id == last_left_ &&
-         statements_when_left_ == builder_.region().size() && open_regions_.back() < region.id;
+bool Recorder::has_just_left_then(builder::Region region) const {
+  if (region.trace != serial_ || region.id != last_left_) return false;
+  const Site& site = regions_[region.id].site;
+  return !site.is_loop && site.arm == 0 && statements_when_left_ == builder_.region().size() &&
+         open_regions_.back() < region.id;
+}
+
+void Recorder::require_innermost(std::uint32_t region) const {
+  if (open_regions_.back() == region) return;
+  throw ir::KernelError(regions_[open_regions_.back()].site.where,
+                        "this branch or loop has no end, as when an exception leaves it");
 }
 
 void Recorder::require_no_abandoned_loop() const {
@@ -183,7 +236,7 @@ void Recorder::require_no_abandoned_loop() const {
 
 TracedKernel Recorder::finish() {
   require_no_abandoned_loop();
-  if (!at_top_level()) refuse("a branch or loop was left by an exception");
+  require_innermost(0);
   if (!builder_.function().group && result_.shared.empty()) {
     const int limit = environment_.traits.max_group_size;
     result_.item_group_size =

@@ -8,7 +8,11 @@
 
 namespace crosslane::trace {
 
-using detail::Handle;
+/// A memory, of whose last axes so many are fixed as there are `indices`.
+struct Slice {
+  std::uint32_t memory = 0;
+  std::vector<ir::Id> indices;
+};
 
 /// The trace that is under way on this thread. It hands out handles, and checks those that come
 /// back.
@@ -21,55 +25,77 @@ class Recorder {
   Recorder& operator=(const Recorder&) = delete;
   ~Recorder();
 
-  /// The recorder of this thread, about to record something for the user's line `where`. An
-  /// unknown line stands for the last known one.
+  /// The recorder of this thread, about to record something for the line `where`. An
+  /// unknown line, or one of the standard library, stands for the last known one.
   static Recorder& at(Location where);
   static Recorder* current() noexcept;
 
+  /// Up to `leave_call`, the present line is the caller of all others.
+  void enter_call() { callers_.push_back(builder_.where()); }
+  void leave_call() noexcept;
+
   [[noreturn]] void refuse(std::string_view reason) const;
+  /// Refuses the statement that was just recorded if its operands have the wrong count or types.
+  void verify_last() const;
 
   [[nodiscard]] ir::Builder& builder() { return builder_; }
   [[nodiscard]] const Environment& environment() const { return environment_; }
-  [[nodiscard]] std::vector<MessageFormat>& messages() { return result_.messages; }
-  /// Notes that the scalar arguments which follow describe a buffer.
-  void add_buffer(int dimensions);
-  [[nodiscard]] std::size_t buffer_count() const { return result_.buffers.size(); }
+  /// All but its function, which is the builder's until `finish`.
+  [[nodiscard]] TracedKernel& result() { return result_; }
   int tunable(std::string_view name, int default_value, const std::vector<int>& candidates = {});
-  void share(std::string bytes) { result_.shared = std::move(bytes); }
 
-  /// A handle for a value, a variable or a memory that belongs to the present region.
-  Handle publish(std::uint32_t id);
-  /// A handle for something that is valid throughout the kernel.
-  Handle publish_global(std::uint32_t id);
-  Handle publish_value(ir::Id value);
-  /// What a handle stands for; `what` names it in the error if it is out of its region.
-  [[nodiscard]] std::uint32_t resolve(Handle handle, std::string_view what = "value") const;
+  /// A handle that belongs to the present region, or else is valid throughout the kernel.
+  template <class Handle>
+  Handle publish(std::uint32_t id, bool is_global = false) {
+    published_.push_back({id, is_global ? 0 : open_regions_.back()});
+    return {static_cast<std::uint32_t>(published_.size() - 1), serial_};
+  }
+  builder::Value publish_value(ir::Id value);
+  builder::Memory publish_memory(Slice slice, bool is_global = false);
+
+  /// What a handle stands for. One that is out of its region is refused.
+  [[nodiscard]] ir::Id resolve(builder::Value value) const;
+  /// So is another type; `what` names the value then.
+  [[nodiscard]] ir::Id resolve(builder::Value value, ir::Type type, std::string_view what) const;
+  [[nodiscard]] std::vector<ir::Id> resolve(std::span<const builder::Value> values) const;
+  [[nodiscard]] std::uint32_t resolve(builder::Variable variable) const;
+  [[nodiscard]] const Slice& resolve(builder::Memory memory) const;
+  [[nodiscard]] ir::Type type_of(builder::Value value) const {
+    return builder_.type(resolve(value));
+  }
+  [[nodiscard]] std::size_t axes_of(const Slice& slice) const;
+
+  builder::Value compute(ir::Op op, ir::Type result, std::span<const builder::Value> operands);
 
   /// Another handle for a variable. If both still live when the next statement is recorded, the
   /// younger one gets a variable of its own.
-  Handle share_variable(Handle variable);
-  void drop_variable(Handle variable);
+  builder::Variable share_variable(builder::Variable variable);
+  void drop_variable(builder::Variable variable);
 
-  [[nodiscard]] Handle region() const { return {open_regions_.back(), serial_}; }
+  [[nodiscard]] builder::Region region() const { return {open_regions_.back(), serial_}; }
   [[nodiscard]] bool at_top_level() const { return open_regions_.size() == 1; }
   /// Follows `Builder::open` and `Builder::open_else`.
-  Handle enter_region(const Site& site);
-  [[nodiscard]] bool runs_body(Handle region) const { return regions_[region.id].runs_body; }
-  void leave_region(Handle region);
-  void abandon(Handle region) noexcept;
-  /// Whether nothing was recorded since `region` was left.
-  [[nodiscard]] bool has_just_left(Handle region) const;
+  builder::Region enter_region(const Site& site);
+  [[nodiscard]] bool runs_body(builder::Region region) const {
+    return regions_[region.id].runs_body;
+  }
+  void leave_region(builder::Region region);
+  void abandon(builder::Region region) noexcept;
+  /// Whether `region` is a branch's first, and nothing was recorded since it was left.
+  [[nodiscard]] bool has_just_left_then(builder::Region region) const;
 
-  /// Makes `at` ignore its argument, until `end_charge`. False if it does so already.
-  bool begin_charge() { return !std::exchange(charging_, true); }
-  void end_charge() { charging_ = false; }
+  /// A `NoWayOut`, with the number of loops around it.
+  struct Enclosure {
+    int loops = 0;
+    std::string reason;
+  };
+  [[nodiscard]] std::vector<Enclosure>& enclosures() { return enclosures_; }
 
   TracedKernel finish();
 
  private:
   struct RegionRecord {
-    ir::Location where;
-    bool is_loop = false;
+    Site site;
     bool runs_body = true;
     bool is_open = true;
   };
@@ -79,6 +105,9 @@ class Recorder {
     std::uint32_t region;
   };
 
+  [[nodiscard]] std::uint32_t resolve(std::uint32_t handle, std::uint32_t trace,
+                                      std::string_view what) const;
+  void require_innermost(std::uint32_t region) const;
   void require_no_abandoned_loop() const;
   void require_room() const;
   void separate_variables();
@@ -89,8 +118,10 @@ class Recorder {
   TracedKernel result_;
   std::uint32_t serial_;
   Recorder* outer_;
-  bool charging_ = false;
+  std::vector<ir::Location> callers_;
+  std::vector<Enclosure> enclosures_;
   std::vector<Published> published_;
+  std::vector<Slice> slices_;
   /// The living handles that have been moved from or to since the last statement.
   std::set<std::uint32_t> sharers_;
   std::vector<RegionRecord> regions_{1};

@@ -22,7 +22,8 @@ void warn_if_huge(const ir::Function& function) {
   ir::for_each_statement(function.body, [&](const ir::Statement&) { ++total; });
   if (total <= huge_trace) return;
   ir::for_each_statement(function.body, [&](const ir::Statement& statement) {
-    ++by_line[{statement.where.file(), statement.where.line()}];
+    const ir::Location line = statement.where.blamed();
+    ++by_line[{line.file(), line.line()}];
   });
   const auto& [line, count] =
       *std::ranges::max_element(by_line, {}, [](const auto& entry) { return entry.second; });

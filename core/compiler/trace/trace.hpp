@@ -29,11 +29,19 @@ struct OpenTunable {
 struct BufferParameter {
   int dimensions = 1;
   std::size_t first_slot = 0;
+  std::size_t element_bytes = 0;
+  ir::Location where;
+};
+
+struct ScalarParameter {
+  ir::Type type{};
+  ir::Location where;
 };
 
 struct TracedKernel {
   ir::Function function;
   std::vector<BufferParameter> buffers;
+  std::vector<ScalarParameter> scalars;
   /// Of `print` and `check`. If there are any, one more buffer receives their records.
   std::vector<MessageFormat> messages;
   std::vector<Tunable> tunables;

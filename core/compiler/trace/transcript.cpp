@@ -46,7 +46,7 @@ class Transcript::Writer {
     if (memory.space == ir::Space::global) return add(memory.argument);
     if (arrays_[id] == 0) {
       arrays_[id] = ++named_;
-      add(memory.space, memory.bytes);
+      add(memory.space, memory.bytes, memory.element_bytes);
       bytes_ += memory.contents;
     }
     add(arrays_[id]);

@@ -7,13 +7,14 @@ namespace crosslane::trace {
 struct TracedKernel;
 
 /// The body of a traced branch or loop in the source; `arm` is 1 for that of an `else_`.
+/// All those of a routine of the library count as one, at the user's line.
 struct Site {
   ir::Location where;
   std::size_t arm = 0;
   bool is_loop = false;
 
   friend bool operator==(const Site& a, const Site& b) {
-    return a.where == b.where && a.arm == b.arm;
+    return a.where.blamed() == b.where.blamed() && a.arm == b.arm;
   }
 };
 

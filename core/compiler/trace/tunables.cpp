@@ -1,15 +1,35 @@
-#include <crosslane/error.hpp>
+#include "core/compiler/trace/recorder.hpp"
+
 #include <crosslane/tunables.hpp>
 
 #include <fmt/format.h>
 
 namespace crosslane {
 
+const Traits& traits() { return trace::Recorder::at({}).environment().traits; }
+
+Math math_mode() { return trace::Recorder::at({}).environment().math; }
+
+int tunable(std::string_view name, int default_value, Location where) {
+  return trace::Recorder::at(where).tunable(name, default_value);
+}
+
+int tunable(std::string_view name, int default_value, const std::vector<int>& candidates,
+            Location where) {
+  return trace::Recorder::at(where).tunable(name, default_value, candidates);
+}
+
+void constraint(bool holds, std::string_view rule, Location where) {
+  const trace::Recorder& recorder = trace::Recorder::at(where);
+  if (!holds) recorder.refuse(fmt::format("a constraint is broken: {}", rule));
+}
+
 int positive_tunable(std::string_view name, int default_value, const std::vector<int>& candidates,
                      int most, Location where) {
   const int value = tunable(name, default_value, candidates, where);
   if (value >= 1 && value <= most) return value;
-  throw UsageError(fmt::format("the tunable {} must be from 1 to {}, not {}", name, most, value));
+  builder::refuse(where,
+                  fmt::format("the tunable {} must be from 1 to {}, not {}", name, most, value));
 }
 
 int positive_tunable(std::string_view name, int default_value, int most, Location where) {

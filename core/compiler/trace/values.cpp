@@ -5,106 +5,91 @@
 
 #include <fmt/core.h>
 
-namespace crosslane {
+namespace crosslane::builder {
 
 using trace::Recorder;
 
-const Traits& traits() { return Recorder::at({}).environment().traits; }
+int size_of(Type type) { return ir::size_of(type); }
 
-Math math_mode() { return Recorder::at({}).environment().math; }
+std::string_view name_of(Type type) { return ir::name_of(type); }
 
-int tunable(std::string_view name, int default_value, Location where) {
-  return Recorder::at(where).tunable(name, default_value);
+Literal converted(Literal number, Type to) {
+  const ir::Bits bits = ir::normalize(number.type, number.bits);
+  return {to, ir::evaluate(Op::convert, to, number.type, {bits, 0, 0})};
 }
 
-int tunable(std::string_view name, int default_value, const std::vector<int>& candidates,
-            Location where) {
-  return Recorder::at(where).tunable(name, default_value, candidates);
+bool fits(Literal number, Type type) {
+  if (ir::is_float(type) || ir::is_float(number.type)) return ir::is_float(type);
+  return ir::Facts::of_constant(ir::integer_value(number.type, number.bits)).fits(type);
 }
 
-void constraint(bool holds, std::string_view rule, Location where) {
-  const Recorder& recorder = Recorder::at(where);
-  if (!holds) recorder.refuse(fmt::format("a constraint is broken: {}", rule));
+std::string to_string(Literal number) {
+  return ir::is_float(number.type) ? fmt::format("{}", ir::float_value(number.type, number.bits))
+                                   : fmt::format("{}", ir::integer_value(number.type, number.bits));
 }
 
-namespace detail {
+Type type_of(Value value, Location where) { return Recorder::at(where).type_of(value); }
 
-ChargeTo::ChargeTo(Location where) : outermost_(Recorder::at(where).begin_charge()) {}
-
-ChargeTo::~ChargeTo() {
-  if (Recorder* recorder = Recorder::current(); outermost_ && recorder != nullptr)
-    recorder->end_charge();
-}
-
-void refuse(std::string_view reason, Location where) { Recorder::at(where).refuse(reason); }
-
-Handle constant(Type type, Literal number, Location where) {
+std::array<std::int64_t, 2> range_of(Value value, Location where) {
   Recorder& recorder = Recorder::at(where);
-  if (ir::is_integer(type)) {
-    const ir::Int128 value = ir::integer_value(number.type, number.bits);
-    if (!ir::Facts::of_constant(value).fits(type)) {
-      recorder.refuse(
-          fmt::format("the number {} does not fit the traced type {}; use xl::cast to "
-                      "widen the other operand",
-                      value, ir::name_of(type)));
-    }
-  }
-  const ir::Bits bits = ir::evaluate(Op::convert, type, number.type, {number.bits, 0, 0});
-  return recorder.publish_global(recorder.builder().leaf(ir::Origin::constant, type, bits));
+  const ir::Facts& facts =
+      recorder.builder().function().facts(recorder.resolve(value, Type::i64, "the value"));
+  return {static_cast<std::int64_t>(facts.min), static_cast<std::int64_t>(facts.max)};
 }
 
-Handle apply(Op op, Type result, std::initializer_list<Handle> operands, Location where) {
+Value constant(Type type, Literal number, Location where) {
   Recorder& recorder = Recorder::at(where);
-  std::vector<ir::Id> ids;
-  for (const Handle operand : operands) ids.push_back(recorder.resolve(operand));
-  if (op == Op::convert && recorder.builder().type(ids[0]) == result) return *operands.begin();
-  return recorder.publish(recorder.builder().compute(op, result, std::move(ids)));
-}
-
-Handle current_region() noexcept {
-  const Recorder* recorder = Recorder::current();
-  return recorder != nullptr ? recorder->region() : Handle{};
-}
-
-void require_rebindable(Handle region, Binding binding) {
-  const Recorder& recorder = Recorder::at({});
-  const Handle present = recorder.region();
-  // Regions are numbered as they open, so a greater number is not one around this one.
-  if (region.trace == present.trace && region.id < present.id) {
+  if (!fits(number, type)) {
     recorder.refuse(
-        binding == Binding::value
-            ? "a Value from outside is assigned to inside a traced branch or loop; declare it as "
-              "an xl::Var"
-            : "a view or array from outside is assigned to, or swapped, inside a traced branch or "
-              "loop; keep an offset in an xl::Var instead");
+        fmt::format("the number {} does not fit the traced type {}; use xl::cast to "
+                    "widen the other operand",
+                    to_string(number), name_of(type)));
   }
+  return recorder.publish_value(
+      recorder.builder().leaf(ir::Origin::constant, type, converted(number, type).bits));
 }
 
-Handle declare_variable(Handle initial, Location where) {
+Value apply(Op op, std::span<const Value> operands, Location where) {
   Recorder& recorder = Recorder::at(where);
-  return recorder.publish(recorder.builder().declare(recorder.resolve(initial)));
+  const ir::OpRow& row = ir::op_table[op];
+  if (ir::has(op, ir::OpRow::retypes))
+    recorder.refuse(fmt::format("{0} needs the result's type; call builder::{0}", row.name));
+  if (operands.size() != row.arity) {
+    recorder.refuse(fmt::format("{}: the number of operands must be {}, not {}", row.name,
+                                row.arity, operands.size()));
+  }
+  const Type result = ir::is_comparison(op) ? Type::boolean : recorder.type_of(operands.back());
+  return recorder.compute(op, result, operands);
 }
 
-// NOLINTNEXTLINE(bugprone-exception-escape): only a lack of memory could throw.
-Handle move_variable(Handle variable) noexcept {
-  Recorder* recorder = Recorder::current();
-  return recorder != nullptr ? recorder->share_variable(variable) : variable;
+Value apply(Op op, std::initializer_list<Value> operands, Location where) {
+  return apply(op, std::span(operands), where);
 }
 
-void drop_variable(Handle variable) noexcept {
-  if (Recorder* recorder = Recorder::current()) recorder->drop_variable(variable);
-}
-
-Handle read_variable(Handle variable, Location where) {
+Value convert(Value value, Type to, Location where) {
   Recorder& recorder = Recorder::at(where);
-  return recorder.publish(recorder.builder().read(recorder.resolve(variable, "variable")));
+  return recorder.type_of(value) == to ? value : recorder.compute(Op::convert, to, {&value, 1});
 }
 
-void write_variable(Handle variable, Handle value, Location where) {
+Value bit_cast(Value value, Type to, Location where) {
+  return Recorder::at(where).compute(Op::bit_cast, to, {&value, 1});
+}
+
+Variable declare(Value initial, Location where) {
   Recorder& recorder = Recorder::at(where);
-  const std::uint32_t target = recorder.resolve(variable, "variable");
+  return recorder.publish<Variable>(recorder.builder().declare(recorder.resolve(initial)));
+}
+
+Value read(Variable variable, Location where) {
+  Recorder& recorder = Recorder::at(where);
+  return recorder.publish_value(recorder.builder().read(recorder.resolve(variable)));
+}
+
+void write(Variable variable, Value value, Location where) {
+  Recorder& recorder = Recorder::at(where);
+  const std::uint32_t target = recorder.resolve(variable);
   recorder.builder().write(target, recorder.resolve(value));
+  recorder.verify_last();
 }
 
-}  // namespace detail
-}  // namespace crosslane
+}  // namespace crosslane::builder

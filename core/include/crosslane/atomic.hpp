@@ -57,19 +57,21 @@ class Atomic {
   }
 
  private:
-  Value<T> apply(Op op, std::initializer_list<detail::Handle> operands) const {
+  Value<T> apply(Op op, std::initializer_list<builder::Value> operands) const {
     return Value<T>(
-        detail::atomic(op, place_, detail::type_of<T>, operands, order_, scope_, where_));
+        builder::atomic(op, place_, detail::type_of<T>, operands, order_, scope_, where_));
   }
   // NOLINTEND(modernize-use-nodiscard)
 
-  detail::Place place_;
+  builder::Place place_;
   Order order_;
   Scope scope_;
   Location where_;
 };
 
 /// Items in `scope` see this item's earlier accesses before its later ones.
-void fence(Scope scope = Scope::device, Location where = Location::current());
+inline void fence(Scope scope = Scope::device, Location where = Location::current()) {
+  builder::fence(scope, where);
+}
 
 }  // namespace crosslane

@@ -2,6 +2,8 @@
 
 #include <crosslane/value.hpp>
 
+#include <functional>
+
 namespace crosslane {
 
 namespace detail {
@@ -10,51 +12,67 @@ template <class Body>
 concept Block = std::invocable<Body&> && std::is_void_v<std::invoke_result_t<Body&>>;
 
 template <class Body>
-void fill_region(Handle region, Body& body) {
+void fill_region(builder::Region region, Body& body) {
   if (runs_body(region)) body();
-  end_region(region);
+  builder::end(region);
 }
 
 template <class Body>
 concept LazyCondition = std::invocable<Body&> && TracedBool<std::invoke_result_t<Body&>>;
+
+/// The right side of a short circuit, with the user's line.
+struct LazyOperand {
+  template <LazyCondition Condition>
+  LazyOperand(Condition&& condition, Location location = Location::current())
+      : evaluate([&condition] { return Value<bool>(condition(), Location{}); }), where(location) {}
+
+  std::function<Value<bool>()> evaluate;
+  Location where;
+};
 
 }  // namespace detail
 
 /// What `if_` returns, to hang an `else_` on.
 class Branch {
  public:
-  explicit Branch(detail::Handle then_region) : then_region_(then_region) {}
+  explicit Branch(builder::Region then_region) : then_region_(then_region) {}
 
   template <detail::Block Body>
   void else_(Body body, Location where = Location::current()) && {
-    detail::fill_region(detail::begin_else(then_region_, where), body);
+    detail::fill_region(builder::begin_else(then_region_, where), body);
   }
 
  private:
-  detail::Handle then_region_;
+  builder::Region then_region_;
 };
 
 /// Runs `body` in the items where `condition` holds.
 template <detail::Block Body>
 Branch if_(detail::Operand<bool> condition, Body body) {
-  const detail::Handle region = detail::begin_if(condition.handle, condition.where);
+  const builder::Region region = builder::begin_if(condition.handle, condition.where);
   detail::fill_region(region, body);
   return Branch(region);
 }
 
 /// Leaves the innermost traced loop.
-void break_(Location where = Location::current());
+inline void break_(Location where = Location::current()) {
+  builder::jump(builder::Jump::break_loop, where);
+}
 
 /// Goes on with the next turn of the innermost traced loop.
-void continue_(Location where = Location::current());
+inline void continue_(Location where = Location::current()) {
+  builder::jump(builder::Jump::continue_loop, where);
+}
 
 /// Ends the kernel for this item.
-void return_(Location where = Location::current());
+inline void return_(Location where = Location::current()) {
+  builder::jump(builder::Jump::exit_kernel, where);
+}
 
 /// Repeats `body` until it calls `break_`.
 template <detail::Block Body>
 void loop(Body body, Location where = Location::current()) {
-  detail::fill_region(detail::begin_loop(where), body);
+  detail::fill_region(builder::begin_loop(where), body);
 }
 
 /// Repeats `body` while `condition()` holds.
@@ -77,7 +95,7 @@ class Range {
   class Iterator {
    public:
     explicit Iterator(Range& range) : range_(&range) {}
-    Value<T> operator*() const { return Value<T>(range_->counter_); }
+    Value<T> operator*() const { return Value<T>(range_->loop_.counter); }
     void operator++() { range_->close(); }
     bool operator==(End /*end*/) const { return !range_->open_; }
 
@@ -85,22 +103,22 @@ class Range {
     Range* range_;
   };
 
-  Range(detail::Handle begin, detail::Handle end, detail::Handle step, int unroll, Location where)
+  Range(builder::Value begin, builder::Value end, builder::Value step, int unroll, Location where)
       : begin_(begin), end_(end), step_(step), unroll_(unroll), where_(where) {}
   Range(const Range&) = delete;
   Range& operator=(const Range&) = delete;
 
   ~Range() {
-    if (open_) detail::abandon_region(region_);
+    if (open_) detail::abandon_region(loop_.body);
   }
 
   /// The same loop, with a hint that the device's compiler should unroll it `factor` times.
   [[nodiscard]] Range unroll(int factor) const { return {begin_, end_, step_, factor, where_}; }
 
   Iterator begin() {
-    region_ = detail::begin_for(begin_, end_, step_, unroll_, counter_, where_);
+    loop_ = builder::begin_for(begin_, end_, step_, unroll_, where_);
     open_ = true;
-    if (!detail::runs_body(region_)) close();
+    if (!detail::runs_body(loop_.body)) close();
     return Iterator(*this);
   }
   [[nodiscard]] End end() const { return {}; }
@@ -108,10 +126,11 @@ class Range {
  private:
   void close() {
     open_ = false;
-    detail::end_region(region_);
+    builder::end(loop_.body);
   }
 
-  detail::Handle begin_, end_, step_, counter_, region_;
+  builder::Value begin_, end_, step_;
+  builder::CountedLoop loop_;
   int unroll_;
   Location where_;
   bool open_ = false;
@@ -135,19 +154,21 @@ Range<T> range(const End& end, Location where = Location::current()) {
 }
 
 /// Short-circuit and: `i < n && [&] { return x[i] > 0; }`.
-template <detail::TracedBool Left, detail::LazyCondition Right>
-Value<bool> operator&&(const Left& left, Right right) {
-  Var<bool> result(left, Location{});
-  if_({result, Location{}}, [&] { result = right(); });
-  return {result, Location{}};
+template <detail::TracedBool Left>
+Value<bool> operator&&(const Left& left, const detail::LazyOperand& right) {
+  const builder::CalledFrom call(right.where);
+  Var<bool> result = left;
+  if_(result, [&] { result = right.evaluate(); });
+  return result;
 }
 
 /// Short-circuit or: `i >= n || [&] { return x[i] > 0; }`.
-template <detail::TracedBool Left, detail::LazyCondition Right>
-Value<bool> operator||(const Left& left, Right right) {
-  Var<bool> result(left, Location{});
-  if_({result, Location{}}, [] {}).else_([&] { result = right(); }, Location{});
-  return {result, Location{}};
+template <detail::TracedBool Left>
+Value<bool> operator||(const Left& left, const detail::LazyOperand& right) {
+  const builder::CalledFrom call(right.where);
+  Var<bool> result = left;
+  if_(result, [] {}).else_([&] { result = right.evaluate(); });
+  return result;
 }
 
 template <class Left, detail::TracedBool Right>

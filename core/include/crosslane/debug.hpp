@@ -20,14 +20,16 @@ struct Message {
 /// prints waits for the kernel to end.
 template <TracedScalar... X>
 void print(Message message, const X&... values) {
-  detail::print(message.text, {values.handle(message.where)...}, message.where);
+  const std::array<builder::Value, sizeof...(X)> handles{values.handle(message.where)...};
+  builder::print(message.text, handles, message.where);
 }
 
 /// Makes the launch throw a `UsageError` with this message if `condition` fails in any item. The
 /// item itself goes on. A launch of a kernel with checks waits for the kernel to end.
 template <TracedScalar... X>
 void check(detail::Operand<bool> condition, Message message, const X&... values) {
-  detail::check(condition.handle, message.text, {values.handle(message.where)...}, message.where);
+  const std::array<builder::Value, sizeof...(X)> handles{values.handle(message.where)...};
+  builder::check(condition.handle, message.text, handles, message.where);
 }
 
 }  // namespace crosslane

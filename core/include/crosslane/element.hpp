@@ -18,15 +18,15 @@ struct StructOperand {
 };
 
 template <Struct T>
-void store_struct(const Place& place, const StructOperand<T>& source) {
+void store_struct(const builder::Place& place, const StructOperand<T>& source) {
   for_each_scalar<T>(source.value, [&](const auto& scalar, std::size_t offset) {
-    store({place.memory, place.index, place.stride, place.offset + offset}, scalar.handle(),
-          source.where);
+    builder::store({place.memory, place.index, place.offset + offset}, scalar.handle(),
+                   source.where);
   });
 }
 
 template <Struct T>
-Place field_place(Place place, std::size_t field) {
+builder::Place field_place(builder::Place place, std::size_t field) {
   place.offset += Fields<T>::offsets[field];
   return place;
 }
@@ -40,20 +40,20 @@ Place field_place(Place place, std::size_t field) {
 template <class T>
 class Element : public detail::TracedBase<T> {
  public:
-  Element(const detail::Place& place, Location where)
-      : place_(place), value_(detail::load(place, detail::type_of<T>, where)), where_(where) {}
+  Element(const builder::Place& place, Location where)
+      : place_(place), value_(builder::load(place, detail::type_of<T>, where)), where_(where) {}
   Element(const Element&) = default;
   ~Element() = default;
 
-  void operator=(const Element& other) && { detail::store(place_, other.value_, where_); }
-  void operator=(detail::Operand<T> value) && { detail::store(place_, value.handle, value.where); }
+  void operator=(const Element& other) && { builder::store(place_, other.value_, where_); }
+  void operator=(detail::Operand<T> value) && { builder::store(place_, value.handle, value.where); }
 
-  [[nodiscard]] detail::Handle handle(Location /*where*/ = {}) const { return value_; }
-  [[nodiscard]] const detail::Place& place() const { return place_; }
+  [[nodiscard]] builder::Value handle(Location /*where*/ = {}) const { return value_; }
+  [[nodiscard]] const builder::Place& place() const { return place_; }
 
  private:
-  detail::Place place_;
-  detail::Handle value_;
+  builder::Place place_;
+  builder::Value value_;
   Location where_;
 };
 
@@ -62,7 +62,7 @@ class Element<T> : public detail::Wrapped<T, crosslane::Element> {
  public:
   using TracedType = T;
 
-  Element(const detail::Place& place, Location where)
+  Element(const builder::Place& place, Location where)
       : detail::Wrapped<T, crosslane::Element>(std::in_place,
                                                [&](auto i) {
                                                  return Element<detail::FieldType<T, i>>(
@@ -76,28 +76,28 @@ class Element<T> : public detail::Wrapped<T, crosslane::Element> {
   void operator=(const detail::StructOperand<T>& value) && { detail::store_struct(place_, value); }
 
  private:
-  detail::Place place_;
+  builder::Place place_;
 };
 
 /// An element of memory that can only be written.
 template <class T>
 class Slot {
  public:
-  Slot(const detail::Place& place, Location /*where*/) : place_(place) {}
+  Slot(const builder::Place& place, Location /*where*/) : place_(place) {}
   Slot(const Slot&) = delete;
   void operator=(const Slot&) = delete;
   ~Slot() = default;
 
-  void operator=(detail::Operand<T> value) && { detail::store(place_, value.handle, value.where); }
+  void operator=(detail::Operand<T> value) && { builder::store(place_, value.handle, value.where); }
 
  private:
-  detail::Place place_;
+  builder::Place place_;
 };
 
 template <Struct T>
 class Slot<T> : public detail::Wrapped<T, crosslane::Slot> {
  public:
-  Slot(const detail::Place& place, Location where)
+  Slot(const builder::Place& place, Location where)
       : detail::Wrapped<T, crosslane::Slot>(std::in_place,
                                             [&](auto i) {
                                               return Slot<detail::FieldType<T, i>>(
@@ -108,7 +108,7 @@ class Slot<T> : public detail::Wrapped<T, crosslane::Slot> {
   void operator=(const detail::StructOperand<T>& value) && { detail::store_struct(place_, value); }
 
  private:
-  detail::Place place_;
+  builder::Place place_;
 };
 
 // NOLINTEND(misc-unconventional-assign-operator)
@@ -116,8 +116,9 @@ class Slot<T> : public detail::Wrapped<T, crosslane::Slot> {
 /// `swap(x[i], x[j])` exchanges two elements of memory.
 template <class T>
 // NOLINTNEXTLINE(bugprone-exception-escape, performance-noexcept-swap): recording can be refused.
-void swap(Element<T>&& a, Element<T>&& b) {
-  const Value<T> first(a, Location{});
+void swap(Element<T>&& a, Element<T>&& b, Location where = Location::current()) {
+  const builder::CalledFrom call(where);
+  const Value<T> first(a);
   std::move(a) = b;
   std::move(b) = first;
 }

@@ -13,10 +13,14 @@ class Subgroup {
   [[nodiscard]] int width() const { return width_; }
 
   /// This item's place in its subgroup.
-  [[nodiscard]] Value<int> lane() const { return Value<int>(item_) & (width_ - 1); }
+  [[nodiscard]] Value<int> lane(Location where = Location::current()) const {
+    const builder::CalledFrom call(where);
+    return Value<int>(item_) & (width_ - 1);
+  }
 
   /// The subgroup's place in its group.
-  [[nodiscard]] Value<int> index() const {
+  [[nodiscard]] Value<int> index(Location where = Location::current()) const {
+    const builder::CalledFrom call(where);
     return Value<int>(item_) >> std::countr_zero(static_cast<unsigned>(width_));
   }
 
@@ -24,7 +28,7 @@ class Subgroup {
   template <Traced X, class T = detail::TypeOf<X>>
   [[nodiscard]] Value<T> shuffle(const X& value, detail::AnyInteger<int> source) const {
     if constexpr (Scalar<T>) {
-      return Value<T>(detail::shuffle(value.handle(source.where), source.handle, source.where));
+      return Value<T>(builder::shuffle(value.handle(source.where), source.handle, source.where));
     } else {
       return Value<T>(std::in_place,
                       [&](auto i) { return shuffle(detail::field<T, i>(value), source); });
@@ -34,14 +38,14 @@ class Subgroup {
   /// Bit k tells whether `predicate` holds in lane k.
   // NOLINTNEXTLINE(readability-convert-member-functions-to-static): it needs a group.
   [[nodiscard]] Value<std::uint64_t> ballot(detail::Operand<bool> predicate) const {
-    return Value<std::uint64_t>(detail::ballot(predicate.handle, predicate.where));
+    return Value<std::uint64_t>(builder::ballot(predicate.handle, predicate.where));
   }
 
   /// All lanes' values combined by a commutative, associative `combine`; every lane gets it.
   template <Traced X, class Combine, class T = detail::TypeOf<X>>
   [[nodiscard]] Value<T> reduce(const X& value, Combine combine,
                                 Location where = Location::current()) const {
-    const detail::ChargeTo charge(where);
+    const builder::CalledFrom call(where);
     Value<T> result = value;
     for (int distance = width_ / 2; distance > 0; distance /= 2) {
       const Value<T> other = shuffle(result, lane() ^ distance);
@@ -52,9 +56,9 @@ class Subgroup {
 
  private:
   friend class Group;
-  Subgroup(detail::Handle item, int width) : item_(item), width_(width) {}
+  Subgroup(builder::Value item, int width) : item_(item), width_(width) {}
 
-  detail::Handle item_;
+  builder::Value item_;
   int width_;
 };
 
@@ -82,8 +86,8 @@ class Group {
   /// Groups of `size` items, for a kernel whose items each do several positions.
   Group(GroupSize size, Covers covers, Location where = Location::current())
       : size_{size.x, size.y, size.z} {
-    detail::declare_groups(size_, {covers.x, covers.y, covers.z}, where);
-    item_ = detail::local_id(where);
+    builder::declare_groups(size_, {covers.x, covers.y, covers.z}, where);
+    item_ = builder::local_id(where);
   }
 
   /// The number of items.
@@ -92,23 +96,25 @@ class Group {
   /// This item's place in the group, from 0 to `size() - 1`; x varies fastest.
   [[nodiscard]] Value<int> item() const { return Value<int>(item_); }
 
-  /// This item's place in the group along one dimension.
-  [[nodiscard]] Value<int> item(int dimension, Location where = Location::current()) const;
-
   // NOLINTBEGIN(readability-convert-member-functions-to-static): these need a group.
+
+  /// This item's place in the group along one dimension.
+  [[nodiscard]] Value<int> item(int dimension, Location where = Location::current()) const {
+    return Value<int>(builder::coordinate(builder::Coordinate::item_in_group, dimension, where));
+  }
 
   /// The group's place in the launch.
   [[nodiscard]] Index index(int dimension = 0, Location where = Location::current()) const {
-    return Index(detail::group_id(dimension, where));
+    return Index(builder::coordinate(builder::Coordinate::group, dimension, where));
   }
 
   /// The number of groups in the launch.
   [[nodiscard]] Index count(int dimension = 0, Location where = Location::current()) const {
-    return Index(detail::group_count(dimension, where));
+    return Index(builder::coordinate(builder::Coordinate::group_count, dimension, where));
   }
 
   /// Waits for all items of the group, and shows each what the others wrote.
-  void barrier(Location where = Location::current()) const { detail::barrier(where); }
+  void barrier(Location where = Location::current()) const { builder::barrier(where); }
 
   // NOLINTEND(readability-convert-member-functions-to-static)
 
@@ -120,7 +126,7 @@ class Group {
   template <Traced X, class Combine, class T = detail::TypeOf<X>>
   [[nodiscard]] Value<T> reduce(const X& value, Combine combine,
                                 Location where = Location::current()) const {
-    const detail::ChargeTo charge(where);
+    const builder::CalledFrom call(where);
     // Under exact math the tree depends on the size of the group alone.
     const bool by_subgroups = math_mode() != Math::exact && traits().native_subgroups &&
                               size() % traits().subgroup_width == 0;
@@ -144,7 +150,7 @@ class Group {
   template <Traced X, class Combine, class T = detail::TypeOf<X>>
   [[nodiscard]] Value<T> inclusive_scan(const X& value, Combine combine,
                                         Location where = Location::current()) const {
-    const detail::ChargeTo charge(where);
+    const builder::CalledFrom call(where);
     const Shared<T> prefix(size());
     Var<T> result = value;
     for (int distance = 1; distance < size(); distance *= 2) {
@@ -163,7 +169,7 @@ class Group {
   template <Traced X, class Identity, class Combine, class T = detail::TypeOf<X>>
   [[nodiscard]] Value<T> exclusive_scan(const X& value, const Identity& identity, Combine combine,
                                         Location where = Location::current()) const {
-    const detail::ChargeTo charge(where);
+    const builder::CalledFrom call(where);
     const Shared<T> prefix(size());
     prefix[item()] = inclusive_scan(value, combine);
     barrier();
@@ -199,7 +205,7 @@ class Group {
   }
 
   std::array<int, 3> size_;
-  detail::Handle item_;
+  builder::Value item_;
 };
 
 }  // namespace crosslane

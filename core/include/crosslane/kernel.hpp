@@ -1,22 +1,23 @@
 #pragma once
 
-#include <crosslane/detail/lifetime.hpp>
 #include <crosslane/memory.hpp>
 #include <crosslane/traits.hpp>
 
 #include <cstring>
-#include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
 namespace crosslane {
 
 /// This item's position in the launch.
-Index item(int dimension = 0, Location where = Location::current());
+inline Index item(int dimension = 0, Location where = Location::current()) {
+  return Index(builder::coordinate(builder::Coordinate::item, dimension, where));
+}
 
 /// The size of the launch: the extent it was given, or all that its `Groups` cover.
-Index extent(int dimension = 0, Location where = Location::current());
+inline Index extent(int dimension = 0, Location where = Location::current()) {
+  return Index(builder::coordinate(builder::Coordinate::extent, dimension, where));
+}
 
 /// A number that changes a kernel's speed but not its meaning, read while the kernel is traced.
 /// `DeviceOptions::tunables` overrides it, under the key "kernel.name" or "name". The tunable
@@ -49,32 +50,7 @@ class Fixed {
   T value_;
 };
 
-struct KernelOptions {
-  /// Overrides the device's math mode.
-  std::optional<Math> math = std::nullopt;
-  /// The function runs only at the first launch, so nothing notices when what it read has changed,
-  /// or when a traced branch or loop assigns to a variable of the host.
-  bool trace_once = false;
-};
-
 namespace detail {
-
-/// A kernel without its parameter types.
-class KernelDefinition {
- public:
-  KernelDefinition(std::string kernel_name, KernelOptions kernel_options, Location location)
-      : name(std::move(kernel_name)), options(kernel_options), where(location) {}
-  KernelDefinition(const KernelDefinition&) = delete;
-  KernelDefinition& operator=(const KernelDefinition&) = delete;
-  virtual ~KernelDefinition() = default;
-
-  /// Runs the kernel's function; `fixed` holds the bytes of its `Fixed` arguments.
-  virtual void trace(std::string_view fixed) const = 0;
-
-  const std::string name;
-  const KernelOptions options;
-  const Location where;
-};
 
 template <class P>
 struct Parameter {
@@ -84,14 +60,16 @@ struct Parameter {
 template <class T, int Dimensions, Access access>
 struct Parameter<Argument<T, Dimensions, access>> {
   static auto trace(std::string_view& /*fixed*/) {
-    return Argument<T, Dimensions, access>(buffer_argument(access, Dimensions, sizeof(T)));
+    return Argument<T, Dimensions, access>(
+        builder::buffer_parameter(access, Dimensions, sizeof(T), {}));
   }
 };
 
 template <class T>
 struct Parameter<Value<T>> {
   static Value<T> trace(std::string_view& /*fixed*/) {
-    return build_from_scalars<T>([](Type type, std::size_t) { return scalar_argument(type); });
+    return build_from_scalars<T>(
+        [](Type type, std::size_t) { return builder::scalar_parameter(type, {}); });
   }
 };
 
@@ -105,22 +83,17 @@ struct Parameter<Fixed<T>> {
   }
 };
 
+/// A function of the parameters P, as the builder runs it.
 template <class Function, class... P>
-class TypedDefinition final : public KernelDefinition {
- public:
-  TypedDefinition(std::string kernel_name, Function function, KernelOptions kernel_options,
-                  Location location)
-      : KernelDefinition(std::move(kernel_name), kernel_options, location),
-        function_(std::move(function)) {}
-
-  void trace([[maybe_unused]] std::string_view fixed) const override {
+struct TypedFunction {
+  /// `fixed` holds the bytes of the `Fixed` arguments.
+  void operator()([[maybe_unused]] std::string_view fixed) const {
     // Braces make the parameters in order, which a call would not.
     std::tuple<P...> parameters{Parameter<P>::trace(fixed)...};
-    std::apply(function_, parameters);
+    std::apply(function, parameters);
   }
 
- private:
-  Function function_;
+  Function function;
 };
 
 template <class... P>
@@ -154,15 +127,14 @@ class Kernel<void(P...)> {
   template <std::invocable<P&...> Function>
   Kernel(std::string name, Function function, KernelOptions options = {},
          Location where = Location::current())
-      : definition_(std::make_shared<detail::TypedDefinition<Function, P...>>(
-            std::move(name), std::move(function), options, where)) {}
+      : kernel_(std::move(name), detail::TypedFunction<Function, P...>{std::move(function)},
+                options, where) {}
 
-  [[nodiscard]] const std::string& name() const { return definition_->name; }
-  [[nodiscard]] const auto& raw() const { return definition_; }
+  [[nodiscard]] const std::string& name() const { return kernel_.name(); }
+  [[nodiscard]] const auto& raw() const { return kernel_.definition(); }
 
  private:
-  friend class Queue;
-  detail::Held<const detail::KernelDefinition> definition_;
+  builder::Kernel kernel_;
 };
 
 template <class Function>

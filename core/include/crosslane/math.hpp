@@ -88,13 +88,13 @@ Value<bool> isnan(const X& x, Location where = Location::current()) {
 
 template <detail::TracedReal X>
 Value<bool> isfinite(const X& x, Location where = Location::current()) {
-  const detail::ChargeTo charge(where);
+  const builder::CalledFrom call(where);
   return abs(x) < std::numeric_limits<detail::TypeOf<X>>::infinity();
 }
 
 template <detail::TracedReal X>
 Value<bool> isinf(const X& x, Location where = Location::current()) {
-  const detail::ChargeTo charge(where);
+  const builder::CalledFrom call(where);
   return abs(x) == std::numeric_limits<detail::TypeOf<X>>::infinity();
 }
 
@@ -102,7 +102,7 @@ Value<bool> isinf(const X& x, Location where = Location::current()) {
 template <class A, class B, Real T = detail::Common<A, B>>
   requires Traced<A> || Traced<B>
 Value<T> fmin(const A& a, const B& b, Location where = Location::current()) {
-  const detail::ChargeTo charge(where);
+  const builder::CalledFrom call(where);
   const Value<T> left = a;
   const Value<T> right = b;
   return select((left < right) | isnan(right), left, right);
@@ -112,7 +112,7 @@ Value<T> fmin(const A& a, const B& b, Location where = Location::current()) {
 template <class A, class B, Real T = detail::Common<A, B>>
   requires Traced<A> || Traced<B>
 Value<T> fmax(const A& a, const B& b, Location where = Location::current()) {
-  const detail::ChargeTo charge(where);
+  const builder::CalledFrom call(where);
   const Value<T> left = a;
   const Value<T> right = b;
   return select((left > right) | isnan(right), left, right);
@@ -130,7 +130,7 @@ template <class A, class B, Real T = detail::Common<A, B>>
 Value<T> copysign(const A& x, const B& sign, Location where = Location::current()) {
   using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
   constexpr Bits sign_bit = Bits{1} << (8 * sizeof(T) - 1);
-  const detail::ChargeTo charge(where);
+  const builder::CalledFrom call(where);
   const auto magnitude = crosslane::bit_cast<Bits>(Value<T>(x)) & ~sign_bit;
   return crosslane::bit_cast<T>(magnitude | (crosslane::bit_cast<Bits>(Value<T>(sign)) & sign_bit));
 }
@@ -138,7 +138,7 @@ Value<T> copysign(const A& x, const B& sign, Location where = Location::current(
 /// The nearest whole number; a tie goes away from zero.
 template <detail::TracedReal X>
 auto round(const X& x, Location where = Location::current()) {
-  const detail::ChargeTo charge(where);
+  const builder::CalledFrom call(where);
   const auto whole = trunc(x);
   return select(abs(x - whole) >= 0.5, whole + copysign(1, x), whole);
 }
@@ -146,7 +146,7 @@ auto round(const X& x, Location where = Location::current()) {
 /// Trailing zero bits; the type's width for 0.
 template <detail::TracedInteger X>
 auto countr_zero(const X& x, Location where = Location::current()) {
-  const detail::ChargeTo charge(where);
+  const builder::CalledFrom call(where);
   const auto below_lowest = x - 1;
   return popcount(~x & below_lowest);
 }
@@ -155,7 +155,7 @@ auto countr_zero(const X& x, Location where = Location::current()) {
 template <detail::TracedInteger X, class Count>
   requires std::is_unsigned_v<detail::TypeOf<X>>
 auto rotl(const X& x, const Count& count, Location where = Location::current()) {
-  const detail::ChargeTo charge(where);
+  const builder::CalledFrom call(where);
   const auto upper = x << count;
   return upper | (x >> -count);
 }

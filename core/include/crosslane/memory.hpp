@@ -17,19 +17,16 @@ using Position = AnyInteger<std::int64_t>;
 template <Storable T, detail::Access access>
 class Span {
  public:
-  Span(detail::Handle memory, const Index& first, const Index& size)
-      : memory_(memory), first_(first.handle()), size_(size.handle()) {}
+  explicit Span(builder::Memory memory) : memory_(memory) {}
 
-  [[nodiscard]] Index size() const { return Index(size_); }
+  [[nodiscard]] Index size() const { return Index(builder::extent_of(memory_, 0, {})); }
 
   /// A `Value` of read-only memory, a `Slot` of write-only memory, else an `Element`.
   auto operator[](detail::Position index) const {
-    const detail::Handle at =
-        detail::apply(detail::Op::add, detail::Type::i64, {first_, index.handle}, index.where);
-    const detail::Place place{memory_, at, sizeof(T), 0};
+    const builder::Place place{memory_, index.handle};
     if constexpr (access == detail::Access::read) {
       return detail::build_from_scalars<T>([&](detail::Type type, std::size_t offset) {
-        return detail::load({memory_, at, sizeof(T), offset}, type, index.where);
+        return builder::load({memory_, index.handle, offset}, type, index.where);
       });
     } else if constexpr (access == detail::Access::write) {
       return Slot<T>(place, index.where);
@@ -42,7 +39,7 @@ class Span {
   template <class X>
     requires(access != detail::Access::write)
   [[nodiscard]] Value<T> load_or(detail::Position index, const X& fallback) const {
-    const detail::ChargeTo charge(index.where);
+    const builder::CalledFrom call(index.where);
     Var<T> result = fallback;
     if_(contains(index), [&] { result = (*this)[index]; });
     return result;
@@ -52,12 +49,12 @@ class Span {
   template <class X>
     requires(access != detail::Access::read)
   void store_if(detail::Position index, const X& value) const {
-    const detail::ChargeTo charge(index.where);
+    const builder::CalledFrom call(index.where);
     if_(contains(index), [&] { (*this)[index] = value; });
   }
 
   [[nodiscard]] Value<bool> contains(detail::Position index) const {
-    const detail::ChargeTo charge(index.where);
+    const builder::CalledFrom call(index.where);
     const Index at(index.handle);
     const Value<bool> after_start = at >= 0;
     return after_start & (at < size());
@@ -65,7 +62,7 @@ class Span {
 
  private:
   detail::Home<detail::Binding::memory> home_;
-  detail::Handle memory_, first_, size_;
+  builder::Memory memory_;
 };
 
 /// A buffer argument of 1 to 3 dimensions, whose rows may lie a pitch apart.
@@ -74,29 +71,27 @@ class Argument {
   static_assert(Dimensions == 2 || Dimensions == 3, "Views have 1 to 3 dimensions.");
 
  public:
-  explicit Argument(const detail::BufferHandles& handles) : handles_(handles) {}
+  explicit Argument(builder::Memory memory) : memory_(memory) {}
 
-  [[nodiscard]] Index width() const { return Index(handles_.extents[0]); }
-  [[nodiscard]] Index height() const { return Index(handles_.extents[1]); }
+  [[nodiscard]] Index width() const { return Index(builder::extent_of(memory_, 0, {})); }
+  [[nodiscard]] Index height() const { return Index(builder::extent_of(memory_, 1, {})); }
   [[nodiscard]] Index depth() const
     requires(Dimensions == 3)
   {
-    return Index(handles_.extents[2]);
+    return Index(builder::extent_of(memory_, 2, {}));
   }
 
   [[nodiscard]] Span<T, access> row(detail::Position y) const
     requires(Dimensions == 2)
   {
-    const detail::ChargeTo charge(y.where);
-    return {handles_.memory, Index(y.handle) * Index(handles_.pitches[0]), width()};
+    return Span<T, access>(builder::slice(memory_, y.handle, y.where));
   }
 
   [[nodiscard]] Span<T, access> row(detail::Position y, detail::Position z) const
     requires(Dimensions == 3)
   {
-    const detail::ChargeTo charge(y.where);
-    const Index plane = Index(z.handle) * Index(handles_.pitches[1]);
-    return {handles_.memory, plane + Index(y.handle) * Index(handles_.pitches[0]), width()};
+    const builder::Memory plane = builder::slice(memory_, z.handle, y.where);
+    return Span<T, access>(builder::slice(plane, y.handle, y.where));
   }
 
   auto operator()(detail::Position x, detail::Position y) const { return row(y)[x]; }
@@ -106,14 +101,13 @@ class Argument {
 
  private:
   detail::Home<detail::Binding::memory> home_;
-  detail::BufferHandles handles_;
+  builder::Memory memory_;
 };
 
 template <Storable T, detail::Access access>
 class Argument<T, 1, access> : public Span<T, access> {
  public:
-  explicit Argument(const detail::BufferHandles& handles)
-      : Span<T, access>(handles.memory, Index(0, Location{}), Index(handles.extents[0])) {}
+  using Span<T, access>::Span;
 };
 
 /// A buffer that the kernel reads.
@@ -141,8 +135,7 @@ template <Storable T>
 class Shared : public Span<T, detail::Access::read_write> {
  public:
   explicit Shared(std::int64_t count, Location where = Location::current())
-      : Span<T, detail::Access::read_write>(detail::shared_memory(count, sizeof(T), where),
-                                            Index(0, where), Index(count, where)) {}
+      : Span<T, detail::Access::read_write>(builder::shared_array(count, sizeof(T), where)) {}
 };
 
 /// An array of one item that traced values may index. It starts unwritten. Where every index is
@@ -151,8 +144,7 @@ template <Storable T>
 class Private : public Span<T, detail::Access::read_write> {
  public:
   explicit Private(std::int64_t count, Location where = Location::current())
-      : Span<T, detail::Access::read_write>(detail::private_memory(count, sizeof(T), where),
-                                            Index(0, where), Index(count, where)) {}
+      : Span<T, detail::Access::read_write>(builder::private_array(count, sizeof(T), where)) {}
 };
 
 /// Host data that is compiled into the kernel.
@@ -160,8 +152,7 @@ template <Storable T>
 class Table : public Span<T, detail::Access::read> {
  public:
   explicit Table(std::span<const T> data, Location where = Location::current())
-      : Span<T, detail::Access::read>(detail::constant_memory(std::as_bytes(data), where),
-                                      Index(0, where), Index(data.size(), where)) {}
+      : Span<T, detail::Access::read>(builder::table(std::as_bytes(data), sizeof(T), where)) {}
 };
 
 }  // namespace crosslane

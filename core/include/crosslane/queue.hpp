@@ -42,6 +42,8 @@ struct RawArguments {
   std::vector<std::uint64_t> scalars;
   std::string fixed;
   std::optional<Misfit> misfit;
+  /// What they were made from, if no compiler has held that against the parameters.
+  const builder::Arguments* unchecked = nullptr;
 };
 
 /// The argument for an integer parameter. It remembers if the conversion changed the number.
@@ -167,7 +169,7 @@ class Queue {
     raw.views.reserve(sizeof...(P));
     raw.scalars.reserve(sizeof...(P));
     (detail::HostArgument<P>::add(raw, arguments), ...);
-    launch_raw(kernel.definition_, size, raw);
+    launch_raw(kernel.raw(), size, raw);
   }
 
   /// Copies from the host, which must leave `from` alone until the queue has got past the copy.
@@ -204,6 +206,8 @@ class Queue {
  private:
   friend class Native;
   friend struct detail::RawView;
+  friend void builder::launch(const Queue& queue, const builder::Kernel& kernel,
+                              const LaunchSize& size, const builder::Arguments& arguments);
 
   void launch_raw(const detail::Held<const detail::KernelDefinition>& kernel,
                   const LaunchSize& size, const detail::RawArguments& arguments) const;

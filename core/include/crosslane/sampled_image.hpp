@@ -56,9 +56,10 @@ class SampledImage {
                Location where = Location::current())
       : samples_(samples), channels_(channels), sampler_(sampler), width_(where), height_(where) {
     if (channels < 1 || channels > 4) {
-      detail::refuse("a sampled image has 1 to 4 channels, not " + std::to_string(channels), where);
+      builder::refuse(where,
+                      "a sampled image has 1 to 4 channels, not " + std::to_string(channels));
     }
-    const detail::ChargeTo charge(where);
+    const builder::CalledFrom call(where);
     width_ = cast<int>(min(samples.width() / channels, reach));
     height_ = cast<int>(min(samples.height(), reach));
   }
@@ -70,7 +71,7 @@ class SampledImage {
   /// One pixel, or what the border puts there.
   [[nodiscard]] Texel pixel(const Int& column, const Int& row,
                             Location where = Location::current()) const {
-    const detail::ChargeTo charge(where);
+    const builder::CalledFrom call(where);
     Value<bool> exists = min(width_, height_) > 0;
     if (sampler_.border == Border::zero) exists = has_block(column, row, 1);
     Result result;
@@ -85,7 +86,7 @@ class SampledImage {
   /// (0, 0) to (1, 1) in `Coordinates::pixels`. NaN counts as 0.
   template <class X, class Y, Real T = detail::Common<X, Y>>
   [[nodiscard]] Texel sample(const X& x, const Y& y, Location where = Location::current()) const {
-    const detail::ChargeTo charge(where);
+    const builder::CalledFrom call(where);
     const auto [column, right] = split(Value<T>(x), width_);
     const auto [row, down] = split(Value<T>(y), height_);
     if (sampler_.interpolation == Interpolation::nearest) return pixel(column, row);
@@ -96,7 +97,7 @@ class SampledImage {
   /// those of the next column and row. This is as precise far from the origin as near it.
   [[nodiscard]] Texel sample(const Int& column, const Int& row, const Float& right,
                              const Float& down, Location where = Location::current()) const {
-    const detail::ChargeTo charge(where);
+    const builder::CalledFrom call(where);
     const auto with_border = [&](const Int& x, const Int& y) { return pixel(x, y); };
     if (sampler_.interpolation == Interpolation::nearest) {
       return interpolate(column, row, right, down, with_border);
@@ -111,7 +112,7 @@ class SampledImage {
   /// The same without any test, where that pixel and the next column and row are in the image.
   [[nodiscard]] Texel sample_inside(const Int& column, const Int& row, const Float& right,
                                     const Float& down, Location where = Location::current()) const {
-    const detail::ChargeTo charge(where);
+    const builder::CalledFrom call(where);
     return interpolate(column, row, right, down,
                        [&](const Int& x, const Int& y) { return load(x, y); });
   }

@@ -121,7 +121,8 @@ class Var<T> : public detail::Wrapped<T, crosslane::Var> {
 
   template <detail::HostOrTraced<T> X>
   void operator=(const X& source) {  // NOLINT(misc-unconventional-assign-operator): as for scalars
-    const Value<T> value(source, Location{});
+    const builder::CalledFrom call({});
+    const Value<T> value(source);
     detail::for_each_field<T>(
         [&](auto i) { detail::field<T, i>(*this) = detail::field<T, i>(value); });
   }
@@ -159,6 +160,21 @@ void for_each_scalar(const X& object, Visit&& visit, std::size_t offset = 0) {
       for_each_scalar<FieldType<T, i>>(field<T, i>(object), visit, offset + Fields<T>::offsets[i]);
     });
   }
+}
+
+/// The scalars of a traced T in order, and back.
+template <Storable T>
+std::vector<builder::Value> scalars_of(const Value<T>& value) {
+  std::vector<builder::Value> scalars;
+  for_each_scalar<T>(value,
+                     [&](const auto& scalar, std::size_t) { scalars.push_back(scalar.handle()); });
+  return scalars;
+}
+
+template <Storable T>
+Value<T> from_scalars(std::span<const builder::Value> scalars) {
+  std::size_t next = 0;
+  return build_from_scalars<T>([&](Type, std::size_t) { return scalars[next++]; });
 }
 
 }  // namespace detail

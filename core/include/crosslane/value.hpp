@@ -22,16 +22,16 @@ class Value : public detail::TracedBase<T> {
       : Value(detail::Operand<T>(source, where).handle) {}
 
   Value(const Value&) = default;
-  explicit Value(detail::Handle value) : value_(value) {}
+  explicit Value(builder::Value value) : value_(value) {}
   ~Value() = default;
 
   Value& operator=(const Value&) & = default;
 
-  [[nodiscard]] detail::Handle handle(Location /*where*/ = {}) const { return value_; }
+  [[nodiscard]] builder::Value handle(Location /*where*/ = {}) const { return value_; }
 
  private:
   detail::Home<detail::Binding::value> home_;
-  detail::Handle value_;
+  builder::Value value_;
 };
 
 /// A position in a launch or a buffer.
@@ -47,40 +47,34 @@ class Var : public detail::TracedBase<T> {
   template <class X>
     requires std::constructible_from<detail::Operand<T>, const X&, Location>
   Var(const X& initial, Location where = Location::current())
-      : variable_(detail::declare_variable(detail::Operand<T>(initial, where).handle, where)) {}
+      : variable_(builder::declare(detail::Operand<T>(initial, where).handle, where)) {}
 
   /// A new variable that starts with the other's present value.
   Var(const Var& other, Location where = Location::current())
-      : variable_(detail::declare_variable(other.handle(where), where)) {}
+      : variable_(builder::declare(other.handle(where), where)) {}
 
   /// As a copy, except that a `std::vector` that grows keeps its variables, even inside a branch.
   Var(Var&& other) noexcept : variable_(detail::move_variable(other.variable_)) {}
   ~Var() { detail::drop_variable(variable_); }
 
-  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies a number.
+  // Assignments do not nest, so that no kernel depends on the order in which a compiler evaluates
+  // operands.
+  void operator=(detail::Operand<T> value) { builder::write(variable_, value.handle, value.where); }
+
+  // A template in place of the copy assignment, so that a number prefers the one above.
+  template <class = void>
   Var& operator=(const Var& other) {
-    assign({other, Location{}});
+    *this = detail::Operand<T>(other, Location{});
     return *this;  // The algorithms of std::ranges ask for it.
   }
+  void operator=(const volatile Var&) = delete;
 
-  // Other assignments do not nest, so that no kernel depends on the order in which a compiler
-  // evaluates operands.
-  template <class X>
-    requires std::constructible_from<detail::Operand<T>, const X&, Location>
-  void operator=(const X& source) {  // NOLINT(misc-unconventional-assign-operator)
-    assign({source, Location{}});
-  }
-
-  [[nodiscard]] detail::Handle handle(Location where = {}) const {
-    return detail::read_variable(variable_, where);
+  [[nodiscard]] builder::Value handle(Location where = {}) const {
+    return builder::read(variable_, where);
   }
 
  private:
-  void assign(detail::Operand<T> value) {
-    detail::write_variable(variable_, value.handle, value.where);
-  }
-
-  detail::Handle variable_;
+  builder::Variable variable_;
 };
 
 template <Traced X>
@@ -96,15 +90,14 @@ Var(T) -> Var<T>;
 /// becomes 0; anything but zero is true.
 template <Scalar To, TracedScalar X>
 Value<To> cast(const X& value, Location where = Location::current()) {
-  return detail::compute<To>(detail::Op::convert, detail::Operand<detail::TypeOf<X>>(value, where));
+  return Value<To>(builder::convert(value.handle(where), detail::type_of<To>, where));
 }
 
 /// The same bits as another type of the same size.
 template <Number To, TracedScalar X>
   requires(sizeof(To) == sizeof(detail::TypeOf<X>) && Number<detail::TypeOf<X>>)
 Value<To> bit_cast(const X& value, Location where = Location::current()) {
-  return detail::compute<To>(detail::Op::bit_cast,
-                             detail::Operand<detail::TypeOf<X>>(value, where));
+  return Value<To>(builder::bit_cast(value.handle(where), detail::type_of<To>, where));
 }
 
 /// `condition ? a : b`, where both arms are evaluated.
@@ -125,10 +118,9 @@ concept UpdatableScalar =
 
 template <Scalar T, class X, class Right>
 void update(X&& target, Op op, const Right& right) {
-  const ChargeTo charge(right.where);
   const Operand<T> left(target, right.where);
   const Value<T> result = compute<T>(op, left, right);
-  std::forward<X>(target) = result;
+  std::forward<X>(target) = {result, right.where};
 }
 
 }  // namespace detail

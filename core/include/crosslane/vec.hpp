@@ -54,43 +54,53 @@ inline constexpr bool is_vec<Vec<T, N>> = true;
 template <class X>
 concept TracedVec = Traced<std::remove_cvref_t<X>> && is_vec<TypeOf<X>>;
 
-/// A traced vector with a vector of the same type or with a scalar, in either order.
-template <class A, class B>
-concept VecOperands = (TracedVec<A> && (HostOrTraced<B, TypeOf<A>> || Number<TypeOf<B>>)) ||
-                      (TracedVec<B> && (HostOrTraced<A, TypeOf<B>> || Number<TypeOf<A>>));
+/// What stands beside a traced V in an operation, with the user's line: a V, or a scalar for all
+/// components. On the left it is no traced V, which has an operator of its own.
+template <class V, bool is_left = false>
+struct VecOperand {
+  using T = FieldType<V, 0>;
 
-template <std::size_t I, class X>
-const auto& component(const X& operand) {
-  if constexpr (is_vec<TypeOf<X>>) {
-    return field<TypeOf<X>, I>(operand);
-  } else {
-    return operand;
-  }
-}
+  template <HostOrTraced<V> X>
+    requires(!is_left || !Traced<X>)
+  VecOperand(const X& vector, Location location = Location::current())
+      : value(vector, location), where(location) {}
 
-template <class A, class B>
-auto componentwise(Op op, const A& a, const B& b) {
-  using V = TypeOf<std::conditional_t<TracedVec<A>, A, B>>;
+  template <class X>
+    requires std::constructible_from<Operand<T>, const X&, Location>
+  VecOperand(const X& scalar, Location location = Location::current())
+      : value(std::in_place, [&](auto /*i*/) { return Value<T>(scalar, location); }),
+        where(location) {}
+
+  Value<V> value;
+  Location where;
+};
+
+template <class A, class B, class V = TypeOf<A>>
+Value<V> componentwise(Op op, const A& a, const B& b, Location where) {
   using T = FieldType<V, 0>;
   return Value<V>(std::in_place, [&](auto i) {
-    const Operand<T> left(component<i>(a), Location{});
-    return compute<T>(op, left, Operand<T>(component<i>(b), Location{}));
+    const Operand<T> left(field<V, i>(a), where);
+    return compute<T>(op, left, Operand<T>(field<V, i>(b), where));
   });
 }
 
 }  // namespace detail
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are tokens.
-#define CROSSLANE_DETAIL_VEC_OPERATOR(token, compound, op)                \
-  template <class A, class B>                                             \
-    requires detail::VecOperands<A, B>                                    \
-  auto operator token(const A& a, const B& b) {                           \
-    return detail::componentwise(detail::Op::op, a, b);                   \
-  }                                                                       \
-  template <detail::TracedVec A, class B>                                 \
-  void operator compound(A&& target, const B& b) {                        \
-    const auto result = detail::componentwise(detail::Op::op, target, b); \
-    std::forward<A>(target) = result;                                     \
+#define CROSSLANE_DETAIL_VEC_OPERATOR(token, compound, op)                                \
+  template <detail::TracedVec A>                                                          \
+  auto operator token(const A& a, const detail::VecOperand<detail::TypeOf<A>>& b) {       \
+    return detail::componentwise(detail::Op::op, a, b.value, b.where);                    \
+  }                                                                                       \
+  template <detail::TracedVec B>                                                          \
+  auto operator token(const detail::VecOperand<detail::TypeOf<B>, true>& a, const B& b) { \
+    return detail::componentwise(detail::Op::op, a.value, b, a.where);                    \
+  }                                                                                       \
+  template <detail::TracedVec A>                                                          \
+  void operator compound(A&& target, const detail::VecOperand<detail::TypeOf<A>>& b) {    \
+    const builder::CalledFrom call(b.where);                                              \
+    const auto result = detail::componentwise(detail::Op::op, target, b.value, b.where);  \
+    std::forward<A>(target) = result;                                                     \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 CROSSLANE_DETAIL_VEC_OPERATOR(+, +=, add)
@@ -101,6 +111,7 @@ CROSSLANE_DETAIL_VEC_OPERATOR(/, /=, divide)
 
 template <detail::TracedVec A, class V = detail::TypeOf<A>>
 Value<V> operator-(const A& a) {
+  const builder::CalledFrom call({});
   return Value<V>(std::in_place, [&](auto i) { return -detail::field<V, i>(a); });
 }
 
@@ -108,7 +119,7 @@ Value<V> operator-(const A& a) {
 template <detail::TracedVec A, detail::HostOrTraced<detail::TypeOf<A>> B>
 auto dot(const A& a, const B& b, Location where = Location::current()) {
   using V = detail::TypeOf<A>;
-  const detail::ChargeTo charge(where);
+  const builder::CalledFrom call(where);
   const Value<V> products = a * b;
   auto sum = products.x;
   detail::for_each_field<V>([&](auto i) {

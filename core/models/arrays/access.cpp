@@ -1,6 +1,5 @@
 // Reads and changes the elements of arrays.
 
-#include "core/compiler/ir/type.hpp"
 #include "core/models/arrays/node.hpp"
 
 #include <fmt/core.h>
@@ -16,7 +15,7 @@ enum class Side : std::uint8_t { host, device };
 /// Stored elements; a number is spread on the side that needs it.
 models::Elements& stored_elements(const NodePointer& node, Side side) {
   if (node->kind == ArrayNode::Kind::number && side == Side::host) {
-    const auto bytes = static_cast<std::size_t>(ir::size_of(node->type));
+    const auto bytes = static_cast<std::size_t>(builder::size_of(node->type));
     models::Elements filled(node->workspace, node->shape, bytes);
     const std::span<std::byte> host = filled.overwrite_on_host();
     for (std::size_t at = 0; at < host.size(); at += bytes) {
@@ -56,9 +55,9 @@ void update_node(NodePointer& array, Op op, NodePointer right, Location where) {
   static_cast<void>(device_of(array, where));
   NodePointer value = operation_node(op, array->type, 2, {array, std::move(right)}, where);
   if (value->shape != array->shape) {
-    models::reject(where,
-                   fmt::format("the result has the shape {}, and the array that it updates {}",
-                               models::describe(value->shape), models::describe(array->shape)));
+    builder::refuse(where,
+                    fmt::format("the result has the shape {}, and the array that it updates {}",
+                                models::describe(value->shape), models::describe(array->shape)));
   }
   assign_node(array, std::move(value));
 }
@@ -67,7 +66,7 @@ void assign_block(NodePointer& array, Offset origin, NodePointer value, Location
   const Device& device = device_of(array, where);
   if (value && !value->workspace) value = filled_node(device, 1, std::move(value), where);
   if (&device_of(value, where) != &device) {
-    models::reject(where, "the part belongs to another device than the array");
+    builder::refuse(where, "the part belongs to another device than the array");
   }
   const Extent size = shape_of(value);
   // Refuses a part that does not fit, before any work.
@@ -108,14 +107,14 @@ std::size_t index_of_element(const NodePointer& node, std::optional<Offset> posi
   if (!position) {
     if (models::size_of(shape) == 1) return 0;
     const bool are_truths = node && node->type == Type::boolean;
-    models::reject(
+    builder::refuse(
         where, fmt::format("an array of the shape {} is not one value; {}", models::describe(shape),
                            are_truths ? "write xl::any or xl::all, and & or | for && or ||"
                                       : "reduce it, or take an element with at"));
   }
   const auto [x, y, z] = *position;
   if (std::min({x, y, z}) < 0 || x >= extent.x || y >= extent.y || z >= extent.z) {
-    models::reject(
+    builder::refuse(
         where, fmt::format("the position ({}, {}, {}) lies outside an array of the shape {}", x, y,
                            z, models::describe(shape)));
   }

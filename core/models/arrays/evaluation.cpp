@@ -1,6 +1,5 @@
 // Chooses the kernels that compute expressions, and the memory that they write.
 
-#include "core/compiler/ir/evaluate.hpp"
 #include "core/models/arrays/planner.hpp"
 #include "core/models/fusion/kernels.hpp"
 #include "core/runtime/views.hpp"
@@ -37,17 +36,14 @@ bool share_kernel(const NodePointer& a, const NodePointer& b) {
 }
 
 Elements new_elements(const ArrayNode& node) {
-  return {node.workspace, node.shape, static_cast<std::size_t>(ir::size_of(node.type))};
+  return {node.workspace, node.shape, static_cast<std::size_t>(builder::size_of(node.type))};
 }
 
 std::uint64_t identity_of(Op op, detail::Type type) {
   if (op == Op::add || op == Op::bit_or) return 0;
-  const bool is_extreme = op == Op::min || op == Op::max;
-  if (ir::is_float(type)) {
-    return ir::float_bits(type, is_extreme ? (op == Op::min ? HUGE_VAL : -HUGE_VAL) : 1);
-  }
-  if (!is_extreme) return 1;
-  return static_cast<std::uint64_t>(op == Op::min ? ir::highest(type) : ir::lowest(type));
+  if (op != Op::min && op != Op::max) return converted(builder::literal(1), type).bits;
+  // An integer type saturates.
+  return converted(builder::literal(op == Op::min ? HUGE_VAL : -HUGE_VAL), type).bits;
 }
 
 /// Evaluates the reductions that the planner took for arrays. Returns whether there were any.
@@ -150,7 +146,7 @@ class Batch {
     const ArrayNode& first = *nodes_[0];
     std::optional<int> dimension;
     if (first.axis) dimension = planner_.dimension_of(*first.axis);
-    run_fold(first.workspace, {"reduction", {}, &array_kernels(), first.where, first.where},
+    run_fold(first.workspace, {"reduction", {}, &array_kernels(), first.where},
              planner_.finish(outcomes_, false), planner_.positions(), dimension, views);
   }
 
@@ -201,8 +197,9 @@ void write_node(const NodePointer& node, const RawView& to, Location where) {
   const Device& device = device_of(node, where);
   require_usable(to, *state_of(device), true, "the view");
   if (!models::repeats_into(node->shape, to.extents)) {
-    models::reject(where, fmt::format("an array of the shape {} does not fit a view of {}",
-                                      models::describe(node->shape), models::describe(to.extents)));
+    builder::refuse(where,
+                    fmt::format("an array of the shape {} does not fit a view of {}",
+                                models::describe(node->shape), models::describe(to.extents)));
   }
   for (;;) {
     const bool is_flat =

@@ -1,6 +1,5 @@
 // Builds the nodes of expressions, and keeps each expression small enough for one kernel.
 
-#include "core/compiler/ir/evaluate.hpp"
 #include "core/models/arrays/planner.hpp"
 #include "core/runtime/views.hpp"
 
@@ -23,8 +22,9 @@ using detail::NodePointer;
 
 const ArrayNode& operand_node(const NodePointer& operand, Location where) {
   if (!operand)
-    reject(where,
-           "the array has no elements and no device: nothing was assigned to it, or it was moved");
+    builder::refuse(
+        where,
+        "the array has no elements and no device: nothing was assigned to it, or it was moved");
   return *operand;
 }
 
@@ -84,18 +84,19 @@ ArrayNode over_elements(ArrayNode::Kind kind, detail::Type type, std::span<NodeP
     const ArrayNode& operand = operand_node(pointer, where);
     if (!node.workspace) node.workspace = operand.workspace;
     if (operand.workspace && operand.workspace != node.workspace) {
-      reject(where, fmt::format("the arrays belong to two devices, opened as {} and {}",
-                                node.workspace->device().info().id,
-                                operand.workspace->device().info().id));
+      builder::refuse(where, fmt::format("the arrays belong to two devices, opened as {} and {}",
+                                         node.workspace->device().info().id,
+                                         operand.workspace->device().info().id));
     }
     Shape common = node.shape;
     for (std::size_t d = 0; d < 3; ++d) {
       if (common[d] == 1) common[d] = operand.shape[d];
       if (operand.shape[d] == 1 || operand.shape[d] == common[d]) continue;
-      reject(where, fmt::format("the shapes {} and {} do not fit: along {} they have {} and {} "
-                                "elements, and only a length of 1 repeats",
-                                describe(node.shape), describe(operand.shape), "xyz"[d], common[d],
-                                operand.shape[d]));
+      builder::refuse(
+          where, fmt::format("the shapes {} and {} do not fit: along {} they have {} and {} "
+                             "elements, and only a length of 1 repeats",
+                             describe(node.shape), describe(operand.shape), "xyz"[d], common[d],
+                             operand.shape[d]));
     }
     node.shape = checked_shape(extent_of(common), where);
     node.operands.push_back(std::move(pointer));
@@ -117,21 +118,17 @@ void ArrayNode::become_stored(models::Elements computed) {
   depth = 0;
 }
 
-NodePointer number_node(Type type, Literal number, Location where) {
-  if (ir::is_integer(type)) {
-    const ir::Int128 value = ir::integer_value(number.type, number.bits);
-    if (value < ir::lowest(type) || value > ir::highest(type)) {
-      models::reject(where, fmt::format("the number {} does not fit the array's type {}; use "
-                                        "xl::cast to widen the array",
-                                        value, ir::name_of(type)));
-    }
+NodePointer number_node(Type type, builder::Literal number, Location where) {
+  if (!fits(number, type)) {
+    builder::refuse(where, fmt::format("the number {} does not fit the array's type {}; use "
+                                       "xl::cast to widen the array",
+                                       to_string(number), builder::name_of(type)));
   }
-  return std::make_shared<ArrayNode>(
-      ArrayNode{.kind = ArrayNode::Kind::number,
-                .type = type,
-                .where = where,
-                .bits = ir::evaluate(Op::convert, type, number.type, {number.bits, 0, 0}),
-                .bulk = {.steps = 1, .words = 1}});
+  return std::make_shared<ArrayNode>(ArrayNode{.kind = ArrayNode::Kind::number,
+                                               .type = type,
+                                               .where = where,
+                                               .bits = converted(number, type).bits,
+                                               .bulk = {.steps = 1, .words = 1}});
 }
 
 NodePointer filled_node(const Device& device, Extent shape, NodePointer number, Location where) {
@@ -156,12 +153,13 @@ NodePointer host_node(const Device& device, Extent shape, Type type,
                                                     .shape = models::checked_shape(shape, where),
                                                     .workspace = Workspace::of(device),
                                                     .where = where});
-  const std::int64_t count = std::ssize(elements) / ir::size_of(type);
+  const std::int64_t count = std::ssize(elements) / builder::size_of(type);
   if (count != node->size()) {
-    models::reject(where, fmt::format("an array of the shape {} has {} elements, and the host {}",
-                                      models::describe(node->shape), node->size(), count));
+    builder::refuse(where, fmt::format("an array of the shape {} has {} elements, and the host {}",
+                                       models::describe(node->shape), node->size(), count));
   }
-  node->become_stored({node->workspace, node->shape, static_cast<std::size_t>(ir::size_of(type))});
+  node->become_stored(
+      {node->workspace, node->shape, static_cast<std::size_t>(builder::size_of(type))});
   std::ranges::copy(elements, node->elements.overwrite_on_host().begin());
   return node;
 }
@@ -237,7 +235,7 @@ NodePointer mean_node(NodePointer operand, std::optional<Axis> axis, Location wh
   const std::int64_t count = axis ? terms.shape[static_cast<std::size_t>(*axis)] : terms.size();
   return operation_node(Op::divide, type, 2,
                         {reduction_node(Op::add, std::move(operand), axis, where),
-                         number_node(type, literal(count), where)},
+                         number_node(type, builder::literal(count), where)},
                         where);
 }
 

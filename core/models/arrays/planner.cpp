@@ -1,7 +1,5 @@
 #include "core/models/arrays/planner.hpp"
 
-#include "core/compiler/ir/type.hpp"
-
 #include <algorithm>
 
 namespace crosslane::models {
@@ -113,7 +111,7 @@ StepId Planner::compute(const NodePointer& node, const Position& position) {
 StepId Planner::read(const NodePointer& node, const Position& position) {
   const Squeezed view = squeezed(node->kind == ArrayNode::Kind::stored
                                      ? node->elements.layout()
-                                     : packed_view(node->shape, ir::size_of(node->type)));
+                                     : packed_view(node->shape, builder::size_of(node->type)));
   auto source = std::ranges::find(sources_, node, &Source::node);
   if (source == sources_.end()) {
     source = sources_.insert(source, {node, job_.add_buffer(view, detail::Access::read)});
@@ -201,7 +199,7 @@ Bulk Planner::bulk() const {
 
 Job Planner::finish(std::vector<Outcome> outcomes, bool with_interior) {
   for (const auto& [node, buffer] : sources_) {
-    job_.arguments.views[buffer].storage = node->elements.on_device().storage;
+    job_.arguments.buffers[buffer].storage = node->elements.on_device().storage;
   }
   sources_.clear();
   job_.plan.outcomes = std::move(outcomes);

@@ -7,8 +7,6 @@
 namespace crosslane::models {
 namespace {
 
-using detail::Handle;
-
 /// The kernel of a plan. One that reads along rows has a branch for the interior, where no index
 /// needs its border and so all are consecutive.
 class ElementwiseTracer {
@@ -22,17 +20,15 @@ class ElementwiseTracer {
   }
 
  private:
-  using Values = std::vector<Handle>;
-
   static TracedPlan::Position position_at(const Index& x) {
     return {x.handle(), item(1).handle(), item(2).handle()};
   }
 
-  [[nodiscard]] Values values_at(const Index& x, bool in_interior) const {
+  [[nodiscard]] Record values_at(const Index& x, bool in_interior) const {
     return traced_.outcomes_at(position_at(x), in_interior);
   }
 
-  void store(const Index& x, const Values& values) const {
+  void store(const Index& x, const Record& values) const {
     traced_.store_outcomes(position_at(x), values);
   }
 
@@ -44,29 +40,21 @@ class ElementwiseTracer {
   /// The lanes of a vector all take one branch, and the store after it can bypass the cache.
   void trace_one() const {
     constexpr int most_lanes = 16;
-    Values variables;
-    for (const Outcome& outcome : plan_.outcomes) {
-      variables.push_back(declare_variable(traced_bits(outcome.place.type, 0), {}));
-    }
-    const auto compute = [&](bool in_interior) {
-      const Values values = values_at(item(), in_interior);
-      for (std::size_t k = 0; k < variables.size(); ++k) {
-        write_variable(variables[k], values[k], {});
-      }
-    };
-    if_(is_interior(item() & -most_lanes, most_lanes), [&] { compute(true); }).else_([&] {
-      compute(false);
-    });
-    Values values;
-    for (const Handle variable : variables) values.push_back(read_variable(variable, {}));
-    store(item(), values);
+    Record zeros;
+    for (const Outcome& outcome : plan_.outcomes)
+      zeros.push_back(traced_bits(outcome.place.type, 0));
+    const RecordVariable values(zeros);
+    if_(is_interior(item() & -most_lanes, most_lanes), [&] {
+      values.write(values_at(item(), true));
+    }).else_([&] { values.write(values_at(item(), false)); });
+    store(item(), values.read());
   }
 
   /// An item takes a run of positions, whose accesses merge into wide ones in the interior.
   void trace_run() const {
     const Index width(traced_.index_step(width_));
     const Index first = item() * run_;
-    std::vector<Values> all(run_);
+    std::vector<Record> all(run_);
     if_(is_interior(first, run_), [&] {
       for (int k = 0; k < run_; ++k) all[k] = values_at(first + k, true);
       for (int k = 0; k < run_; ++k) store(first + k, all[k]);
@@ -101,14 +89,14 @@ void run_elementwise(const Device& device, Job job, const Shape& positions, Kern
                      Location where) {
   const int run = run_of(job.plan, device.traits());
   const StepId width = run > 1 ? job.add_length(positions[0]) : no_step;
-  const UntypedKernel kernel = shelf.find(job.plan.key() + static_cast<char>(run), [&] {
-    const auto body = [plan = job.plan, run, width](detail::Untyped) {
+  const builder::Kernel kernel = shelf.find(job.plan.key() + static_cast<char>(run), [&] {
+    const auto body = [plan = job.plan, run, width](std::string_view /*fixed*/) {
       ElementwiseTracer(plan, run, width).trace();
     };
-    return UntypedKernel("expression", body, {}, where);
+    return builder::Kernel("expression", body);
   });
   const Extent items{(positions[0] + run - 1) / run, positions[1], positions[2]};
-  device.launch(kernel, {items, where}, job.arguments);
+  builder::launch(device.queue(), kernel, {items, where}, job.arguments);
 }
 
 }  // namespace crosslane::models

@@ -1,6 +1,5 @@
 // Reduces a plan's outcomes in passes, each of which leaves one result for each tile of positions.
 
-#include "core/compiler/ir/type.hpp"
 #include "core/models/fusion/kernels.hpp"
 
 #include <crosslane/algorithms/detail/tree_fold.hpp>
@@ -17,7 +16,7 @@ struct Outcomes;
 template <>
 class Value<models::Outcomes> {
  public:
-  std::vector<detail::Handle> fields;
+  models::Record fields;
 };
 
 template <>
@@ -25,25 +24,17 @@ class Var<models::Outcomes> {
   using Fields = Value<models::Outcomes>;
 
  public:
-  explicit Var(const Fields& initial) {
-    for (const auto field : initial.fields) variables_.push_back(declare_variable(field, {}));
-  }
+  explicit Var(const Fields& initial) : variable_(initial.fields) {}
 
   Var& operator=(const Fields& value) {
-    for (std::size_t k = 0; k < variables_.size(); ++k) {
-      write_variable(variables_[k], value.fields[k], {});
-    }
+    variable_.write(value.fields);
     return *this;
   }
 
-  operator Fields() const {
-    Fields value;
-    for (const auto variable : variables_) value.fields.push_back(read_variable(variable, {}));
-    return value;
-  }
+  operator Fields() const { return {variable_.read()}; }
 
  private:
-  std::vector<detail::Handle> variables_;
+  models::RecordVariable variable_;
 };
 
 namespace models {
@@ -101,7 +92,7 @@ class FoldTracer {
       smallest = std::min<int>(smallest, plan_.buffers[step.operands[0]].element_bytes);
     }
     for (const Outcome& outcome : plan_.outcomes) {
-      largest = std::max(largest, ir::size_of(plan_.steps[outcome.value].type));
+      largest = std::max(largest, builder::size_of(plan_.steps[outcome.value].type));
     }
     const Group group(largest > 4 ? streaming_group_size<double>(threads)
                                   : streaming_group_size<float>(threads));
@@ -142,8 +133,7 @@ class FoldTracer {
     Fields result;
     for (const Outcome& outcome : plan_.outcomes) {
       const std::size_t k = result.fields.size();
-      result.fields.push_back(
-          apply(outcome.op, outcome.place.type, {a.fields[k], b.fields[k]}, {}));
+      result.fields.push_back(builder::apply(outcome.op, {a.fields[k], b.fields[k]}));
     }
     return result;
   }
@@ -184,28 +174,25 @@ class FoldTracer {
       const Value<int> lane = group.subgroup().lane() ^ distance;
       Fields other;
       for (const auto field : share.fields)
-        other.fields.push_back(shuffle(field, lane.handle(), {}));
+        other.fields.push_back(builder::shuffle(field, lane.handle()));
       share = combined(share, other);
     }
     int count = group.size() / spacing;
     if (count == 1) return share;
 
-    std::vector<detail::Place> arrays;
-    for (const Outcome& outcome : plan_.outcomes) {
-      const auto bytes = static_cast<std::size_t>(ir::size_of(outcome.place.type));
-      arrays.push_back({detail::shared_memory(count, bytes, {}), {}, bytes, 0});
-    }
+    std::vector<builder::Memory> arrays;
+    arrays.reserve(plan_.outcomes.size());
+    for (const Outcome& outcome : plan_.outcomes)
+      arrays.push_back(builder::shared_array(count, builder::size_of(outcome.place.type)));
     const auto put = [&](const Index& index, const Fields& value) {
-      for (std::size_t k = 0; k < arrays.size(); ++k) {
-        arrays[k].index = index.handle();
-        detail::store(arrays[k], value.fields[k], {});
-      }
+      for (std::size_t k = 0; k < arrays.size(); ++k)
+        builder::store({arrays[k], index.handle()}, value.fields[k]);
     };
     const auto get = [&](const Index& index) {
       Fields value;
       for (std::size_t k = 0; k < arrays.size(); ++k) {
-        arrays[k].index = index.handle();
-        value.fields.push_back(load(arrays[k], plan_.outcomes[k].place.type, {}));
+        value.fields.push_back(
+            builder::load({arrays[k], index.handle()}, plan_.outcomes[k].place.type));
       }
       return value;
     };
@@ -230,7 +217,7 @@ class FoldTracer {
     const Index row = position[2] * size(result_height) + position[1];
     const Index index = row * size(result_width) + position[0];
     for (std::size_t k = 0; k < value.fields.size(); ++k) {
-      detail::store(traced_.place_at(plan_.outcomes[k].place, index.handle()), value.fields[k], {});
+      builder::store(traced_.place_at(plan_.outcomes[k].place, index.handle()), value.fields[k]);
     }
   }
 
@@ -251,18 +238,19 @@ void launch_fold_pass(const Device& device, const Fold& fold, const std::string&
   const std::array sizes{job.add_length(length), job.add_length(pass.tile),
                          job.add_length(fewer[0]), job.add_length(fewer[1])};
   const std::string form = std::to_string(pass.threads) + ' ' + std::to_string(pass.dimension);
-  const UntypedKernel kernel = fold.shelf->find(job.plan.key() + name + form, [&] {
-    const auto body = [plan = job.plan, combine = fold.combine, sizes, pass](detail::Untyped) {
+  const builder::Kernel kernel = fold.shelf->find(job.plan.key() + name + form, [&] {
+    const auto body = [plan = job.plan, combine = fold.combine, sizes,
+                       pass](std::string_view /*fixed*/) {
       const FoldTracer tracer(plan, combine, sizes);
       pass.threads > 0 ? tracer.trace_groups(pass.threads) : tracer.trace_items(pass.dimension);
     };
-    return UntypedKernel(name, body, {}, fold.defined);
+    return builder::Kernel(name, body);
   });
   const auto [x, y, z] = launch_order(pass.dimension);
-  device.launch(kernel,
-                pass.threads > 0 ? LaunchSize(Groups{fewer[0], fewer[1], fewer[2]}, fold.where)
-                                 : LaunchSize(fewer[x], fewer[y], fewer[z], fold.where),
-                job.arguments);
+  builder::launch(device.queue(), kernel,
+                  pass.threads > 0 ? LaunchSize(Groups{fewer[0], fewer[1], fewer[2]}, fold.where)
+                                   : LaunchSize(fewer[x], fewer[y], fewer[z], fold.where),
+                  job.arguments);
 }
 
 /// The job whose outcomes are the results that an earlier pass left in `partials`.

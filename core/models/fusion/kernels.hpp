@@ -17,8 +17,7 @@ struct Fold {
   /// Takes all outcomes together. Without it, each has its own operation.
   detail::CombineScalars combine;
   KernelShelf* shelf = nullptr;
-  /// Where the kernels were written, and where they are used.
-  Location defined, where;
+  Location where;
 };
 
 /// Combines the outcomes along one dimension of `positions`, or else all, into packed `results`.

@@ -1,7 +1,5 @@
 #include "core/models/fusion/plan.hpp"
 
-#include "core/compiler/ir/evaluate.hpp"
-
 #include <crosslane/math.hpp>
 #include <crosslane/models/detail/array_graph.hpp>
 
@@ -9,7 +7,6 @@
 
 namespace crosslane::models {
 
-using detail::Handle;
 using detail::Op;
 using detail::Type;
 
@@ -60,13 +57,13 @@ std::string Plan::key() const {
 }
 
 StepId Job::add_buffer(const Squeezed& squeezed, detail::Access access) {
-  arguments.views.push_back(squeezed.view);
+  arguments.buffers.push_back(squeezed.view);
   plan.buffers.push_back(squeezed.form(access));
   return static_cast<StepId>(plan.buffers.size() - 1);
 }
 
 StepId Job::add_argument(Type type, std::uint64_t bits) {
-  arguments.scalars.push_back(ir::normalize(ir::unsigned_of_size(ir::size_of(type)), bits));
+  arguments.scalars.push_back({type, bits});
   return plan.add(
       {.kind = Step::Kind::argument, .type = type, .number = arguments.scalars.size() - 1});
 }
@@ -102,38 +99,35 @@ Step Job::load_from(StepId buffer, const Squeezed& squeezed, const std::array<St
   return load;
 }
 
-Handle traced_bits(Type type, std::uint64_t bits) {
-  const bool is_float = ir::is_float(type);
-  return constant(
-      type, is_float ? detail::literal(ir::float_value(type, bits)) : detail::Literal{type, bits},
-      {});
+builder::Value traced_bits(Type type, std::uint64_t bits) {
+  return builder::constant(type, {type, bits});
 }
 
 TracedPlan::TracedPlan(const Plan& plan) : plan_(plan) {
   for (const detail::BufferForm& form : plan.buffers) buffers_.push_back(declare_buffer(form));
   for (const Step& step : plan.steps) {
-    if (step.kind == Step::Kind::argument) scalars_.push_back(scalar_argument(step.type));
+    if (step.kind == Step::Kind::argument) scalars_.push_back(builder::scalar_parameter(step.type));
   }
 }
 
-detail::Place TracedPlan::place_at(const Step& load, Handle index) const {
-  const StepId buffer = load.operands[0];
-  return {buffers_[buffer].memory, index, plan_.buffers[buffer].element_bytes, load.number};
+builder::Place TracedPlan::place_at(const Step& load, builder::Value index) const {
+  return {buffers_[load.operands[0]], index, load.number};
 }
 
-detail::Place TracedPlan::place_of(const Step& load, std::span<const Handle> values) const {
+builder::Place TracedPlan::place_of(const Step& load,
+                                    std::span<const builder::Value> values) const {
   const StepId buffer = load.operands[0];
-  std::vector<Handle> coordinates(plan_.buffers[buffer].dimensions);
+  std::vector<builder::Value> coordinates(plan_.buffers[buffer].dimensions);
   for (std::size_t d = 0; d < coordinates.size(); ++d) {
     coordinates[d] = values[load.operands[d + 1]];
   }
-  return place_at(load, element_index(buffers_[buffer], coordinates));
+  return place_in(buffers_[buffer], coordinates, load.number);
 }
 
-Handle TracedPlan::value_of(const Step& step, std::span<const Handle> values,
-                            const Position& position, bool in_interior) const {
-  if (step.kind == Step::Kind::load) return load(place_of(step, values), step.type, {});
-  std::vector<Handle> in;
+builder::Value TracedPlan::value_of(const Step& step, std::span<const builder::Value> values,
+                                    const Position& position, bool in_interior) const {
+  if (step.kind == Step::Kind::load) return builder::load(place_of(step, values), step.type);
+  std::vector<builder::Value> in;
   for (const StepId operand : step.operands) {
     if (operand != no_step) in.push_back(values[operand]);
   }
@@ -152,46 +146,45 @@ Handle TracedPlan::value_of(const Step& step, std::span<const Handle> values,
     }
     case Step::Kind::function: return reinterpret_cast<detail::ElementFunction>(step.number)(in);
     default:
-      if (in.size() == 1) return apply(step.op, step.type, {in[0]}, {});
-      if (in.size() == 2) return apply(step.op, step.type, {in[0], in[1]}, {});
-      return apply(step.op, step.type, {in[0], in[1], in[2]}, {});
+      return step.op == Op::convert ? builder::convert(in[0], step.type)
+                                    : builder::apply(step.op, in);
   }
 }
 
-std::vector<Handle> TracedPlan::outcomes_at(const Position& position, bool in_interior) const {
-  std::vector<Handle> values;
+Record TracedPlan::outcomes_at(const Position& position, bool in_interior) const {
+  std::vector<builder::Value> values;
   values.reserve(plan_.steps.size());
   for (const Step& step : plan_.steps) {
     values.push_back(value_of(step, values, position, in_interior));
   }
-  std::vector<Handle> outcomes;
+  Record outcomes;
   outcomes.reserve(plan_.outcomes.size());
   for (const Outcome& outcome : plan_.outcomes) outcomes.push_back(values[outcome.value]);
   return outcomes;
 }
 
-void TracedPlan::store_outcomes(const Position& position, std::span<const Handle> outcomes) const {
-  std::vector<Handle> values(plan_.steps.size());
+void TracedPlan::store_outcomes(const Position& position, const Record& outcomes) const {
+  std::vector<builder::Value> values(plan_.steps.size());
   for (std::size_t k = 0; k < outcomes.size(); ++k) {
     const Step& place = plan_.outcomes[k].place;
     for (const StepId coordinate : std::span(place.operands).subspan(1)) {
       if (coordinate != no_step) values[coordinate] = index_step(coordinate, position);
     }
-    store(place_of(place, values), outcomes[k], {});
+    builder::store(place_of(place, values), outcomes[k]);
   }
 }
 
-Handle TracedPlan::index_step(StepId id, const Position& position) const {
+builder::Value TracedPlan::index_step(StepId id, const Position& position) const {
   const Step& step = plan_.steps[id];
-  std::vector<Handle> values(id);
+  std::vector<builder::Value> values(id);
   for (const StepId operand : step.operands) {
     if (operand != no_step) values[operand] = index_step(operand, position);
   }
   return value_of(step, values, position, false);
 }
 
-UntypedKernel KernelShelf::find(const std::string& key,
-                                const std::function<UntypedKernel()>& make) {
+builder::Kernel KernelShelf::find(const std::string& key,
+                                  const std::function<builder::Kernel()>& make) {
   constexpr std::size_t most_kernels = 1024;
   const std::scoped_lock lock(mutex_);
   auto found = entries_.find(key);

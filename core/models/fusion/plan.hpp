@@ -3,10 +3,10 @@
 // A plan says what a kernel computes at one position of its launch. It holds no size and no
 // coefficient, so its bytes are the key under which the kernel is kept.
 
+#include "core/models/records.hpp"
 #include "core/models/shapes.hpp"
 
 #include <crosslane/border.hpp>
-#include <crosslane/models/detail/stream_calls.hpp>
 
 #include <map>
 #include <mutex>
@@ -71,7 +71,7 @@ struct Plan {
 /// A plan with the arguments of one launch.
 struct Job {
   Plan plan;
-  detail::UntypedArguments arguments;
+  builder::Arguments arguments;
 
   StepId add_buffer(const Squeezed& squeezed, detail::Access access);
   StepId add_argument(detail::Type type, std::uint64_t bits);
@@ -88,43 +88,40 @@ struct Job {
 /// A plan while its kernel is traced. Constructing it declares the kernel's arguments.
 class TracedPlan {
  public:
-  using Position = std::array<detail::Handle, 3>;
+  using Position = std::array<builder::Value, 3>;
 
   explicit TracedPlan(const Plan& plan);
 
   /// The value of each outcome. `in_interior` promises that x lies there.
-  [[nodiscard]] std::vector<detail::Handle> outcomes_at(const Position& position,
-                                                        bool in_interior = false) const;
-  void store_outcomes(const Position& position, std::span<const detail::Handle> outcomes) const;
+  [[nodiscard]] Record outcomes_at(const Position& position, bool in_interior = false) const;
+  void store_outcomes(const Position& position, const Record& outcomes) const;
 
   /// The value of a step that needs no load.
-  [[nodiscard]] detail::Handle index_step(StepId id, const Position& position = {}) const;
-  [[nodiscard]] detail::Place place_at(const Step& load, detail::Handle index) const;
+  [[nodiscard]] builder::Value index_step(StepId id, const Position& position = {}) const;
+  [[nodiscard]] builder::Place place_at(const Step& load, builder::Value index) const;
 
  private:
-  [[nodiscard]] detail::Place place_of(const Step& load,
-                                       std::span<const detail::Handle> values) const;
-  [[nodiscard]] detail::Handle value_of(const Step& step, std::span<const detail::Handle> values,
+  [[nodiscard]] builder::Place place_of(const Step& load,
+                                        std::span<const builder::Value> values) const;
+  [[nodiscard]] builder::Value value_of(const Step& step, std::span<const builder::Value> values,
                                         const Position& position, bool in_interior) const;
 
   const Plan& plan_;
-  std::vector<detail::BufferHandles> buffers_;
-  std::vector<detail::Handle> scalars_;
+  std::vector<builder::Memory> buffers_;
+  std::vector<builder::Value> scalars_;
 };
 
 /// While tracing: the constant with these bits.
-detail::Handle traced_bits(detail::Type type, std::uint64_t bits);
-
-using UntypedKernel = Kernel<void(detail::Untyped)>;
+builder::Value traced_bits(detail::Type type, std::uint64_t bits);
 
 /// The kernels that were used last, for all devices. Any thread may use it.
 class KernelShelf {
  public:
-  UntypedKernel find(const std::string& key, const std::function<UntypedKernel()>& make);
+  builder::Kernel find(const std::string& key, const std::function<builder::Kernel()>& make);
 
  private:
   struct Entry {
-    UntypedKernel kernel;
+    builder::Kernel kernel;
     std::uint64_t last_use;
   };
 

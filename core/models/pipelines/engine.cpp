@@ -67,15 +67,15 @@ void Engine::make_kernels(Math math) {
   }
 }
 
-void Engine::launch(const Queue& queue, const PlanKernel& kernel, const LaunchSize& size,
-                    const Bindings& bindings) {
+void Engine::launch(const Queue& queue, const builder::Kernel& kernel, const LaunchSize& size,
+                    const builder::Arguments& bindings) {
   try {
-    queue.launch(kernel, size, bindings);
+    builder::launch(queue, kernel, size, bindings);
   } catch (const UnavailableError&) {
     if (math_ == device_.options().math || does_exact_math(device_)) throw;
     // The program did not ask for exact math. This replaces `kernel`.
     make_kernels(device_.options().math);
-    queue.launch(kernel, size, bindings);
+    builder::launch(queue, kernel, size, bindings);
   }
 }
 
@@ -267,15 +267,15 @@ void Engine::launch_stage(const Queue& queue, int stage, std::int64_t items, std
   const std::int64_t end = first + items * each;
   if (end == first) return;
   const Actor& actor = plan_.network.actors[stage];
-  Bindings bindings{.numbers = {each}};
+  builder::Arguments bindings{.scalars = {builder::literal(each)}};
   for (const Read& read : actor.reads) {
     std::int64_t last = (end - 1) * read.pop + read.peek - read.lag;
     // A chain has its own later items in registers.
     if (plan_.network.writers[read.channel] == stage) last = std::min(last, first * read.pop);
-    bindings.views.push_back(tapes_.at(read.channel).view(queue, view_start(read, first), last));
+    bindings.buffers.push_back(tapes_.at(read.channel).view(queue, view_start(read, first), last));
   }
   for (const Write& write : actor.writes) {
-    bindings.views.push_back(
+    bindings.buffers.push_back(
         tapes_.at(write.channel).view(queue, first * write.push, end * write.push));
   }
   bind_states(stage, bindings);
@@ -304,29 +304,29 @@ void Engine::launch_loop(const Queue& queue, int component, const Counts& end) {
       cover(write.channel, firings_[stage] * write.push, end[stage] * write.push);
     }
   }
-  Bindings bindings;
+  builder::Arguments bindings;
   for (const int channel : plan_.channels_of(loop.actors)) {
-    bindings.views.push_back(tapes_.at(channel).view(queue, from[channel], to[channel]));
+    bindings.buffers.push_back(tapes_.at(channel).view(queue, from[channel], to[channel]));
   }
   for (const int stage : loop.actors) {
     const std::int64_t first = firings_[stage];
     bind_states(stage, bindings);
-    bindings.numbers.push_back(end[stage] - first);
+    bindings.scalars.push_back(builder::literal(end[stage] - first));
     for (const Read& read : plan_.network.actors[stage].reads) {
-      bindings.numbers.push_back(first * read.pop - from[read.channel]);
+      bindings.scalars.push_back(builder::literal(first * read.pop - from[read.channel]));
     }
     for (const Write& write : plan_.network.actors[stage].writes) {
-      bindings.numbers.push_back(first * write.push - from[write.channel]);
+      bindings.scalars.push_back(builder::literal(first * write.push - from[write.channel]));
     }
   }
   launch(queue, loop_kernels_.at(component), Groups{1}, bindings);
   for (const int stage : loop.actors) count_firings(stage, end[stage]);
 }
 
-void Engine::bind_states(int stage, Bindings& bindings) const {
+void Engine::bind_states(int stage, builder::Arguments& bindings) const {
   if (!plan_.stages[stage].has_state) return;
   for (const int node : plan_.stages[stage].nodes) {
-    bindings.views.push_back(states_.at(node).present);
+    bindings.buffers.push_back(states_.at(node).present);
   }
 }
 

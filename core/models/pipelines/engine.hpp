@@ -45,10 +45,10 @@ class Engine {
   void run_rounds(const Queue& queue, const Component& loop, const Counts& end);
   void launch_loop(const Queue& queue, int component, const Counts& end);
 
-  void launch(const Queue& queue, const PlanKernel& kernel, const LaunchSize& size,
-              const Bindings& bindings);
+  void launch(const Queue& queue, const builder::Kernel& kernel, const LaunchSize& size,
+              const builder::Arguments& bindings);
   void launch_stage(const Queue& queue, int stage, std::int64_t items, std::int64_t each);
-  void bind_states(int stage, Bindings& bindings) const;
+  void bind_states(int stage, builder::Arguments& bindings) const;
   void count_firings(int stage, std::int64_t firings);
   /// Leaves a few of many firings for later, so that the next launch is aligned too.
   [[nodiscard]] std::int64_t aligned_end(int stage, std::int64_t end) const;
@@ -60,7 +60,7 @@ class Engine {
   std::int64_t bulk_;
   Math math_ = Math::exact;
   /// By stage, and for narrow loops by component.
-  std::map<int, PlanKernel> stage_kernels_, loop_kernels_;
+  std::map<int, builder::Kernel> stage_kernels_, loop_kernels_;
   /// By channel, and by node.
   std::map<int, Tape> tapes_;
   std::map<int, State> states_;

@@ -3,6 +3,7 @@
 #include "core/models/pipelines/kernels.hpp"
 
 #include "core/models/pipelines/firing.hpp"
+#include "core/models/records.hpp"
 
 #include <crosslane/group.hpp>
 #include <crosslane/math.hpp>
@@ -14,30 +15,11 @@
 namespace crosslane::detail::flow {
 namespace {
 
+using models::RecordVariable;
 using Items = std::vector<Item>;
 using Windows = std::map<int, Window>;
 
-Window declare_view(const ItemType& type, Access access) {
-  return {&type, buffer_argument(access, 1, type.bytes).memory};
-}
-
-Index declare_number() { return Index(scalar_argument(Type::i64)); }
-
-Item variables_from(const Item& item) {
-  Item variables;
-  for (const Handle scalar : item) variables.push_back(declare_variable(scalar, {}));
-  return variables;
-}
-
-Item values_of(const Item& variables) {
-  Item item;
-  for (const Handle variable : variables) item.push_back(read_variable(variable, {}));
-  return item;
-}
-
-void assign_item(const Item& variables, const Item& item) {
-  for (std::size_t i = 0; i < item.size(); ++i) write_variable(variables[i], item[i], {});
-}
+Index declare_number() { return Index(builder::scalar_parameter(Type::i64)); }
 
 /// Traces firings of one stage.
 class StageTracer {
@@ -60,18 +42,18 @@ class StageTracer {
   void fire_in_turn(const Index& first, const Index& count) {
     const std::int64_t step = std::max<std::int64_t>(stage_.chains, 1);
     for (const auto& [node, state] : states_)
-      state_variables_[node] = variables_from(state.load(0));
+      state_variables_[node] = RecordVariable(state.load(0));
     for (const Read& read : actor_.reads) {
       if (stage_.chains == 0 || !writes.contains(read.channel)) continue;
       for (std::int64_t k = 0; k < read.pop; ++k) {
         const Item earlier = reads.at(read.channel).load(first * read.pop + (k - read.lag));
-        carried_[read.channel].push_back(variables_from(earlier));
+        carried_[read.channel].emplace_back(earlier);
       }
     }
     // Unrolled, the loads of several firings are under way at once.
     const int unroll = static_cast<int>(std::clamp<std::int64_t>(512 / stage_.statements, 1, 16));
     for (const Index turn : range(count).unroll(unroll)) fire(first + turn * step);
-    for (const auto& [node, state] : states_) state.store(0, values_of(state_variables_[node]));
+    for (const auto& [node, state] : states_) state.store(0, state_variables_[node].read());
   }
 
   void fire(const Index& firing) {
@@ -84,7 +66,7 @@ class StageTracer {
     }
     std::map<int, Items> earlier;
     for (const auto& [channel, variables] : carried_) {
-      for (const Item& item : variables) earlier[channel].push_back(values_of(item));
+      for (const RecordVariable& item : variables) earlier[channel].push_back(item.read());
     }
     std::map<int, Items> pushed;
     for (const int node : stage_.nodes) {
@@ -107,7 +89,7 @@ class StageTracer {
       const Items& items = pushed.at(write.channel);
       for (std::int64_t k = 0; k < write.push; ++k) {
         output.store(k, items[k]);
-        if (carried_.contains(write.channel)) assign_item(carried_[write.channel][k], items[k]);
+        if (carried_.contains(write.channel)) carried_[write.channel][k].write(items[k]);
       }
     }
   }
@@ -125,11 +107,11 @@ class StageTracer {
     const Actor& actor = plan_.graph.network.actors[node];
     Items items;
     if (const Part* part = plan_.graph.nodes[node].filter) {
-      const Item& variables = state_variables_[node];
-      Item state = values_of(variables);
+      const RecordVariable& variables = state_variables_[node];
+      Item state = variables.read();
       items = trace_firing(part->filter, inputs[0].from(firing * part->filter.pop), state,
                            checks_peeks_);
-      assign_item(variables, state);
+      variables.write(state);
     } else {
       for (std::size_t i = 0; i < inputs.size(); ++i) {
         const std::int64_t pop = actor.reads[i].pop;
@@ -165,9 +147,9 @@ class StageTracer {
   bool checks_peeks_;
   /// By node.
   Windows states_;
-  std::map<int, Item> state_variables_;
+  std::map<int, RecordVariable> state_variables_;
   /// By channel: variables with what the last firing of this chain pushed.
-  std::map<int, Items> carried_;
+  std::map<int, std::vector<RecordVariable>> carried_;
 };
 
 void trace_stage(const Plan& plan, int stage, bool checks_peeks) {
@@ -269,18 +251,20 @@ class LoopTracer {
 
 }  // namespace
 
-PlanKernel stage_kernel(const Plan& plan, int stage, Tracing tracing) {
+builder::Kernel stage_kernel(const Plan& plan, int stage, Tracing tracing) {
   return {plan.stages[stage].name,
-          [&plan, stage, tracing](Unlisted) { trace_stage(plan, stage, tracing.checks_peeks); },
+          [&plan, stage, tracing](std::string_view /*fixed*/) {
+            trace_stage(plan, stage, tracing.checks_peeks);
+          },
           {tracing.math}};
 }
 
-PlanKernel loop_kernel(const Plan& plan, const Component& loop, Tracing tracing) {
+builder::Kernel loop_kernel(const Plan& plan, const Component& loop, Tracing tracing) {
   std::string name;
   for (const int stage : loop.actors) {
     name.append(name.empty() ? "" : "+").append(plan.stages[stage].name);
   }
-  const auto trace = [&plan, &loop, tracing](Unlisted) {
+  const auto trace = [&plan, &loop, tracing](std::string_view /*fixed*/) {
     LoopTracer tracer(plan, loop, tracing.checks_peeks);
     const std::int64_t most = std::min(512, traits().max_group_size);
     const auto width = std::bit_ceil<std::uint64_t>(plan.width(loop));

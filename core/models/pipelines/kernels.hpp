@@ -4,39 +4,6 @@
 
 namespace crosslane::detail::flow {
 
-/// The arguments of a kernel whose parameters depend on the plan: its views, then its numbers.
-struct Bindings {
-  std::vector<RawView> views;
-  std::vector<std::int64_t> numbers;
-};
-
-/// Stands for those parameters, which the kernel's function declares itself.
-struct Unlisted {};
-
-}  // namespace crosslane::detail::flow
-
-namespace crosslane::detail {
-
-template <>
-struct Parameter<flow::Unlisted> {
-  static flow::Unlisted trace(std::string_view& /*fixed*/) { return {}; }
-};
-
-template <>
-struct HostArgument<flow::Unlisted> {
-  using Is = flow::Bindings;
-  static void add(RawArguments& arguments, const Is& bindings) {
-    for (const RawView& view : bindings.views) arguments.views.push_back(&view);
-    arguments.scalars.assign(bindings.numbers.begin(), bindings.numbers.end());
-  }
-};
-
-}  // namespace crosslane::detail
-
-namespace crosslane::detail::flow {
-
-using PlanKernel = Kernel<void(Unlisted)>;
-
 struct Tracing {
   Math math;
   /// Whether peeks by traced places are checked, which makes each launch wait.
@@ -56,11 +23,11 @@ constexpr std::int64_t view_start(const Read& read, std::int64_t firing) {
 
 /// An item makes one firing. In a stage with state or chains it makes several, and the kernel's
 /// number says how many. The views: the stage's reads, its writes, and its nodes' states.
-PlanKernel stage_kernel(const Plan& plan, int stage, Tracing tracing);
+builder::Kernel stage_kernel(const Plan& plan, int stage, Tracing tracing);
 
 /// One group runs all the rounds of a loop. The views: `channels_of` it, then the states. The
 /// numbers, for each stage: its firings, and for each read and write the place in the view of item
 /// number `rate * the first firing`.
-PlanKernel loop_kernel(const Plan& plan, const Component& loop, Tracing tracing);
+builder::Kernel loop_kernel(const Plan& plan, const Component& loop, Tracing tracing);
 
 }  // namespace crosslane::detail::flow

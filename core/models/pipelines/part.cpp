@@ -2,7 +2,6 @@
 
 #include "core/models/pipelines/part.hpp"
 
-#include "core/compiler/ir/kernel_error.hpp"
 #include "core/models/pipelines/firing.hpp"
 #include "core/models/pipelines/graph.hpp"
 
@@ -35,9 +34,9 @@ void complete_weights(std::vector<int>& weights, const Part& part, std::string_v
                       Location where) {
   if (weights.size() <= 1) weights.resize(part.parts.size(), weights.empty() ? 1 : weights[0]);
   if (weights.size() == part.parts.size() && std::ranges::min(weights) >= 1) return;
-  throw ir::KernelError(where,
-                        fmt::format("the {} around {} needs {} weights of 1 or more, not {}", whose,
-                                    filters_in(part), part.parts.size(), fmt::join(weights, ", ")));
+  builder::refuse(where,
+                  fmt::format("the {} around {} needs {} weights of 1 or more, not {}", whose,
+                              filters_in(part), part.parts.size(), fmt::join(weights, ", ")));
 }
 
 Part joined_part(Part::Kind kind, std::vector<PartPointer> parts, SplitWeights split,
@@ -85,7 +84,7 @@ Ratio split_share(const Part& part, std::size_t branch) {
     const std::int64_t middle = std::midpoint(too_few, enough);
     (lives_with(middle) ? enough : too_few) = middle;
   }
-  throw ir::KernelError(
+  builder::refuse(
       where, fmt::format("the feedback loop through {} would deadlock: {}; add a delay of at least "
                          "{} to the end of its way back",
                          filters_in(part), starved, items_text(enough)));
@@ -99,7 +98,7 @@ std::string items_text(std::int64_t count) {
 
 PartPointer make_filter(Filter filter) {
   if (filter.push < 1 || filter.pop < 1 || filter.peek < filter.pop) {
-    throw ir::KernelError(
+    builder::refuse(
         filter.where,
         fmt::format("filter \"{}\" declares push {}, pop {} and peek {}; it must push and pop 1 or "
                     "more, and peek counts the popped items too",
@@ -114,7 +113,7 @@ PartPointer make_filter(Filter filter) {
 PartPointer make_delay(ItemType type, std::int64_t count, std::vector<std::byte> items,
                        Location where) {
   if (count < 0 || count > longest_delay) {
-    throw ir::KernelError(where, fmt::format("a delay is 0 to 2^40 items long, not {}", count));
+    builder::refuse(where, fmt::format("a delay is 0 to 2^40 items long, not {}", count));
   }
   return std::make_shared<Part>(Part{.kind = Part::Kind::delay,
                                      .input = type,
@@ -140,7 +139,7 @@ PartPointer make_series(const PartPointer& first, const PartPointer& second) {
 
 PartPointer make_split_join(SplitWeights split, std::vector<PartPointer> branches,
                             std::vector<int> join, Location where) {
-  if (branches.empty()) throw ir::KernelError(where, "a split-join needs a branch");
+  if (branches.empty()) builder::refuse(where, "a split-join needs a branch");
   Part part = joined_part(Part::Kind::split_join, std::move(branches), std::move(split),
                           std::move(join), where);
   const auto pushed = [&](std::size_t i) { return split_share(part, i) * part.parts[i]->gain; };
@@ -150,7 +149,7 @@ PartPointer make_split_join(SplitWeights split, std::vector<PartPointer> branche
   part.gain = gain(0);
   for (std::size_t i = 1; i < part.parts.size(); ++i) {
     if (gain(i) == part.gain) continue;
-    throw ir::KernelError(
+    builder::refuse(
         where,
         fmt::format("the rates of this split-join cannot balance: for each item that "
                     "enters, branch 1 ({}) pushes {} and branch {} ({}) pushes {}, but the "
@@ -168,7 +167,7 @@ PartPointer make_feedback(PartPointer body, PartPointer back, std::vector<int> j
   const Ratio each_round = Ratio(total_weight(part.join)) * part.parts[0]->gain;
   const Ratio returning = each_round * split_share(part, 1) * part.parts[1]->gain;
   if (returning != Ratio(part.join[1])) {
-    throw ir::KernelError(
+    builder::refuse(
         where, fmt::format("the rates of the feedback loop through {} cannot balance: each time "
                            "the joiner takes {} from the loop, the loop brings back {}",
                            filters_in(part), items_text(part.join[1]), returning.text()));

@@ -30,7 +30,7 @@ TEST_CASE("bounds: the gaps between rows and planes") {
       "planted", [](xl::Out<int, 3> out) { out(xl::item(0), xl::item(1), xl::item(2)) = 1; }};
   CHECK_EQ(finding_in([&] { device.launch(kernel, box.extent(), box); }), "");
   check_finding(finding_in([&] { device.launch(kernel, {5, 1, 1}, box); }),
-                "item (4, 0, 0) writes i32 number 4 of buffer argument 1, which lies between");
+                "item (4, 0, 0) writes element (4, 0, 0) of buffer argument 1: x is 4");
   check_finding(finding_in([&] { device.launch(kernel, {4, 4, 1}, box); }), "item (0, 3, 0)");
 }
 

@@ -61,7 +61,7 @@ class CellLists {
   /// Gives `queue` the work of building the lists. The box from `low` to `high` and `cell_size`
   /// decide only the speed of a search and its order: a particle outside is in the nearest cell.
   void build(const Queue& queue, const View<Point>& positions, const Point& low, const Point& high,
-             T cell_size);
+             T cell_size, Location where = Location::current());
 
   /// These three describe the last build, and hold until the next.
   [[nodiscard]] const Grid& grid() const { return grid_; }
@@ -99,6 +99,7 @@ void for_each_neighbour(const Value<CellGrid<T, D>>& grid, const In<std::uint32_
                         const In<CellEntry<T, D>>& entries,
                         const std::type_identity_t<Value<Vec<T, D>>>& point,
                         const std::type_identity_t<Value<T>>& radius,
-                        const detail::NeighbourVisit<T, D>& visit);
+                        const detail::NeighbourVisit<T, D>& visit,
+                        Location where = Location::current());
 
 }  // namespace crosslane

@@ -40,7 +40,9 @@ class Compaction {
   /// Gives `queue` the work, which leaves the number of kept elements in `count`, a view of one
   /// element. `out` and `x` do not overlap.
   void enqueue(const Queue& queue, const View<std::int64_t>& count, const View<T>& out,
-               const View<T>& x, const detail::HostType<P>&... arguments) {
+               const View<T>& x, const detail::HostType<P>&... arguments,
+               Location where = Location::current()) {
+    const builder::CalledFrom call(where);
     if (count.size() != 1) {
       throw UsageError(kernels_.scan.name() + ": the count must be a view of one element");
     }
@@ -50,7 +52,9 @@ class Compaction {
 
   /// Runs on the device's own queue and waits for the count.
   std::int64_t operator()(const View<T>& out, const View<T>& x,
-                          const detail::HostType<P>&... arguments) {
+                          const detail::HostType<P>&... arguments,
+                          Location where = Location::current()) {
+    const builder::CalledFrom call(where);
     enqueue(device_.queue(), detail::at_least(device_, count_, 1), out, x, arguments...);
     return count_.read().front();
   }

@@ -29,12 +29,16 @@ class Fft {
   [[nodiscard]] std::int64_t length() const;
 
   /// out[k] = the sum of in[j] * exp(-2 pi i j k / length).
-  void forward(const Queue& queue, const View<Complex>& out, const View<Complex>& in);
-  void forward(const Queue& queue, const View<Complex, 2>& out, const View<Complex, 2>& in);
+  void forward(const Queue& queue, const View<Complex>& out, const View<Complex>& in,
+               Location where = Location::current());
+  void forward(const Queue& queue, const View<Complex, 2>& out, const View<Complex, 2>& in,
+               Location where = Location::current());
 
   /// out[j] = the sum of in[k] * exp(2 pi i j k / length), over the length.
-  void inverse(const Queue& queue, const View<Complex>& out, const View<Complex>& in);
-  void inverse(const Queue& queue, const View<Complex, 2>& out, const View<Complex, 2>& in);
+  void inverse(const Queue& queue, const View<Complex>& out, const View<Complex>& in,
+               Location where = Location::current());
+  void inverse(const Queue& queue, const View<Complex, 2>& out, const View<Complex, 2>& in,
+               Location where = Location::current());
 
  private:
   class Plan;

@@ -11,12 +11,12 @@ namespace crosslane {
 /// oldest first, and may have any length; before it the signal is zero. y overlaps no other view.
 template <class T, class = detail::IfReal<T>>
 void fir(const Queue& queue, const View<T>& y, const View<T>& x, const View<T>& taps,
-         const View<T>& history = {});
+         const View<T>& history = {}, Location where = Location::current());
 
 /// The same for several channels, one to a row. A history that is not empty has as many rows.
 template <class T, class = detail::IfReal<T>>
 void fir(const Queue& queue, const View<T, 2>& y, const View<T, 2>& x, const View<T>& taps,
-         const View<T, 2>& history = {});
+         const View<T, 2>& history = {}, Location where = Location::current());
 
 /// Filters a signal that comes in chunks of any lengths, and keeps the history between them. The
 /// results are those of one `fir` over the whole. Use it on one queue at a time.
@@ -29,8 +29,10 @@ class FirStream {
   FirStream& operator=(FirStream&&) noexcept = default;
 
   /// Gives `queue` the work that filters the next chunk.
-  void enqueue(const Queue& queue, const View<T>& y, const View<T>& x);
-  void enqueue(const Queue& queue, const View<T, 2>& y, const View<T, 2>& x);
+  void enqueue(const Queue& queue, const View<T>& y, const View<T>& x,
+               Location where = Location::current());
+  void enqueue(const Queue& queue, const View<T, 2>& y, const View<T, 2>& x,
+               Location where = Location::current());
 
   /// Forgets the history: the next chunk starts a new signal.
   void reset() { kept_ = 0; }

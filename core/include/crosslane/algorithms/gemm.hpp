@@ -16,6 +16,6 @@ struct Transposed {
 template <class T, class = detail::IfReal<T>>
 void gemm(const Queue& queue, std::type_identity_t<T> alpha, const View<T, 2>& a,
           const View<T, 2>& b, std::type_identity_t<T> beta, const View<T, 2>& c,
-          Transposed transposed = {});
+          Transposed transposed = {}, Location where = Location::current());
 
 }  // namespace crosslane

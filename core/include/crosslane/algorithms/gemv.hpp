@@ -35,23 +35,23 @@ using RowFinish =
 /// it stands outside all branches. Where `wanted`, the same in all items, is false it does nothing.
 template <class T, class = detail::IfReal<T>>
 void for_each_row_product(const In<T, 2>& a, const In<T>& x, const detail::RowFinish<T>& finish,
-                          const Value<bool>& wanted = true);
+                          const Value<bool>& wanted = true, Location where = Location::current());
 
 /// The same for a matrix given as the arrays of a `CsrView`, as the body of an item kernel.
 template <class T, class = detail::IfReal<T>>
 void for_each_row_product(const In<std::uint32_t>& row_starts,
                           const In<std::uint32_t>& column_indices, const In<T>& values,
                           const In<T>& x, const detail::RowFinish<T>& finish,
-                          const Value<bool>& wanted = true);
+                          const Value<bool>& wanted = true, Location where = Location::current());
 
 /// y = alpha * a * x + beta * y, for a matrix of `a.height()` rows. Where beta is 0, y is not read.
 template <class T, class = detail::IfReal<T>>
 void gemv(const Queue& queue, std::type_identity_t<T> alpha, const View<T, 2>& a, const View<T>& x,
-          std::type_identity_t<T> beta, const View<T>& y);
+          std::type_identity_t<T> beta, const View<T>& y, Location where = Location::current());
 
 /// The same for a sparse matrix.
 template <class T, class = detail::IfReal<T>>
 void gemv(const Queue& queue, std::type_identity_t<T> alpha, const CsrView<T>& a, const View<T>& x,
-          std::type_identity_t<T> beta, const View<T>& y);
+          std::type_identity_t<T> beta, const View<T>& y, Location where = Location::current());
 
 }  // namespace crosslane

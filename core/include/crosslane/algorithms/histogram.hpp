@@ -36,7 +36,9 @@ class Histogram {
 
   /// Gives `queue` the work that overwrites `counts`, which has one element for each bin.
   void enqueue(const Queue& queue, std::int64_t count, const View<std::uint64_t>& counts,
-               const detail::HostType<P>&... arguments) const {
+               const detail::HostType<P>&... arguments,
+               Location where = Location::current()) const {
+    const builder::CalledFrom call(where);
     check_sizes(count, counts.size());
     queue.launch(clear_, counts.size(), counts);
     if (count == 0 || counts.empty()) return;
@@ -46,7 +48,9 @@ class Histogram {
 
   /// Runs on the device's own queue and waits for the counts.
   std::vector<std::uint64_t> operator()(std::int64_t count, std::int64_t bins,
-                                        const detail::HostType<P>&... arguments) const {
+                                        const detail::HostType<P>&... arguments,
+                                        Location where = Location::current()) const {
+    const builder::CalledFrom call(where);
     check_sizes(count, bins);
     const Buffer<std::uint64_t> counts = device_.buffer<std::uint64_t>(bins);
     enqueue(device_.queue(), count, counts, arguments...);

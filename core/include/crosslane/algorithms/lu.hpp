@@ -25,10 +25,11 @@ class Lu {
   Lu& operator=(Lu&&) noexcept = default;
 
   /// Replaces the matrix by its factors: U, and below the diagonal L, whose own diagonal is ones.
-  void factor(const Queue& queue);
+  void factor(const Queue& queue, Location where = Location::current());
 
   /// x = inverse(a) * b, with the factors. x may not overlap b.
-  void solve(const Queue& queue, const View<T>& x, const View<T>& b) const;
+  void solve(const Queue& queue, const View<T>& x, const View<T>& b,
+             Location where = Location::current()) const;
 
   /// Row i of L * U is row `permutation()[i]` of the matrix, times that row's scale.
   [[nodiscard]] View<int> permutation() const;

@@ -46,7 +46,9 @@ class Quantiles {
   Quantiles& operator=(Quantiles&&) noexcept = default;
 
   /// Gives `queue` the work that leaves one element of `x` in `result` for each fraction.
-  void enqueue(const Queue& queue, const View<T>& result, const View<T>& x) {
+  void enqueue(const Queue& queue, const View<T>& result, const View<T>& x,
+               Location where = Location::current()) {
+    const builder::CalledFrom call(where);
     if (result.size() != size_) {
       throw UsageError("quantiles: the result has " + std::to_string(result.size()) +
                        " elements, for " + std::to_string(size_) + " fractions");
@@ -76,7 +78,8 @@ class Quantiles {
   }
 
   /// Runs on the device's own queue and waits for the results.
-  std::vector<T> operator()(const View<T>& x) {
+  std::vector<T> operator()(const View<T>& x, Location where = Location::current()) {
+    const builder::CalledFrom call(where);
     if (result_.empty()) result_ = device_.buffer<T>(size_);
     enqueue(device_.queue(), result_, x);
     return result_.read();

@@ -28,7 +28,7 @@ class Philox {
       : seed_(seed.handle), stream_(stream.handle) {}
 
   [[nodiscard]] Block<std::uint32_t> bits(Number64 block) const {
-    const detail::ChargeTo charge(block.where);
+    const builder::CalledFrom call(block.where);
     const Value<std::uint64_t> number(block.handle);
     Block<std::uint32_t> words{low(number), high(number), low(stream_), high(stream_)};
     Word key_low = low(seed_);
@@ -51,7 +51,7 @@ class Philox {
   /// Multiples of 2^-24 (2^-53 for `double`) in [0, 1), the same on every device.
   template <Real T>
   [[nodiscard]] Block<T> uniform(Number64 block) const {
-    const detail::ChargeTo charge(block.where);
+    const builder::CalledFrom call(block.where);
     const Block<std::uint32_t> words = bits(block);
     Block<T> numbers;
     for (std::size_t k = 0; k < numbers.size(); ++k) numbers[k] = fraction<T>(words, k);
@@ -62,7 +62,7 @@ class Philox {
   /// devices, except under exact math.
   template <Real T>
   [[nodiscard]] Block<T> normal(Number64 block) const {
-    const detail::ChargeTo charge(block.where);
+    const builder::CalledFrom call(block.where);
     const Block<std::uint32_t> words = bits(block);
     Block<T> numbers;
     for (std::size_t k = 0; k < numbers.size(); k += 2) {

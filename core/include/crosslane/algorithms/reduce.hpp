@@ -19,7 +19,8 @@ template <Storable T, class Map, class Combine>
 Value<T> reduce_tile(const Group& group, const Index& first, const Index& end, const T& identity,
                      Map map, Combine combine, int run = 1, int loads = 1,
                      Location where = Location::current()) {
-  if (run < 1 || loads < 1) detail::refuse("reduce_tile: run and loads must be at least 1", where);
+  if (run < 1 || loads < 1) builder::refuse(where, "reduce_tile: run and loads must be at least 1");
+  const builder::CalledFrom call(where);
   using Values = std::vector<Value<T>>;
   const auto term = [&](const Index& i) { return Values{Value<T>(map(i))}; };
   const detail::TreeFold fold(group, run, loads, Values{Value<T>(identity)}, term, combine);
@@ -60,7 +61,8 @@ class Reduction<T(P...)> {
 
   /// Gives `queue` the work that leaves the result in `result`, a view of one element.
   void enqueue(const Queue& queue, std::int64_t count, const View<T>& result,
-               const detail::HostType<P>&... arguments) {
+               const detail::HostType<P>&... arguments, Location where = Location::current()) {
+    const builder::CalledFrom call(where);
     if (count < 0) throw UsageError(first_pass_.name() + ": the count is negative");
     if (result.size() != 1) {
       throw UsageError(first_pass_.name() + ": the result must be a view of one element");
@@ -76,7 +78,9 @@ class Reduction<T(P...)> {
   }
 
   /// Runs on the device's own queue and waits for the result.
-  T operator()(std::int64_t count, const detail::HostType<P>&... arguments) {
+  T operator()(std::int64_t count, const detail::HostType<P>&... arguments,
+               Location where = Location::current()) {
+    const builder::CalledFrom call(where);
     if (result_.empty()) result_ = device_.buffer<T>(1);
     enqueue(device_.queue(), count, result_, arguments...);
     return result_.read().front();
@@ -127,11 +131,16 @@ class Sum {
             device, "sum", T{}, [](const Index& i, const In<T>& x) { return x[i]; },
             std::plus<>{}) {}
 
-  void enqueue(const Queue& queue, const View<T>& result, const View<T>& x) {
+  void enqueue(const Queue& queue, const View<T>& result, const View<T>& x,
+               Location where = Location::current()) {
+    const builder::CalledFrom call(where);
     reduction_.enqueue(queue, x.size(), result, x);
   }
 
-  T operator()(const View<T>& x) { return reduction_(x.size(), x); }
+  T operator()(const View<T>& x, Location where = Location::current()) {
+    const builder::CalledFrom call(where);
+    return reduction_(x.size(), x);
+  }
 
  private:
   Reduction<T(In<T>)> reduction_;
@@ -150,11 +159,16 @@ class Dot {
             },
             std::plus<>{}) {}
 
-  void enqueue(const Queue& queue, const View<T>& result, const View<T>& x, const View<T>& y) {
+  void enqueue(const Queue& queue, const View<T>& result, const View<T>& x, const View<T>& y,
+               Location where = Location::current()) {
+    const builder::CalledFrom call(where);
     reduction_.enqueue(queue, common_size(x, y), result, x, y);
   }
 
-  T operator()(const View<T>& x, const View<T>& y) { return reduction_(common_size(x, y), x, y); }
+  T operator()(const View<T>& x, const View<T>& y, Location where = Location::current()) {
+    const builder::CalledFrom call(where);
+    return reduction_(common_size(x, y), x, y);
+  }
 
  private:
   static std::int64_t common_size(const View<T>& x, const View<T>& y) {

@@ -30,12 +30,16 @@ class Scan {
 
   /// Gives `queue` the work that sets `out[i]` to `x[0]` up to `x[i]` combined. The two views have
   /// the same size, and are the same view or do not overlap.
-  void inclusive(const Queue& queue, const View<T>& out, const View<T>& x) {
+  void inclusive(const Queue& queue, const View<T>& out, const View<T>& x,
+                 Location where = Location::current()) {
+    const builder::CalledFrom call(where);
     enqueue(queue, out, x, true);
   }
 
   /// As `inclusive`, without `x[i]` itself; `out[0]` is the identity.
-  void exclusive(const Queue& queue, const View<T>& out, const View<T>& x) {
+  void exclusive(const Queue& queue, const View<T>& out, const View<T>& x,
+                 Location where = Location::current()) {
+    const builder::CalledFrom call(where);
     enqueue(queue, out, x, false);
   }
 

@@ -42,14 +42,17 @@ class Sort {
   /// Gives `queue` the work of sorting in place. Only `bits` are compared, which takes a pass for
   /// every 8 of them.
   void enqueue(const Queue& queue, const View<Key>& keys, const View<T>&... values,
-               BitRange bits = all_bits) {
+               BitRange bits = all_bits, Location where = Location::current()) {
+    const builder::CalledFrom call(where);
     enqueue(queue, keys, values..., keys, values..., bits);
   }
 
   /// The same from the later views into the earlier ones. All have one size; a sorted view is its
   /// unsorted one, or overlaps no other.
   void enqueue(const Queue& queue, const View<Key>& sorted_keys, const View<T>&... sorted_values,
-               const View<Key>& keys, const View<T>&... values, BitRange bits = all_bits) {
+               const View<Key>& keys, const View<T>&... values, BitRange bits = all_bits,
+               Location where = Location::current()) {
+    const builder::CalledFrom call(where);
     for (const std::int64_t size :
          {sorted_keys.size(), sorted_values.size()..., values.size()...}) {
       detail::require_same_size("sort", "the keys and another array", keys.size(), size);

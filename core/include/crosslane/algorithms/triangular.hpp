@@ -15,6 +15,6 @@ enum class Diagonal : std::uint8_t { stored, unit };
 /// rest of `a` may hold anything. A zero on the diagonal gives infinities or NaN.
 template <class T, class = detail::IfReal<T>>
 void solve_triangular(const Queue& queue, const View<T, 2>& a, const View<T>& x, Triangle triangle,
-                      Diagonal diagonal = Diagonal::stored);
+                      Diagonal diagonal = Diagonal::stored, Location where = Location::current());
 
 }  // namespace crosslane

@@ -2,7 +2,7 @@
 
 // The operators of traced scalars. Not for use by programs.
 
-#include <crosslane/detail/trace.hpp>
+#include <crosslane/detail/embedding.hpp>
 
 #include <concepts>
 #include <limits>
@@ -41,14 +41,14 @@ struct Operand {
   template <TracedScalar X>
     requires Widens<typename X::TracedType, T>
   Operand(const X& traced, Location location = Location::current())
-      : handle(apply(Op::convert, type_of<T>, {traced.handle(location)}, location)),
-        where(location) {}
+      : handle(builder::convert(traced.handle(location), type_of<T>, location)), where(location) {}
 
   template <HostNumberFor<T> Host>
   Operand(Host number, Location location = Location::current())
-      : handle(constant(type_of<T>, literal(number), location)), where(location) {}
+      : handle(builder::constant(type_of<T>, builder::literal(number), location)),
+        where(location) {}
 
-  Handle handle;
+  builder::Value handle;
   Location where;
 };
 
@@ -58,20 +58,20 @@ struct AnyInteger {
   template <TracedScalar X>
     requires Integer<typename X::TracedType>
   AnyInteger(const X& traced, Location location = Location::current())
-      : handle(apply(Op::convert, type_of<T>, {traced.handle(location)}, location)),
-        where(location) {}
+      : handle(builder::convert(traced.handle(location), type_of<T>, location)), where(location) {}
 
   template <Integer Host>
   AnyInteger(Host number, Location location = Location::current())
-      : handle(constant(type_of<T>, literal(static_cast<T>(number)), location)), where(location) {}
+      : handle(builder::constant(type_of<T>, builder::literal(static_cast<T>(number)), location)),
+        where(location) {}
 
-  Handle handle;
+  builder::Value handle;
   Location where;
 };
 
 template <Scalar Result, class First, class... Rest>
 Value<Result> compute(Op op, const First& first, const Rest&... rest) {
-  return Value<Result>(apply(op, type_of<Result>, {first.handle, rest.handle...}, first.where));
+  return Value<Result>(builder::apply(op, {first.handle, rest.handle...}, first.where));
 }
 
 // The operators are friends of these bases, so that any traced operand brings them into scope.

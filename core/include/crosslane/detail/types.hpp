@@ -2,14 +2,12 @@
 
 // The vocabulary that the kernel language shares with the IR. Not for use by programs.
 
+#include <crosslane/location.hpp>
+
 #include <cstdint>
-#include <source_location>
 #include <type_traits>
 
 namespace crosslane {
-
-/// A place in the user's source. Parameters of this type are filled in by the compiler.
-using Location = std::source_location;
 
 /// `bool`, an integer of 8 to 64 bits, `float` or `double`.
 template <class T>

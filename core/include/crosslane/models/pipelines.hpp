@@ -27,7 +27,7 @@ class Input {
   /// Takes the next item. An expression that pops may not pop or peek again.
   // NOLINTNEXTLINE(modernize-use-nodiscard): a filter may drop the item.
   Value<T> pop(const Call& call = Location::current()) const {
-    return detail::flow::to_value<T>(detail::flow::pop(*firing_, call));
+    return detail::from_scalars<T>(detail::flow::pop(*firing_, call));
   }
 
   /// Pops `count` items and drops them.
@@ -37,14 +37,14 @@ class Input {
 
   /// The item `place` places after the next one.
   [[nodiscard]] Value<T> peek(std::int64_t place, const Call& call = Location::current()) const {
-    return detail::flow::to_value<T>(detail::flow::peek(*firing_, place, call));
+    return detail::from_scalars<T>(detail::flow::peek(*firing_, place, call));
   }
 
   template <TracedScalar X>
     requires Integer<detail::TypeOf<X>>
   [[nodiscard]] Value<T> peek(const X& place, const Call& call = Location::current()) const {
-    const detail::Handle handle = detail::Position(place, call.where).handle;
-    return detail::flow::to_value<T>(detail::flow::peek(*firing_, handle, call));
+    const builder::Value handle = detail::Position(place, call.where).handle;
+    return detail::from_scalars<T>(detail::flow::peek(*firing_, handle, call));
   }
 
  private:
@@ -58,7 +58,7 @@ class Output {
   explicit Output(detail::flow::Firing& firing) : firing_(&firing) {}
 
   void push(const Value<T>& item, Location where = Location::current()) const {
-    detail::flow::push(*firing_, detail::flow::to_item(item), where);
+    detail::flow::push(*firing_, detail::scalars_of(item), where);
   }
 
  private:
@@ -168,9 +168,9 @@ auto stateful_filter(Filter filter, pipelines::Rates rates, const S& initial,
   filter.initial_state = bytes_of<S>({&initial, 1});
   return typed_filter<I, O>(std::move(filter), rates,
                             [work = std::move(body)](Item& item, auto& input, auto& output) {
-                              Var<S> state(to_value<S>(item), Location{});
+                              Var<S> state(from_scalars<S>(item), Location{});
                               work(state, input, output);
-                              item = to_item(Value<S>(state, Location{}));
+                              item = scalars_of(Value<S>(state, Location{}));
                             });
 }
 
@@ -288,7 +288,9 @@ class Runner {
   Runner& operator=(Runner&&) noexcept = default;
 
   /// Runs a whole input that is on the host.
-  [[nodiscard]] std::vector<To> run(std::span<const From> input) {
+  [[nodiscard]] std::vector<To> run(std::span<const From> input,
+                                    Location where = Location::current()) {
+    const builder::CalledFrom call(where);
     std::vector<To> output;
     output.reserve(static_cast<std::size_t>(room(std::ssize(input))));
     stream_raw(
@@ -307,19 +309,25 @@ class Runner {
   /// items at the start of a span of `chunk` and returns how many, or 0 at the end. `sink` gets the
   /// output in order. Both run on this thread. A `chunk` of 0 picks a size for the device.
   void stream(const std::function<std::size_t(std::span<From>)>& source,
-              const std::function<void(std::span<const To>)>& sink, std::int64_t chunk = 0) {
+              const std::function<void(std::span<const To>)>& sink, std::int64_t chunk = 0,
+              Location where = Location::current()) {
+    const builder::CalledFrom call(where);
     stream_raw(source, sink, chunk, INT64_MAX);
   }
 
   /// Gives `queue` the work for a whole input that is on the device, or for its last chunk. Returns
   /// the start of `output` that this fills.
-  View<To> enqueue(const Queue& queue, const View<To>& output, const View<From>& input) {
+  View<To> enqueue(const Queue& queue, const View<To>& output, const View<From>& input,
+                   Location where = Location::current()) {
+    const builder::CalledFrom call(where);
     return View<To>(detail::flow::enqueue(*engine_, queue, output.raw(), input.raw(), true));
   }
 
   /// The same for a chunk that is not the last. Later work on the queue may overwrite `input`.
   [[nodiscard]] View<To> enqueue_chunk(const Queue& queue, const View<To>& output,
-                                       const View<From>& input) {
+                                       const View<From>& input,
+                                       Location where = Location::current()) {
+    const builder::CalledFrom call(where);
     return View<To>(detail::flow::enqueue(*engine_, queue, output.raw(), input.raw(), false));
   }
 

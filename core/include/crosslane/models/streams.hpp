@@ -52,7 +52,7 @@ class Stream {
     detail::write_stream(raw_, std::as_bytes(host), where);
   }
 
-  void fill(const T& value) const;
+  void fill(const T& value, Location where = Location::current()) const;
 
   /// The same memory, for kernels and algorithms.
   template <int Dimensions = 1>
@@ -94,9 +94,9 @@ struct StreamOrNumber : StreamArgument {
         throw UsageError(std::to_string(number) + " does not fit the stream kernel's parameter");
       }
     }
-    RawArguments raw;
-    HostArgument<Value<T>>::add(raw, static_cast<T>(number));
-    scalars = std::move(raw.scalars);
+    for_each_scalar<T>(static_cast<T>(number), [&](auto scalar, std::size_t) {
+      scalars.push_back(builder::literal(scalar));
+    });
   }
 };
 
@@ -109,8 +109,8 @@ struct StreamOnly : StreamArgument {
 template <class T>
 Value<T> load_own_element(const TracedStreams& streams, std::size_t parameter) {
   return build_from_scalars<T>([&](Type type, std::size_t offset) {
-    if (streams.is_number(parameter)) return scalar_argument(type);
-    return load(streams.place(parameter, offset), type, {});
+    if (streams.is_number(parameter)) return builder::scalar_parameter(type);
+    return builder::load(streams.place(parameter, offset), type);
   });
 }
 
@@ -118,7 +118,7 @@ template <class T>
 struct StoresOwnElement {
   static void leave(const TracedStreams& streams, std::size_t parameter, const Var<T>& element) {
     for_each_scalar<T>(element, [&](const auto& scalar, std::size_t offset) {
-      store(streams.place(parameter, offset), scalar.handle(), {});
+      builder::store(streams.place(parameter, offset), scalar.handle());
     });
   }
 };
@@ -203,8 +203,8 @@ class StreamKernel<void(P...)> {
                Location where = Location::current())
       : kernel_(
             std::move(name),
-            [function](const Fixed<detail::StreamForm>& form, detail::Untyped /*streams*/) {
-              trace(function, detail::TracedStreams(*form), std::index_sequence_for<P...>{});
+            [function](std::string_view form) {
+              trace(function, detail::TracedStreams(form), std::index_sequence_for<P...>{});
             },
             options, where) {}
 
@@ -225,7 +225,7 @@ class StreamKernel<void(P...)> {
     (detail::StreamParameter<P>::leave(streams, K, std::get<K>(given)), ...);
   }
 
-  detail::RawStreamKernel kernel_;
+  builder::Kernel kernel_;
 };
 
 template <class Function>
@@ -233,10 +233,10 @@ StreamKernel(std::string, Function, KernelOptions = {})
     -> StreamKernel<typename detail::StreamSignature<Function>::type>;
 
 template <Storable T>
-void Stream<T>::fill(const T& value) const {
+void Stream<T>::fill(const T& value, Location where) const {
   static const auto& kernel =
       detail::lasting(StreamKernel{"fill", [](Value<T> from, StreamOut<T>& to) { to = from; }});
-  kernel(value, *this);
+  kernel(value, *this, where);
 }
 
 /// Combines the elements of a stream, or those along one axis. Copies share their compiled code.
@@ -246,21 +246,16 @@ class StreamReduction {
   /// `combine` must be commutative and associative, and leave a value as it is when the other is
   /// `identity`.
   template <std::invocable<Value<T>, Value<T>> Combine>
-  StreamReduction(std::string name, const T& identity, Combine combine,
-                  Location where = Location::current()) {
+  StreamReduction(std::string name, const T& identity, Combine combine) {
     std::vector<detail::ReducedField> fields;
-    detail::for_each_scalar<T>(identity, [&]<class S>(const S& scalar, std::size_t offset) {
-      fields.push_back({detail::type_of<S>, offset, detail::literal(scalar)});
+    detail::for_each_scalar<T>(identity, [&](auto scalar, std::size_t offset) {
+      fields.push_back({offset, builder::literal(scalar)});
     });
     const auto combine_scalars = [combine](Scalars left, Scalars right) {
-      const Value<T> first = assembled(left);
-      const Value<T> result = combine(first, assembled(right));
-      std::vector<detail::Handle> handles;
-      detail::for_each_scalar<T>(
-          result, [&](const auto& scalar, std::size_t) { handles.push_back(scalar.handle()); });
-      return handles;
+      const Value<T> first = detail::from_scalars<T>(left);
+      return detail::scalars_of<T>(combine(first, detail::from_scalars<T>(right)));
     };
-    reducer_ = new_stream_reducer(std::move(name), std::move(fields), combine_scalars, where);
+    reducer_ = new_stream_reducer(std::move(name), std::move(fields), combine_scalars);
   }
 
   /// All elements as one. It waits for the device.
@@ -289,13 +284,7 @@ class StreamReduction {
   }
 
  private:
-  using Scalars = std::span<const detail::Handle>;
-
-  static Value<T> assembled(Scalars scalars) {
-    std::size_t next = 0;
-    return detail::build_from_scalars<T>(
-        [&](detail::Type, std::size_t) { return scalars[next++]; });
-  }
+  using Scalars = std::span<const builder::Value>;
 
   detail::Held<detail::StreamReducer> reducer_;
 };

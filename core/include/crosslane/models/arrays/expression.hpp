@@ -19,7 +19,7 @@ struct ArrayOperand {
       : node(std::move(expression.node_)), where(location) {}
   template <HostNumberFor<T> Host>
   ArrayOperand(Host number, Location location = Location::current())
-      : node(number_node(type_of<T>, literal(number), location)), where(location) {}
+      : node(number_node(type_of<T>, builder::literal(number), location)), where(location) {}
 
   NodePointer node;
   Location where;

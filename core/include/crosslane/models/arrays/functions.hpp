@@ -25,7 +25,8 @@ template <class Function, class... T>
 using MappedType = TypeOf<std::invoke_result_t<Function, Value<T>...>>;
 
 template <class Function, class... T, std::size_t... K>
-Handle call_on_handles(std::span<const Handle> handles, std::index_sequence<K...> /*operands*/) {
+builder::Value call_on_handles(std::span<const builder::Value> handles,
+                               std::index_sequence<K...> /*operands*/) {
   return Value<MappedType<Function, T...>>(Function{}(Value<T>(handles[K])...)).handle();
 }
 
@@ -142,7 +143,7 @@ auto map(Function /*function*/, X&&... operands) {
   static_assert(sizeof...(X) >= 1 && sizeof...(X) <= detail::most_node_operands,
                 "xl::map takes 1 to 6 arrays.");
   using Result = detail::MappedType<Function, detail::ArrayElementOf<X>...>;
-  const detail::ElementFunction traced = [](std::span<const detail::Handle> handles) {
+  const detail::ElementFunction traced = [](std::span<const builder::Value> handles) {
     return detail::call_on_handles<Function, detail::ArrayElementOf<X>...>(
         handles, std::index_sequence_for<X...>{});
   };

@@ -14,9 +14,9 @@ using NodePointer = Held<ArrayNode>;
 
 inline constexpr std::size_t most_node_operands = 6;
 using NodeOperands = std::array<NodePointer, most_node_operands>;
-using ElementFunction = Handle (*)(std::span<const Handle>);
+using ElementFunction = builder::Value (*)(std::span<const builder::Value>);
 
-NodePointer number_node(Type type, Literal number, Location where);
+NodePointer number_node(Type type, builder::Literal number, Location where);
 NodePointer filled_node(const Device& device, Extent shape, NodePointer number, Location where);
 NodePointer coordinate_node(const Device& device, Extent shape, Axis axis, Location where);
 NodePointer host_node(const Device& device, Extent shape, Type type,

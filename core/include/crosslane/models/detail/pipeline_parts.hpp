@@ -9,7 +9,7 @@
 namespace crosslane::detail::flow {
 
 /// A traced item: its scalars, in order.
-using Item = std::vector<Handle>;
+using Item = std::vector<builder::Value>;
 
 struct ItemType {
   struct Field {
@@ -27,20 +27,6 @@ ItemType item_type() {
     type.fields.push_back({type_of<decltype(scalar)>, offset});
   });
   return type;
-}
-
-template <Storable T>
-Item to_item(const Value<T>& value) {
-  Item item;
-  for_each_scalar<T>(value,
-                     [&](const auto& scalar, std::size_t) { item.push_back(scalar.handle()); });
-  return item;
-}
-
-template <Storable T>
-Value<T> to_value(const Item& item) {
-  std::size_t next = 0;
-  return build_from_scalars<T>([&](Type, std::size_t) { return item[next++]; });
 }
 
 template <class T>
@@ -68,7 +54,7 @@ class Firing;
 Item pop(Firing& firing, const Call& call);
 void skip(Firing& firing, int count, const Call& call);
 Item peek(Firing& firing, std::int64_t place, const Call& call);
-Item peek(Firing& firing, Handle place, const Call& call);
+Item peek(Firing& firing, builder::Value place, const Call& call);
 void push(Firing& firing, Item item, Location where);
 
 struct Filter {

@@ -4,13 +4,15 @@
 
 #include <crosslane/device.hpp>
 #include <crosslane/models/axis.hpp>
-#include <crosslane/models/detail/untyped.hpp>
 
 #include <functional>
 
 namespace crosslane::detail {
 
 class Workspace;
+
+/// `shaped` as a view of so many dimensions, or a `UsageError`.
+RawView with_dimensions(const RawView& shaped, int dimensions, Location where);
 
 /// A stream without its element type.
 struct RawStream {
@@ -37,7 +39,14 @@ struct StreamArgument {
   Access access = Access::read;
   /// Of a whole stream.
   int dimensions = 0;
-  std::vector<std::uint64_t> scalars;
+  std::vector<builder::Literal> scalars;
+};
+
+/// A buffer parameter, in bytes that can be compared.
+struct BufferForm {
+  std::uint16_t element_bytes = 0;
+  std::uint8_t dimensions = 0;
+  Access access = Access::read;
 };
 
 inline constexpr std::size_t most_stream_parameters = 16;
@@ -56,46 +65,44 @@ struct StreamForm {
   std::array<BufferForm, most_stream_parameters> buffers{};
 };
 
-using RawStreamKernel = Kernel<void(Fixed<StreamForm>, Untyped)>;
-
-void launch_on_streams(const RawStreamKernel& kernel, std::span<const StreamArgument> arguments,
+void launch_on_streams(const builder::Kernel& kernel, std::span<const StreamArgument> arguments,
                        Location where);
 
 /// The streams of a kernel that is being traced.
 class TracedStreams {
  public:
-  explicit TracedStreams(const StreamForm& form);
+  /// Declares the buffers. `fixed` holds the bytes of a `StreamForm`.
+  explicit TracedStreams(std::string_view fixed);
 
   [[nodiscard]] bool is_number(std::size_t parameter) const {
     return form_.parameters[parameter].buffer < 0;
   }
-  [[nodiscard]] const BufferHandles& buffer(std::size_t parameter) const {
+  [[nodiscard]] builder::Memory buffer(std::size_t parameter) const {
     return buffers_[static_cast<std::uint8_t>(form_.parameters[parameter].buffer)];
   }
   /// A field of the item's own element.
-  [[nodiscard]] Place place(std::size_t parameter, std::size_t offset) const;
+  [[nodiscard]] builder::Place place(std::size_t parameter, std::size_t offset) const;
 
  private:
   StreamForm form_;
-  std::vector<BufferHandles> buffers_;
+  std::vector<builder::Memory> buffers_;
 };
 
 /// One scalar of an element that is reduced.
 struct ReducedField {
-  Type type;
   std::size_t offset;
-  Literal identity;
+  builder::Literal identity;
 };
 
 /// Takes the scalars of two elements, and gives those of one.
-using CombineScalars =
-    std::function<std::vector<Handle>(std::span<const Handle>, std::span<const Handle>)>;
+using CombineScalars = std::function<std::vector<builder::Value>(std::span<const builder::Value>,
+                                                                 std::span<const builder::Value>)>;
 
 class StreamReducer;
 
 std::shared_ptr<StreamReducer> new_stream_reducer(std::string name,
                                                   std::vector<ReducedField> fields,
-                                                  CombineScalars combine, Location where);
+                                                  CombineScalars combine);
 /// Without an axis, of all elements. Without a `result`, into a new stream.
 RawStream reduce_stream(StreamReducer& reducer, const RawStream& stream, std::optional<Axis> axis,
                         const RawStream* result, Location where);

@@ -1,0 +1,44 @@
+#pragma once
+
+// What the kernel language needs besides the builder, because its values live in the host's
+// variables and its bodies are the host's functions. Not for use by programs.
+
+#include <crosslane/builder.hpp>
+
+namespace crosslane::detail {
+
+/// A second variable with the same value. Nothing is recorded if one of the two is dropped first.
+builder::Variable move_variable(builder::Variable variable) noexcept;
+void drop_variable(builder::Variable variable) noexcept;
+
+builder::Region current_region() noexcept;
+/// False in a trace that looks for what a region's body does to the host's variables.
+bool runs_body(builder::Region region);
+/// For a loop that the host has jumped out of.
+void abandon_region(builder::Region region) noexcept;
+
+/// What a name on the host stands for.
+enum class Binding : std::uint8_t { value, memory };
+
+void require_rebindable(builder::Region region, Binding binding);
+
+/// The region in which a name was made. As a member, it keeps a deeper region from assigning to
+/// the name, which would happen for all items, and only once.
+template <Binding binding>
+class Home {
+ public:
+  Home() = default;
+  Home(const Home& /*other*/) {}
+  ~Home() = default;
+
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): nothing is copied.
+  Home& operator=(const Home& /*other*/) {
+    require_rebindable(region_, binding);
+    return *this;
+  }
+
+ private:
+  builder::Region region_ = current_region();
+};
+
+}  // namespace crosslane::detail
