@@ -138,13 +138,23 @@ add_library(crosslane_algorithms OBJECT
   algorithms/linear/lu.cpp
   algorithms/linear/triangular.cpp
   algorithms/resident_group.cpp
-  algorithms/scan.cpp
+  algorithms/sequences/compact.cpp
+  algorithms/sequences/look_back.cpp
+  algorithms/sequences/scan.cpp
+  algorithms/sequences/scan_passes.cpp
+  algorithms/sequences/scan_shape.cpp
+  algorithms/sequences/sort.cpp
+  algorithms/sequences/sort_passes.cpp
+  algorithms/sequences/tile_order.cpp
+  algorithms/sequences/words.cpp
   algorithms/signals/fft.cpp
   algorithms/signals/fft_factors.cpp
   algorithms/signals/fft_tile.cpp
   algorithms/signals/fir.cpp
-  algorithms/sort.cpp
-  algorithms/tile_order.cpp)
+  algorithms/statistics/histogram.cpp
+  algorithms/statistics/quantiles.cpp
+  algorithms/statistics/random.cpp
+  algorithms/tree_fold.cpp)
 crosslane_configure_target(crosslane_algorithms)
 target_include_directories(crosslane_algorithms PRIVATE include)
 target_compile_options(crosslane_algorithms PRIVATE -ffp-contract=off $<$<CONFIG:Release>:-O1>)

@@ -1,3 +1,5 @@
+#include "core/algorithms/scratch.hpp"
+
 #include <crosslane/algorithms/cell_lists.hpp>
 #include <crosslane/algorithms/scan.hpp>
 #include <crosslane/algorithms/sort.hpp>
@@ -82,13 +84,6 @@ void gather_entries(const Out<CellEntry<T, D>>& entries, const In<std::uint32_t>
   entries[item()] = Value<CellEntry<T, D>>(positions[index], index);
 }
 
-/// The first `count` elements of `memory`, which grows if it must.
-template <class Element>
-View<Element> first_of(const Device& device, Buffer<Element>& memory, std::int64_t count) {
-  if (memory.empty() || memory.size() < count) memory = device.buffer<Element>(count);
-  return memory.slice(0, count);
-}
-
 }  // namespace
 
 template <Real T, int D>
@@ -100,8 +95,9 @@ struct CellLists<T, D>::Builder {
   Kernel<void(Out<Entry>, In<std::uint32_t>, In<Point>)> gather;
   Scan<std::uint32_t> scan;
   Sort<std::uint32_t, std::uint32_t> sort;
-  Buffer<std::uint32_t> starts, keys, order;
-  Buffer<Entry> entries;
+  detail::Scratch starts{sizeof(std::uint32_t)}, keys{sizeof(std::uint32_t)},
+      order{sizeof(std::uint32_t)};
+  detail::Scratch entries{sizeof(Entry)};
 };
 
 template <Real T, int D>
@@ -133,10 +129,10 @@ void CellLists<T, D>::build(const Queue& queue, const View<Point>& positions, co
   grid_ = cover_with_cells(low, high, cell_size, count);
   std::uint32_t cells = 1;
   detail::for_each_scalar<Vec<int, D>>(grid_.counts, [&](int n, std::size_t) { cells *= n; });
-  starts_ = first_of(own.device, own.starts, cells + 1);
-  entries_ = first_of(own.device, own.entries, count);
-  const View<std::uint32_t> keys = first_of(own.device, own.keys, count);
-  const View<std::uint32_t> order = first_of(own.device, own.order, count);
+  starts_ = View<std::uint32_t>(own.starts.first(own.device, cells + 1));
+  entries_ = View<Entry>(own.entries.first(own.device, count));
+  const View<std::uint32_t> keys(own.keys.first(own.device, count));
+  const View<std::uint32_t> order(own.order.first(own.device, count));
 
   queue.launch(own.clear, starts_.size(), starts_);
   queue.launch(own.assign, count, keys, order, starts_, positions, grid_);

@@ -4,6 +4,31 @@
 #include <fmt/core.h>
 
 namespace crosslane {
+namespace {
+
+detail::Record add_each(detail::Record sums, const detail::Record& terms) {
+  for (std::size_t k = 0; k < sums.size(); ++k)
+    sums[k] = builder::apply(builder::Op::add, {sums[k], terms[k]});
+  return sums;
+}
+
+template <class T>
+auto scale_into(const InOut<T>& y, const Value<T>& alpha, const Value<T>& beta) {
+  return [&](const Index& row, const Value<T>& product) {
+    Var<T> result = alpha * product;
+    if_(beta != 0, [&] { result += beta * y[row]; });
+    y[row] = result;
+  };
+}
+
+void check_gemv_shapes(std::int64_t rows, std::int64_t columns, std::int64_t x, std::int64_t y) {
+  if (x == columns && y == rows) return;
+  throw UsageError(
+      fmt::format("gemv: the matrix has {} rows and {} columns, but y has {} elements and x has {}",
+                  rows, columns, y, x));
+}
+
+}  // namespace
 
 template <class T, class>
 void for_each_row_product(const In<T, 2>& a, const In<T>& x, const detail::RowFinish<T>& finish,
@@ -21,18 +46,18 @@ void for_each_row_product(const In<T, 2>& a, const In<T>& x, const detail::RowFi
   for (int r = 0; r < rows; ++r) spans.push_back(a.row(min(first_row + r, a.height() - 1)));
   const auto products = [&](const Index& column) {
     const Value<T> factor = x[column];
-    std::vector<Value<T>> terms;
+    detail::Record terms;
     terms.reserve(spans.size());
-    for (const auto& row : spans) terms.push_back(row[column] * factor);
+    for (const auto& row : spans) terms.push_back((row[column] * factor).handle());
     return terms;
   };
-  const detail::TreeFold fold(group, run, loads, std::vector<Value<T>>(rows), products,
-                              std::plus<>{});
+  const detail::TreeFold fold(group, run, loads, detail::Record(rows, Value<T>().handle()),
+                              products, add_each);
 
   std::vector<Var<T>> shares(rows);
   for (const Index first : range(0, select(wanted, a.width(), 0), detail::fold_tile)) {
-    const std::vector<Value<T>> parts = fold(first, a.width());
-    for (int r = 0; r < rows; ++r) shares[r] += parts[r];
+    const detail::Record parts = fold(first, a.width());
+    for (int r = 0; r < rows; ++r) shares[r] += Value<T>(parts[r]);
   }
   std::vector<Value<T>> totals;
   totals.reserve(rows);
@@ -61,26 +86,6 @@ void for_each_row_product(const In<std::uint32_t>& row_starts,
     finish(row, Value<T>(total));
   });
 }
-
-namespace {
-
-template <class T>
-auto scale_into(const InOut<T>& y, const Value<T>& alpha, const Value<T>& beta) {
-  return [&](const Index& row, const Value<T>& product) {
-    Var<T> result = alpha * product;
-    if_(beta != 0, [&] { result += beta * y[row]; });
-    y[row] = result;
-  };
-}
-
-void check_gemv_shapes(std::int64_t rows, std::int64_t columns, std::int64_t x, std::int64_t y) {
-  if (x == columns && y == rows) return;
-  throw UsageError(
-      fmt::format("gemv: the matrix has {} rows and {} columns, but y has {} elements and x has {}",
-                  rows, columns, y, x));
-}
-
-}  // namespace
 
 template <class T, class>
 void gemv(const Queue& queue, std::type_identity_t<T> alpha, const View<T, 2>& a, const View<T>& x,

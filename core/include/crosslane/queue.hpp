@@ -27,6 +27,7 @@ struct LaunchSize {
 
 namespace detail {
 
+class ArgumentList;
 struct QueueState;
 struct EventState;
 
@@ -205,6 +206,7 @@ class Queue {
 
  private:
   friend class Native;
+  friend class detail::ArgumentList;
   friend struct detail::RawView;
   friend void builder::launch(const Queue& queue, const builder::Kernel& kernel,
                               const LaunchSize& size, const builder::Arguments& arguments);

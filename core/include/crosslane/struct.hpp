@@ -162,10 +162,12 @@ void for_each_scalar(const X& object, Visit&& visit, std::size_t offset = 0) {
   }
 }
 
-/// The scalars of a traced T in order, and back.
+/// The scalars of a traced number or struct, in order.
+using Record = std::vector<builder::Value>;
+
 template <Storable T>
-std::vector<builder::Value> scalars_of(const Value<T>& value) {
-  std::vector<builder::Value> scalars;
+Record scalars_of(const Value<T>& value) {
+  Record scalars;
   for_each_scalar<T>(value,
                      [&](const auto& scalar, std::size_t) { scalars.push_back(scalar.handle()); });
   return scalars;

@@ -3,41 +3,11 @@
 #include "core/models/fusion/kernels.hpp"
 
 #include <crosslane/algorithms/detail/tree_fold.hpp>
+#include <crosslane/tunables.hpp>
 
 #include <algorithm>
 
-namespace crosslane {
-
-namespace models {
-/// All the outcomes of a plan as one traced value, whose fields are known only at run time.
-struct Outcomes;
-}  // namespace models
-
-template <>
-class Value<models::Outcomes> {
- public:
-  models::Record fields;
-};
-
-template <>
-class Var<models::Outcomes> {
-  using Fields = Value<models::Outcomes>;
-
- public:
-  explicit Var(const Fields& initial) : variable_(initial.fields) {}
-
-  Var& operator=(const Fields& value) {
-    variable_.write(value.fields);
-    return *this;
-  }
-
-  operator Fields() const { return {variable_.read()}; }
-
- private:
-  models::RecordVariable variable_;
-};
-
-namespace models {
+namespace crosslane::models {
 namespace {
 
 /// How one pass shares its positions. It depends on their shape alone, and so does the order of
@@ -73,13 +43,11 @@ std::array<int, 3> launch_order(int folded) {
 }
 
 class FoldTracer {
-  using Fields = Value<Outcomes>;
-
  public:
   FoldTracer(const Plan& plan, const detail::CombineScalars& combine, std::span<const StepId> sizes)
       : plan_(plan), traced_(plan), combine_(combine), sizes_(sizes) {
     for (const Outcome& outcome : plan.outcomes) {
-      identity_.fields.push_back(traced_bits(outcome.place.type, outcome.identity));
+      identity_.push_back(traced_bits(outcome.place.type, outcome.identity));
     }
   }
 
@@ -103,12 +71,11 @@ class FoldTracer {
     const Index y = group.index(1);
     const Index z = group.index(2);
     const auto term = [&](const Index& x) {
-      return std::vector<Fields>{{traced_.outcomes_at({x.handle(), y.handle(), z.handle()})}};
+      return traced_.outcomes_at({x.handle(), y.handle(), z.handle()});
     };
-    const auto combine = [&](const Fields& a, const Fields& b) { return combined(a, b); };
-    const detail::TreeFold fold(group, run, loads, std::vector{identity_}, term, combine);
-    const Fields total =
-        of_group(group, fold(group.index() * detail::fold_tile, size(length)).front());
+    const auto combine = [&](const Record& a, const Record& b) { return combined(a, b); };
+    const detail::TreeFold fold(group, run, loads, identity_, term, combine);
+    const Record total = of_group(group, fold(group.index() * detail::fold_tile, size(length)));
     if_(group.item() == 0, [&] { store({group.index(), y, z}, total); });
   }
 
@@ -128,26 +95,26 @@ class FoldTracer {
  private:
   [[nodiscard]] Index size(Size which) const { return Index(traced_.index_step(sizes_[which])); }
 
-  [[nodiscard]] Fields combined(const Fields& a, const Fields& b) const {
-    if (combine_) return {combine_(a.fields, b.fields)};
-    Fields result;
+  [[nodiscard]] Record combined(const Record& a, const Record& b) const {
+    if (combine_) return combine_(a, b);
+    Record result;
     for (const Outcome& outcome : plan_.outcomes) {
-      const std::size_t k = result.fields.size();
-      result.fields.push_back(builder::apply(outcome.op, {a.fields[k], b.fields[k]}));
+      const std::size_t k = result.size();
+      result.push_back(builder::apply(outcome.op, {a[k], b[k]}));
     }
     return result;
   }
 
   /// Loops of a few turns inside each other round far less than one long loop.
-  [[nodiscard]] Fields nest(TracedPlan::Position position, int dimension, const Index& first,
+  [[nodiscard]] Record nest(TracedPlan::Position position, int dimension, const Index& first,
                             const Index& end, std::int64_t step) const {
-    Var<Outcomes> total(identity_);
+    const RecordVariable total(identity_);
     const auto add = [&](const Index& at) {
       position[dimension] = at.handle();
-      const Fields part =
-          step == 1 ? Fields{traced_.outcomes_at(position)}
+      const Record part =
+          step == 1 ? traced_.outcomes_at(position)
                     : nest(position, dimension, at, min(at + step, end), step / loop_turns);
-      total = combined(total, part);
+      total.write(combined(total.read(), part));
     };
     const auto loop = [&] {
       for (const Index at : range(first, end, step).unroll(1)) add(at);
@@ -161,20 +128,19 @@ class FoldTracer {
         for (int k = 0; k < loop_turns; ++k) add(first + k);
       }).else_(loop);
     }
-    return total;
+    return total.read();
   }
 
   /// Item 0 gets all items' shares combined. `Group::reduce` would need their type.
-  [[nodiscard]] Fields of_group(const Group& group, Fields share) const {
+  [[nodiscard]] Record of_group(const Group& group, Record share) const {
     const int width = traits().subgroup_width;
     const bool by_subgroups =
         math_mode() != Math::exact && traits().native_subgroups && group.size() % width == 0;
     const int spacing = by_subgroups ? width : 1;
     for (int distance = spacing / 2; distance > 0; distance /= 2) {
       const Value<int> lane = group.subgroup().lane() ^ distance;
-      Fields other;
-      for (const auto field : share.fields)
-        other.fields.push_back(builder::shuffle(field, lane.handle()));
+      Record other;
+      for (const auto field : share) other.push_back(builder::shuffle(field, lane.handle()));
       share = combined(share, other);
     }
     int count = group.size() / spacing;
@@ -184,15 +150,14 @@ class FoldTracer {
     arrays.reserve(plan_.outcomes.size());
     for (const Outcome& outcome : plan_.outcomes)
       arrays.push_back(builder::shared_array(count, builder::size_of(outcome.place.type)));
-    const auto put = [&](const Index& index, const Fields& value) {
+    const auto put = [&](const Index& index, const Record& value) {
       for (std::size_t k = 0; k < arrays.size(); ++k)
-        builder::store({arrays[k], index.handle()}, value.fields[k]);
+        builder::store({arrays[k], index.handle()}, value[k]);
     };
     const auto get = [&](const Index& index) {
-      Fields value;
+      Record value;
       for (std::size_t k = 0; k < arrays.size(); ++k) {
-        value.fields.push_back(
-            builder::load({arrays[k], index.handle()}, plan_.outcomes[k].place.type));
+        value.push_back(builder::load({arrays[k], index.handle()}, plan_.outcomes[k].place.type));
       }
       return value;
     };
@@ -200,12 +165,12 @@ class FoldTracer {
     group.barrier();
     for (; count > loop_turns; count = (count + 1) / 2) {
       if_(group.item() < count / 2, [&] {
-        const Fields own = get(group.item());
+        const Record own = get(group.item());
         put(group.item(), combined(own, get(group.item() + (count + 1) / 2)));
       });
       group.barrier();
     }
-    std::vector<Fields> rest;
+    std::vector<Record> rest;
     rest.reserve(2 * count);
     for (int k = 0; k < count; ++k) rest.push_back(get(k));
     for (std::size_t k = 0; k + 1 < rest.size(); k += 2)
@@ -213,11 +178,11 @@ class FoldTracer {
     return rest.back();
   }
 
-  void store(const std::array<Index, 3>& position, const Fields& value) const {
+  void store(const std::array<Index, 3>& position, const Record& value) const {
     const Index row = position[2] * size(result_height) + position[1];
     const Index index = row * size(result_width) + position[0];
-    for (std::size_t k = 0; k < value.fields.size(); ++k) {
-      builder::store(traced_.place_at(plan_.outcomes[k].place, index.handle()), value.fields[k]);
+    for (std::size_t k = 0; k < value.size(); ++k) {
+      builder::store(traced_.place_at(plan_.outcomes[k].place, index.handle()), value[k]);
     }
   }
 
@@ -225,7 +190,7 @@ class FoldTracer {
   TracedPlan traced_;
   const detail::CombineScalars& combine_;
   std::span<const StepId> sizes_;
-  Fields identity_;
+  Record identity_;
 };
 
 void launch_fold_pass(const Device& device, const Fold& fold, const std::string& name, Job job,
@@ -302,5 +267,4 @@ void run_fold(const std::shared_ptr<detail::Workspace>& workspace, const Fold& f
   }
 }
 
-}  // namespace models
-}  // namespace crosslane
+}  // namespace crosslane::models

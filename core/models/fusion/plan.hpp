@@ -3,7 +3,7 @@
 // A plan says what a kernel computes at one position of its launch. It holds no size and no
 // coefficient, so its bytes are the key under which the kernel is kept.
 
-#include "core/models/records.hpp"
+#include "core/algorithms/record_variable.hpp"
 #include "core/models/shapes.hpp"
 
 #include <crosslane/border.hpp>
@@ -12,6 +12,9 @@
 #include <mutex>
 
 namespace crosslane::models {
+
+using detail::Record;
+using detail::RecordVariable;
 
 /// The place of a step in its plan.
 using StepId = std::int16_t;

@@ -2,8 +2,8 @@
 
 #include "core/models/pipelines/kernels.hpp"
 
+#include "core/algorithms/record_variable.hpp"
 #include "core/models/pipelines/firing.hpp"
-#include "core/models/records.hpp"
 
 #include <crosslane/group.hpp>
 #include <crosslane/math.hpp>
@@ -15,7 +15,6 @@
 namespace crosslane::detail::flow {
 namespace {
 
-using models::RecordVariable;
 using Items = std::vector<Item>;
 using Windows = std::map<int, Window>;
 

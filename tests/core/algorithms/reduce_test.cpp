@@ -90,6 +90,27 @@ TEST_CASE("a reduction over indices counts past 32 bits") {
   });
 }
 
+TEST_CASE("a group reduces a range of positions, up to one tile of them") {
+  const Kernel add_up{
+      "add_up", [](const Out<std::int64_t>& sum, const Index& end, const Fixed<int>& run) {
+        const Group group(8);
+        const auto position = [](const Index& i) { return i; };
+        const Index total =
+            reduce_tile(group, 3, end, std::int64_t{0}, position, std::plus<>{}, run);
+        if_(group.item() == 0, [&] { sum[0] = total; });
+      }};
+  for_each_device([&](const Device& device) {
+    const auto sum = device.buffer<std::int64_t>(1);
+    for (const std::int64_t end : {3, 4, 100, 20'000}) {
+      device.launch(add_up, Groups{1}, sum, end, 2);
+      const std::int64_t last = std::min(end, 3 + reduction_tile) - 1;
+      CHECK(sum.read().front() == last * (last + 1) / 2 - 3);
+    }
+    CHECK_THROWS_WITH_AS(device.launch(add_up, Groups{1}, sum, 9, 0),
+                         doctest::Contains("at least 1"), UsageError);
+  });
+}
+
 TEST_CASE("a reduction refuses what makes no sense") {
   const Device& device = devices().front();
   const auto three = device.buffer(std::vector<float>{1, 2, 3});

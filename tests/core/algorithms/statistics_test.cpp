@@ -1,9 +1,12 @@
 #include <crosslane/algorithms/histogram.hpp>
 #include <crosslane/algorithms/quantiles.hpp>
+#include <crosslane/algorithms/resident_group.hpp>
+#include <crosslane/algorithms/sort.hpp>
 
 #include <cmath>
 #include <random>
 
+#include "core/algorithms/statistics/counters.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/errors.hpp"
 
@@ -58,6 +61,32 @@ TEST_CASE("a count that passes 2^32 carries into its high half") {
     device.launch(count_on, Groups{5}, detail::as_halves(counts));
     CHECK(counts.read() == Counts{0x10000000A, 0x1FFFFFF14});
   });
+}
+
+TEST_CASE("resident groups visit each position once") {
+  const Kernel visit{"visit", [](const InOut<int>& visits) {
+                       const ResidentGroup group;
+                       group.for_each_batch(visits.size(), 4,
+                                            [&](const ResidentGroup::Batch& batch) {
+                                              for (const Index& i : batch) visits[i] += 1;
+                                            });
+                     }};
+  for_each_device([&](const Device& device) {
+    for (const int count : {1, 33'001}) {
+      const auto visits = device.buffer(std::vector<int>(count));
+      device.launch(visit, ResidentGroup::extent(device.traits(), count), visits);
+      CHECK(visits.read() == std::vector<int>(count, 1));
+    }
+  });
+}
+
+TEST_CASE("sort and quantiles take an integer under any of its names") {
+  const Device device = Device::open("check");
+  const auto letters = device.buffer(std::vector<char16_t>{u'c', u'a', u'b'});
+  const auto numbers = device.buffer(std::vector<long long>{-3, 1, 2});
+  Sort<char16_t, long long>(device).enqueue(device.queue(), letters, numbers);
+  CHECK(numbers.read() == std::vector<long long>{1, 2, -3});
+  CHECK(Quantiles<long long>(device, {0}, 1)(numbers) == std::vector<long long>{-3});
 }
 
 TEST_CASE("histograms and quantiles refuse what has no meaning") {

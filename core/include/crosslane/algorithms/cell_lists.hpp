@@ -72,7 +72,7 @@ class CellLists {
 
  private:
   struct Builder;
-  detail::Checked<std::unique_ptr<Builder>> builder_;
+  detail::Owned<Builder> builder_;
   Grid grid_{};
   View<std::uint32_t> starts_;
   View<Entry> entries_;

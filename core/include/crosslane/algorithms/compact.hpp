@@ -1,8 +1,28 @@
 #pragma once
 
-#include <crosslane/algorithms/detail/scan_passes.hpp>
+#include <crosslane/algorithms/detail/parameters.hpp>
+#include <crosslane/algorithms/detail/records.hpp>
+#include <crosslane/crosslane.hpp>
 
 namespace crosslane {
+
+namespace detail {
+
+/// A `Compaction` without its types.
+class AnyCompaction {
+ public:
+  using Keep = Unbound<Value<bool>(const Record&)>;
+
+  static std::unique_ptr<AnyCompaction> make(const Device& device, const std::string& name,
+                                             const RecordType& type, const Keep& keep,
+                                             Location where);
+  virtual ~AnyCompaction() = default;
+
+  virtual void enqueue(const Queue& queue, const RawView& count, const RawView& out,
+                       const RawView& x, const RawArguments& arguments) = 0;
+};
+
+}  // namespace detail
 
 /// Copies the elements for which `keep(element, arguments...)` holds, in their order:
 ///
@@ -22,20 +42,13 @@ class Compaction {
   template <class Keep>
   Compaction(const Device& device, const std::string& name, Keep keep,
              Location where = Location::current())
-      : device_(device),
-        passes_(device, name, {0, std::plus<>{}}, where),
-        kernels_(passes_.kernels<Out<std::int64_t>, Out<T>, In<T>, P...>(
-            name, [keep](const Out<std::int64_t>& count, const Out<T>& out, const In<T>& x,
-                         const P&... arguments) {
-              return detail::ScanAccess<std::int64_t>{
-                  [=](const Index& i) {
-                    return cast<std::int64_t>(Value<bool>(keep(x[i], arguments...)));
-                  },
-                  [=](const Index& i, const Index& before, const Index& through) {
-                    if_((through != before) & (before < out.size()), [&] { out[before] = x[i]; });
-                    if_(i == x.size() - 1, [&] { count[0] = through; });
-                  }};
-            })) {}
+      : device_(device) {
+    const auto on_record = [keep](const detail::Record& x, const P&... arguments) {
+      return Value<bool>(keep(detail::from_scalars<T>(x), arguments...));
+    };
+    compaction_ = detail::AnyCompaction::make(device, name, detail::record_type<T>(),
+                                              detail::unbound<P...>(on_record), where);
+  }
 
   /// Gives `queue` the work, which leaves the number of kept elements in `count`, a view of one
   /// element. `out` and `x` do not overlap.
@@ -43,11 +56,8 @@ class Compaction {
                const View<T>& x, const detail::HostType<P>&... arguments,
                Location where = Location::current()) {
     const builder::CalledFrom call(where);
-    if (count.size() != 1) {
-      throw UsageError(kernels_.scan.name() + ": the count must be a view of one element");
-    }
-    if (x.empty()) return detail::clear_cells(queue, View<std::uint64_t>(count.raw()));
-    passes_.enqueue(queue, kernels_, x.size(), count, out, x, arguments...);
+    compaction_->enqueue(queue, count.raw(), out.raw(), x.raw(),
+                         detail::raw_arguments<P...>(arguments...));
   }
 
   /// Runs on the device's own queue and waits for the count.
@@ -55,14 +65,14 @@ class Compaction {
                           const detail::HostType<P>&... arguments,
                           Location where = Location::current()) {
     const builder::CalledFrom call(where);
-    enqueue(device_.queue(), detail::at_least(device_, count_, 1), out, x, arguments...);
+    if (count_.empty()) count_ = device_.buffer<std::int64_t>(1);
+    enqueue(device_.queue(), count_, out, x, arguments...);
     return count_.read().front();
   }
 
  private:
   Device device_;
-  detail::ScanPasses<std::int64_t> passes_;
-  detail::ScanKernels<std::int64_t, Out<std::int64_t>, Out<T>, In<T>, P...> kernels_;
+  detail::Owned<detail::AnyCompaction> compaction_;
   Buffer<std::int64_t> count_;
 };
 

@@ -42,7 +42,7 @@ class Fft {
 
  private:
   class Plan;
-  detail::Checked<std::unique_ptr<Plan>> plan_;
+  detail::Owned<Plan> plan_;
 };
 
 extern template class Fft<float>;

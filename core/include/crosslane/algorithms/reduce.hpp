@@ -1,9 +1,8 @@
 #pragma once
 
-#include <crosslane/algorithms/detail/run_length.hpp>
+#include <crosslane/algorithms/detail/parameters.hpp>
 #include <crosslane/algorithms/detail/tree_fold.hpp>
-#include <crosslane/device.hpp>
-#include <crosslane/error.hpp>
+#include <crosslane/crosslane.hpp>
 
 #include <functional>
 
@@ -21,10 +20,10 @@ Value<T> reduce_tile(const Group& group, const Index& first, const Index& end, c
                      Location where = Location::current()) {
   if (run < 1 || loads < 1) builder::refuse(where, "reduce_tile: run and loads must be at least 1");
   const builder::CalledFrom call(where);
-  using Values = std::vector<Value<T>>;
-  const auto term = [&](const Index& i) { return Values{Value<T>(map(i))}; };
-  const detail::TreeFold fold(group, run, loads, Values{Value<T>(identity)}, term, combine);
-  return group.reduce(fold(first, end).front(), combine);
+  const auto term = [&](const Index& i) { return detail::scalars_of(Value<T>(map(i))); };
+  const detail::TreeFold fold(group, run, loads, detail::scalars_of<T>(identity), term,
+                              detail::on_records<T>(combine));
+  return group.reduce(detail::from_scalars<T>(fold(first, end)), combine);
 }
 
 template <class Signature>

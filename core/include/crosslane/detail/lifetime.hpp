@@ -27,6 +27,8 @@ class Checked : public Pointer {
 
 template <class T>
 using Held = Checked<std::shared_ptr<T>>;
+template <class T>
+using Owned = Checked<std::unique_ptr<T>>;
 
 /// For a static variable. It is never destroyed, since a global's destructor may still need it.
 template <class T>

@@ -1,6 +1,6 @@
 #pragma once
 
-// Unsigned integers that compare as the numbers they stand for. Not for use by programs.
+// Unsigned integers that compare as the numbers they stand for.
 
 #include <crosslane/math.hpp>
 
@@ -47,6 +47,16 @@ Value<T> from_ordered_bits(const Value<OrderedBits<T>>& bits) {
   } else {
     return crosslane::bit_cast<T>(bits);
   }
+}
+
+/// Calls `visit` with a zero of `type`, which is a number's.
+template <class Visit>
+void with_number_type(Type type, const Visit& visit) {
+  const auto among = [&](auto... zeros) {
+    ((type == type_of<decltype(zeros)> ? visit(zeros) : void()), ...);
+  };
+  among(std::int8_t{}, std::uint8_t{}, std::int16_t{}, std::uint16_t{}, std::int32_t{},
+        std::uint32_t{}, std::int64_t{}, std::uint64_t{}, float{}, double{});
 }
 
 }  // namespace crosslane::detail

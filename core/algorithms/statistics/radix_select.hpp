@@ -1,6 +1,6 @@
 #pragma once
 
-// The kernels of `Quantiles`. Not for use by programs.
+// The kernels of `Quantiles`.
 //
 // The wanted elements are found digit by digit, from the top of their ordered bits. Wanted elements
 // with the same digits so far share a *row* of counts, which has the number of the first of them.
@@ -8,8 +8,9 @@
 // wanted element has. A *table* then leads from a row and a digit to the row of the next pass, or
 // to a row beyond the last, in which nothing is counted. Each element remembers its row.
 
-#include <crosslane/algorithms/detail/counting.hpp>
-#include <crosslane/algorithms/detail/ordered_bits.hpp>
+#include "core/algorithms/statistics/counters.hpp"
+
+#include <crosslane/algorithms/resident_group.hpp>
 
 namespace crosslane::detail {
 
@@ -27,9 +28,6 @@ struct Wanted {
 CROSSLANE_STRUCT(crosslane::detail::Wanted, digits, rank, bin);
 
 namespace crosslane::detail {
-
-template <class Function>
-using KernelOf = typename SignatureOf<Function*>::Is;
 
 struct Digits {
   int passes, first_bits, later_bits, table_size;
@@ -59,9 +57,8 @@ struct SelectionPass {
 };
 
 /// Element `i` of an array of numbers that take one or two `bytes` each, the low one first.
-template <Access access>
-void store_bytes(const Span<std::uint8_t, access>& to, const Index& i, int bytes,
-                 const Value<int>& number) {
+inline void store_bytes(const InOut<std::uint8_t>& to, const Index& i, int bytes,
+                        const Value<int>& number) {
   for (int k = 0; k < bytes; ++k) to[i * bytes + k] = cast<std::uint8_t>(number >> (8 * k));
 }
 
@@ -96,34 +93,43 @@ class RowTable {
   Shared<std::uint8_t> shared_;
 };
 
+/// An element of any type that has been loaded.
+struct SelectionKey {
+  /// Its ordered bits without the lowest `shift`.
+  std::function<Value<int>(const Value<int>& shift)> leading;
+  std::function<Value<bool>()> is_number;
+};
+
+struct SelectionKeys {
+  Index count;
+  int run = 1;
+  std::function<SelectionKey(const Index&)> load;
+};
+
 /// Counts the digits that lie `shift` bits from the bottom, and empties the next pass's table.
-template <class T>
-void count_digits(const InOut<Halves>& counts, const InOut<std::uint8_t>& rows,
-                  const Out<std::uint16_t>& next_table, const In<T>& x,
-                  const In<std::uint16_t>& table, const Value<int>& no_row, const Value<int>& shift,
-                  const Value<bool>& knows_rows, const Fixed<SelectionPass>& pass) {
-  using Key = std::conditional_t<(sizeof(T) > 4), std::uint64_t, std::uint32_t>;
+inline void count_next_digits(const InOut<Halves>& counts, const InOut<std::uint8_t>& rows,
+                              const Out<std::uint16_t>& next_table, const SelectionKeys& keys,
+                              const In<std::uint16_t>& table, const Value<int>& no_row,
+                              const Value<int>& shift, const Value<bool>& knows_rows,
+                              const Fixed<SelectionPass>& pass) {
   const ResidentGroup group;
   for (const auto k : range(cast<int>(item()), cast<int>(next_table.size()),
                             cast<int>(group.count()) * group.size())) {
     next_table[k] = cast<std::uint16_t>(no_row);
   }
   const RowTable next_row(group, table, *pass);
-  const Counters counters(group, counts, pass->capacity, x.size());
+  const Counters counters(group, counts, pass->capacity, keys.count);
   const int digit_mask = (1 << pass->bits) - 1;
 
-  group.for_each_batch(x.size(), elements_per_access<T>(), [&](const ResidentGroup::Batch& batch) {
-    std::vector<Value<T>> elements;
+  group.for_each_batch(keys.count, keys.run, [&](const ResidentGroup::Batch& batch) {
+    std::vector<SelectionKey> elements;
     elements.reserve(batch.size());
-    for (const Index& i : batch) elements.push_back(x[i]);
-    const auto leading = [&](std::size_t k) {
-      return cast<int>(cast<Key>(ordered_bits(elements[k])) >> shift);
-    };
+    for (const Index& i : batch) elements.push_back(keys.load(i));
+    const auto leading = [&](std::size_t k) { return elements[k].leading(shift); };
     if (pass->row_bytes == 0) {
       // NaNs are not counted here. Later it does no harm, since they come after every rank.
       for (std::size_t k = 0; k < batch.size(); ++k) {
-        // NOLINTNEXTLINE(misc-redundant-expression): false for NaN, and valid for integers too
-        counters.add(select(elements[k] == elements[k], cast<std::uint32_t>(leading(k)), no_bin));
+        counters.add(select(elements[k].is_number(), cast<std::uint32_t>(leading(k)), no_bin));
       }
       return;
     }
@@ -160,14 +166,14 @@ inline Value<std::uint64_t> rank_at(const Index& numerator, const Index& denomin
 }
 
 /// One group for each wanted element finds its next digit, and clears a part of the next pass's
-/// counts. Where there are none, the digits are complete and become the result.
-template <class T>
-void narrow_down(const Out<Wanted>& next_wanted, const Out<std::uint16_t>& next_table,
-                 const Out<std::uint64_t>& next_counts, const Out<T>& result,
-                 const In<Wanted>& wanted, const In<std::uint16_t>& table,
-                 const In<std::uint64_t>& counts, const In<std::int64_t>& numerators,
-                 const In<std::int64_t>& places, const Index& denominator,
-                 const Fixed<SelectionPass>& pass) {
+/// counts. Where there are none, the digits are complete, and it calls `give`.
+inline void narrow_down(
+    const Out<Wanted>& next_wanted, const Out<std::uint16_t>& next_table,
+    const Out<std::uint64_t>& next_counts,
+    const std::function<void(const Index& which, const Value<std::uint64_t>& bits)>& give,
+    const In<Wanted>& wanted, const In<std::uint16_t>& table, const In<std::uint64_t>& counts,
+    const In<std::int64_t>& numerators, const Index& denominator,
+    const Fixed<SelectionPass>& pass) {
   using Count = Value<std::uint64_t>;
   const int digits = 1 << pass->bits;
   const int threads = std::bit_floor(static_cast<unsigned>(std::min(256, traits().max_group_size)));
@@ -206,8 +212,7 @@ void narrow_down(const Out<Wanted>& next_wanted, const Out<std::uint16_t>& next_
     if_(
         own == row || [&] { return rank_of(own - 1) < before; },
         [&] { next_table[bin] = cast<std::uint16_t>(own); });
-    if_(next_counts.size() == 0,
-        [&] { result[places[own]] = from_ordered_bits<T>(cast<OrderedBits<T>>(longer)); });
+    if_(next_counts.size() == 0, [&] { give(own, longer); });
   });
 
   for (const Index k : range(item(), next_counts.size(), extent())) next_counts[k] = 0;

@@ -1,22 +1,16 @@
 #pragma once
 
-// How the groups of a kernel count positions into bins. Not for use by programs.
+// How the groups of a kernel count positions into bins.
 
-#include <crosslane/algorithms/resident_group.hpp>
+#include <crosslane/algorithms/histogram.hpp>
 #include <crosslane/atomic.hpp>
+#include <crosslane/group.hpp>
 #include <crosslane/math.hpp>
-#include <crosslane/queue.hpp>
 #include <crosslane/tunables.hpp>
-#include <crosslane/vec.hpp>
 
 #include <bit>
-#include <functional>
-#include <vector>
 
 namespace crosslane::detail {
-
-using Bin = Value<std::uint32_t>;
-inline constexpr std::uint32_t no_bin = 0xFFFFFFFF;
 
 /// A count of 64 bits as its low and high half. Adding to those needs no 64-bit atomics, and costs
 /// a CPU's vectors no lanes.
@@ -42,9 +36,9 @@ inline int counter_capacity(const Traits& device, std::int64_t bins) {
 
 /// A group's counters of 32 bits in shared memory, in front of the device's `counts`.
 ///
-/// With a `capacity`, each bin has some, so that neighbouring items seldom meet at one. With 0, the
-/// counters are a cache, whose places go to the first bins that ask. A crowded bin asks early, so
-/// it is mostly the others that go to device memory one at a time.
+/// With a `capacity`, each bin has some, so that neighbouring items seldom meet at one.
+/// With 0, the counters are a cache, whose places go to the first bins that ask. A crowded bin asks
+/// early, so it is mostly the others that go to device memory one at a time.
 class Counters {
  public:
   /// No count will exceed `most`.

@@ -1,11 +1,13 @@
 #pragma once
 
-// The passes of a radix sort, apart from the types that it moves. Not for use by programs.
+// The passes of a radix sort, apart from the types that it moves.
 //
 // A pass orders the keys by one digit in three steps: count the digits of each tile, scan the
 // counts, and move each tile's elements. No group waits for another.
 
-#include <crosslane/algorithms/detail/scan_passes.hpp>
+#include "core/algorithms/sequences/words.hpp"
+
+#include <crosslane/memory.hpp>
 
 namespace crosslane::detail {
 
@@ -57,55 +59,5 @@ void count_digits(const SortShape& shape, const SortKeys& keys,
 /// The body of the kernel that moves the columns, of which the first is the keys.
 void move_by_digit(const SortShape& shape, const SortKeys& keys,
                    const TileTables<Access::read>& tables, const std::vector<SortColumn>& columns);
-
-/// The host's side of `TileTables`.
-class SortTables {
- public:
-  explicit SortTables(const Device& device);
-
-  /// Makes room for so many tiles.
-  void prepare(std::int64_t tile_count);
-  void scan(const Queue& queue);
-  [[nodiscard]] std::int64_t stretch_count() const { return stretches.size() / digit_values; }
-
-  View<std::int64_t> stretches;
-  View<int> tiles;
-  int stretch = 1;
-
- private:
-  Device device_;
-  ScanPasses<std::int64_t> passes_;
-  ScanKernels<std::int64_t, InOut<std::int64_t>, Value<std::uint32_t>> kernels_;
-  Buffer<std::int64_t> stretch_memory_;
-  Buffer<int> tile_memory_;
-};
-
-/// The way of one array through the passes: to and fro between `sorted` and scratch memory.
-template <class T>
-class SortRoute {
- public:
-  SortRoute(const Device& device, Buffer<T>& scratch, View<T> sorted, View<T> unsorted, int passes)
-      : sorted_(std::move(sorted)), unsorted_(std::move(unsorted)), passes_(passes) {
-    starts_in_scratch_ = passes % 2 == 0 || same_view(sorted_.raw(), unsorted_.raw());
-    if (passes > (starts_in_scratch_ ? 0 : 1)) scratch_ = at_least(device, scratch, sorted_.size());
-  }
-
-  [[nodiscard]] const View<T>& source(int pass) const {
-    return pass == 0 ? unsorted_ : target(pass - 1);
-  }
-
-  [[nodiscard]] const View<T>& target(int pass) const {
-    return (pass % 2 == 0) == starts_in_scratch_ ? scratch_ : sorted_;
-  }
-
-  void finish(const Queue& queue) const {
-    if (!same_view(source(passes_).raw(), sorted_.raw())) queue.copy(sorted_, source(passes_));
-  }
-
- private:
-  View<T> sorted_, unsorted_, scratch_;
-  int passes_;
-  bool starts_in_scratch_;
-};
 
 }  // namespace crosslane::detail

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <crosslane/algorithms/detail/shared_scan.hpp>
-#include <crosslane/algorithms/detail/words.hpp>
+#include "core/algorithms/sequences/shared_scan.hpp"
+#include "core/algorithms/sequences/words.hpp"
 
 namespace crosslane::detail {
 
@@ -33,7 +33,7 @@ class TileOrder {
   int per_item_;
   Shared<std::uint32_t> words_;
   Shared<int> counters_;
-  SharedScan<int> scan_;
+  SharedSums scan_;
 };
 
 }  // namespace crosslane::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-// How the items of a group share consecutive positions. Not for use by programs.
+// How the items of a group share consecutive positions.
 
 #include <crosslane/group.hpp>
 

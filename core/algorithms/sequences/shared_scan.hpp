@@ -1,6 +1,8 @@
 #pragma once
 
-// A scan within a group that needs no subgroups. Not for use by programs.
+// A scan within a group that needs no subgroups.
+
+#include "core/algorithms/record_array.hpp"
 
 #include <crosslane/group.hpp>
 
@@ -8,13 +10,6 @@
 #include <vector>
 
 namespace crosslane::detail {
-
-/// An associative operator and its identity.
-template <class T>
-struct Monoid {
-  T identity;
-  std::function<Value<T>(const Value<T>&, const Value<T>&)> combine;
-};
 
 /// Shares out the numbers below `count` among a group's items.
 inline void for_each_share(const Group& group, int count,
@@ -37,19 +32,18 @@ I skewed(const I& index) {
 ///
 /// An item scans 16 values in order and hands their total to the next level, so the order of
 /// operations depends on the count alone.
-template <class T>
 class SharedScan {
  public:
-  SharedScan(const Group& group, int count, Monoid<T> monoid)
+  SharedScan(const Group& group, int count, Monoid monoid)
       : group_(group), monoid_(std::move(monoid)) {
     for (int left = count;; left = (left + span - 1) / span) {
-      levels_.push_back({Shared<T>(skewed(left) + span), left});
+      levels_.push_back({RecordArray::shared(skewed(left) + span, monoid_.type), left});
       if (left == 1) break;
     }
   }
 
-  void put(const Value<int>& index, const Value<T>& value) const {
-    levels_.front().values[skewed(index)] = value;
+  void put(const Value<int>& index, const Record& value) const {
+    levels_.front().values.store(skewed(index), value);
   }
 
   /// All items call it. A barrier must lie between the last question and the next `put`.
@@ -58,53 +52,78 @@ class SharedScan {
     for (std::size_t k = 0; k + 1 < levels_.size(); ++k) {
       const Level& above = levels_[k + 1];
       for_each_share(group_, above.count, [&](const Value<int>& part) {
-        const Value<T> total = scan_part(levels_[k], part);
-        above.values[skewed(part)] = total;
+        const Record total = scan_part(levels_[k], part);
+        above.values.store(skewed(part), total);
       });
       group_.barrier();
     }
   }
 
-  [[nodiscard]] Value<T> before(const Value<int>& index) const {
-    Value<T> result = monoid_.identity;
+  [[nodiscard]] Record before(const Value<int>& index) const {
+    Record result = monoid_.identity();
     for (std::size_t k = 0; k + 1 < levels_.size(); ++k) {
-      const Value<T> earlier = levels_[k].values[skewed(Value<int>(index >> k * span_bits))];
+      const Record earlier = levels_[k].values.load(skewed(Value<int>(index >> k * span_bits)));
       result = k == 0 ? earlier : monoid_.combine(earlier, result);
     }
     return result;
   }
 
-  [[nodiscard]] Value<T> total() const { return levels_.back().values[0]; }
+  [[nodiscard]] Record total() const { return levels_.back().values.load(0); }
 
  private:
   static constexpr int span_bits = 4;
   static constexpr int span = 1 << span_bits;
 
   struct Level {
-    Shared<T> values;
+    RecordArray values;
     int count;
   };
 
-  [[nodiscard]] Value<T> scan_part(const Level& level, const Value<int>& part) const {
-    const Value<int> first = skewed(Value<int>(part * span));
-    const Value<T> identity = monoid_.identity;
-    std::vector<Value<T>> terms;
-    for (int k = 0; k < std::min(span, level.count); ++k) {
-      const Value<T> term = level.values[first + k];
-      const bool always_there = level.count % span == 0 || k < level.count % span;
-      terms.push_back(always_there ? term : select(part < level.count / span, term, identity));
+  static Record select_record(const Value<bool>& condition, Record chosen, const Record& other) {
+    for (std::size_t k = 0; k < chosen.size(); ++k) {
+      chosen[k] = builder::apply(Op::select, {condition.handle(), chosen[k], other[k]});
     }
-    Value<T> total = identity;
+    return chosen;
+  }
+
+  [[nodiscard]] Record scan_part(const Level& level, const Value<int>& part) const {
+    const Value<int> first = skewed(Value<int>(part * span));
+    const Record identity = monoid_.identity();
+    std::vector<Record> terms;
+    for (int k = 0; k < std::min(span, level.count); ++k) {
+      const Record term = level.values.load(first + k);
+      const bool always_there = level.count % span == 0 || k < level.count % span;
+      terms.push_back(always_there ? term
+                                   : select_record(part < level.count / span, term, identity));
+    }
+    Record total = identity;
     for (std::size_t k = 0; k < terms.size(); ++k) {
-      level.values[first + k] = total;
+      level.values.store(first + k, total);
       total = k == 0 ? terms[k] : monoid_.combine(total, terms[k]);
     }
     return total;
   }
 
   Group group_;
-  Monoid<T> monoid_;
+  Monoid monoid_;
   std::vector<Level> levels_;
+};
+
+/// The same for sums of `int`.
+class SharedSums {
+ public:
+  SharedSums(const Group& group, int count) : scan_(group, count, monoid_of(0, std::plus<>{})) {}
+
+  void put(const Value<int>& index, const Value<int>& value) const {
+    scan_.put(index, {value.handle()});
+  }
+  void run() const { scan_.run(); }
+  [[nodiscard]] Value<int> before(const Value<int>& index) const {
+    return Value<int>(scan_.before(index).front());
+  }
+
+ private:
+  SharedScan scan_;
 };
 
 }  // namespace crosslane::detail

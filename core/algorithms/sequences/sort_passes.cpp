@@ -1,7 +1,10 @@
-#include "core/algorithms/tile_order.hpp"
+#include "core/algorithms/sequences/sort_passes.hpp"
 
-#include <crosslane/algorithms/detail/sort_passes.hpp>
+#include "core/algorithms/sequences/runs.hpp"
+#include "core/algorithms/sequences/tile_order.hpp"
+
 #include <crosslane/atomic.hpp>
+#include <crosslane/math.hpp>
 #include <crosslane/tunables.hpp>
 
 #include <algorithm>
@@ -145,7 +148,7 @@ void count_digits(const SortShape& shape, const SortKeys& keys,
   const Group group(shape.group_size);
   const Shared<int> in_tile(digit_values);
   const Shared<int> in_stretch(digit_values);
-  const SharedScan<int> smaller(group, digit_values, {0, std::plus<>{}});
+  const SharedSums smaller(group, digit_values);
   for_each_digit(group, [&](const Value<int>& digit) {
     in_tile[digit] = 0;
     in_stretch[digit] = 0;
@@ -209,35 +212,6 @@ void move_by_digit(const SortShape& shape, const SortKeys& keys,
   if (columns.size() == 1 && columns.front().words == 1)
     return mover.move_keys(own, columns.front());
   mover.move_columns(own, columns);
-}
-
-SortTables::SortTables(const Device& device)
-    : device_(device),
-      passes_(device, "sort_starts", {0, std::plus<>{}}, Location::current()),
-      kernels_(passes_.kernels<InOut<std::int64_t>, Word>(
-          "sort_starts", [](const InOut<std::int64_t>& counts, const Word& rows) {
-            // The table has a row for each stretch, and is scanned column after column.
-            const auto cell = [=](const Index& i) {
-              const Word position = cast<std::uint32_t>(i);
-              return Index(position % rows) * digit_values + position / rows;
-            };
-            return ScanAccess<std::int64_t>{[=](const Index& i) { return counts[cell(i)]; },
-                                            [=](const Index& i, const Index& before, const Index&) {
-                                              counts[cell(i)] = before;
-                                            }};
-          })) {}
-
-void SortTables::prepare(std::int64_t tile_count) {
-  // Long stretches keep the scan short, as long as they leave every unit enough groups.
-  const std::int64_t enough_groups = std::int64_t{8} * device_.traits().compute_units;
-  stretch = static_cast<int>(std::min<std::int64_t>((tile_count - 1) / enough_groups + 1, 16));
-  stretches = at_least(device_, stretch_memory_, ((tile_count - 1) / stretch + 1) * digit_values);
-  tiles = at_least(device_, tile_memory_, tile_count * digit_values);
-}
-
-void SortTables::scan(const Queue& queue) {
-  passes_.enqueue(queue, kernels_, stretches.size(), stretches,
-                  static_cast<std::uint32_t>(stretch_count()));
 }
 
 }  // namespace crosslane::detail

@@ -1,12 +1,8 @@
 #pragma once
 
-// Traced structs whose fields are known only at run time.
+#include <crosslane/struct.hpp>
 
-#include <crosslane/builder.hpp>
-
-namespace crosslane::models {
-
-using Record = std::vector<builder::Value>;
+namespace crosslane::detail {
 
 /// A variable for each field of a record. Copies refer to the same ones.
 class RecordVariable {
@@ -30,4 +26,4 @@ class RecordVariable {
   std::vector<builder::Variable> fields_;
 };
 
-}  // namespace crosslane::models
+}  // namespace crosslane::detail

@@ -1,9 +1,10 @@
 #pragma once
 
-// How a group learns the total of all earlier tiles within one launch. Not for use by programs.
+// How a group learns the total of all earlier tiles within one launch.
 
-#include <crosslane/algorithms/detail/shared_scan.hpp>
-#include <crosslane/algorithms/detail/words.hpp>
+#include "core/algorithms/record_variable.hpp"
+#include "core/algorithms/sequences/shared_scan.hpp"
+#include "core/algorithms/sequences/words.hpp"
 
 namespace crosslane::detail {
 
@@ -41,26 +42,25 @@ class TileBoard {
 /// The tiles before a given one are, on each level of the board, the earlier siblings of its node.
 /// The last tile of a node posts the node's total. So no sum runs from tile to tile: waits are
 /// short, errors grow with the logarithm of the length, and every run has the same order.
-template <class T>
 class LookBack {
  public:
-  LookBack(const Group& group, const TileBoard& board, const Value<int>& tile, Monoid<T> monoid)
+  LookBack(const Group& group, const TileBoard& board, const Value<int>& tile, Monoid monoid)
       : group_(group), board_(board), tile_(tile), monoid_(std::move(monoid)) {}
 
   /// Posts the tile's `total`, and gives that of all earlier tiles. All items call it.
-  Value<T> operator()(const Value<T>& total) const {
+  Record operator()(const Record& total) const {
     post_if_last(0, total);
     // Level 1 is posted before the wait for its siblings, or each would wait for the one before.
     if_(ends_node(1), [&] {
       sum_earlier_siblings(1);
-      post_if_last(1, monoid_.combine(level_sums_[0], total));
+      post_if_last(1, monoid_.combine(level_sums_.load(0), total));
       group_.barrier();
     });
     sum_earlier_siblings(TileBoard::levels);
-    Value<T> earlier = level_sums_[0];
+    Record earlier = level_sums_.load(0);
     for (int level = 1; level < TileBoard::levels; ++level) {
       if (level > 1) post_if_last(level, monoid_.combine(earlier, total));
-      earlier = monoid_.combine(level_sums_[level], earlier);
+      earlier = monoid_.combine(level_sums_.load(level), earlier);
     }
     return earlier;
   }
@@ -73,7 +73,7 @@ class LookBack {
     return ((tile_ + 1) & ((1 << level * fan_bits) - 1)) == 0;
   }
 
-  void post_if_last(int level, const Value<T>& total) const {
+  void post_if_last(int level, const Record& total) const {
     if_((group_.item(0) == 0) & ends_node(level),
         [&] { board_.post(level, tile_ >> level * fan_bits, to_words(total)); });
   }
@@ -83,30 +83,32 @@ class LookBack {
       const Value<int> level = watcher >> fan_bits;
       const Value<int> own = tile_ >> level * fan_bits;
       const Value<int> sibling = (own & -fan) + (watcher & (fan - 1));
-      Var<T> total = monoid_.identity;
-      if_(sibling < own, [&] { total = from_words<T>(board_.wait_for(level, sibling)); });
-      siblings_[skewed(watcher)] = total;
+      const RecordVariable total(monoid_.identity());
+      if_(sibling < own,
+          [&] { total.write(from_words(monoid_.type, board_.wait_for(level, sibling))); });
+      const Record found = total.read();
+      siblings_.store(skewed(watcher), found);
     });
     group_.barrier();
     for_each_share(group_, levels, [&](const Value<int>& level) {
-      const Value<T> sum = fold(level * skewed(fan), fan);
-      level_sums_[level] = sum;
+      const Record sum = fold(level * skewed(fan), fan);
+      level_sums_.store(level, sum);
     });
     group_.barrier();
   }
 
-  [[nodiscard]] Value<T> fold(const Value<int>& first, int count) const {
-    if (count == 1) return siblings_[first];
-    const Value<T> left = fold(first, count / 2);
+  [[nodiscard]] Record fold(const Value<int>& first, int count) const {
+    if (count == 1) return siblings_.load(first);
+    const Record left = fold(first, count / 2);
     return monoid_.combine(left, fold(first + count / 2, count / 2));
   }
 
   Group group_;
   TileBoard board_;
   Value<int> tile_;
-  Monoid<T> monoid_;
-  Shared<T> siblings_{skewed(TileBoard::levels * fan)};
-  Shared<T> level_sums_{TileBoard::levels};
+  Monoid monoid_;
+  RecordArray siblings_ = RecordArray::shared(skewed(TileBoard::levels * fan), monoid_.type);
+  RecordArray level_sums_ = RecordArray::shared(TileBoard::levels, monoid_.type);
 };
 
 }  // namespace crosslane::detail

@@ -1,4 +1,4 @@
-#include "core/algorithms/tile_order.hpp"
+#include "core/algorithms/sequences/tile_order.hpp"
 
 #include <crosslane/atomic.hpp>
 
@@ -20,7 +20,7 @@ TileOrder::TileOrder(const Group& group, int words_per_item)
       per_item_(words_per_item),
       words_(group.size() * words_per_item),
       counters_(skewed(split_ways * group.size())),
-      scan_(group, group.size(), {0, std::plus<>{}}) {}
+      scan_(group, group.size()) {}
 
 void TileOrder::sort(const Digit& digit) const {
   group_.barrier();
