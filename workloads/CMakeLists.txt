@@ -2,7 +2,7 @@ add_subdirectory(io)
 
 # Each folder of workloads adds its sources.
 add_library(crosslane_workloads STATIC
-  catalogue.cpp unconverted.cpp
+  catalogue.cpp
   framework/description.cpp
   framework/device_arrays.cpp
   framework/divided_work.cpp
@@ -17,7 +17,6 @@ add_library(crosslane_workloads STATIC
   framework/run.cpp
   framework/setup.cpp
   framework/setup_arrays.cpp)
-set_source_files_properties(unconverted.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 foreach(folder arrays images linear primes signals simulation)
   add_subdirectory(${folder})
 endforeach()

@@ -1,5 +1,5 @@
 #include <crosslane/compare/random.hpp>
-#include "tests/workloads/solved/job.hpp"
+#include "tests/workloads/job.hpp"
 
 namespace crosslane::workloads::base64_tests {
 namespace {

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <random>
 
-#include "tests/workloads/solved/job.hpp"
+#include "tests/workloads/job.hpp"
 #include "workloads/catalogue.hpp"
 
 namespace crosslane::workloads::integer_tests {

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <random>
 
-#include "tests/workloads/solved/job.hpp"
+#include "tests/workloads/job.hpp"
 #include "workloads/arrays/data.hpp"
 #include "workloads/catalogue.hpp"
 #include "workloads/io/images/image.hpp"

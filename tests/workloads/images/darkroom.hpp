@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "tests/workloads/solved/job.hpp"
+#include "tests/workloads/job.hpp"
 #include "workloads/io/images/image.hpp"
 
 namespace crosslane::workloads {

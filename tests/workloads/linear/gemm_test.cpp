@@ -1,6 +1,6 @@
 #include <bit>
 
-#include "tests/workloads/solved/job.hpp"
+#include "tests/workloads/job.hpp"
 #include "workloads/linear/data.hpp"
 
 namespace crosslane::workloads::gemm_tests {

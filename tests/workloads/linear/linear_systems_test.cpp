@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "tests/workloads/solved/job.hpp"
+#include "tests/workloads/job.hpp"
 #include "workloads/catalogue.hpp"
 
 namespace crosslane::workloads::solver_tests {

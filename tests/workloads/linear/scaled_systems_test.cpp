@@ -3,7 +3,7 @@
 #include <cmath>
 #include <random>
 
-#include "tests/workloads/solved/job.hpp"
+#include "tests/workloads/job.hpp"
 
 namespace crosslane::workloads::scaling_tests {
 

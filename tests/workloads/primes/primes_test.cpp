@@ -1,4 +1,4 @@
-#include "tests/workloads/solved/job.hpp"
+#include "tests/workloads/job.hpp"
 #include "workloads/catalogue.hpp"
 #include "workloads/primes/reference.hpp"
 #include "workloads/primes/search.hpp"

@@ -2,7 +2,7 @@
 #include <numbers>
 
 #include "tests/support/skip.hpp"
-#include "tests/workloads/solved/job.hpp"
+#include "tests/workloads/job.hpp"
 #include "workloads/catalogue.hpp"
 #include "workloads/io/arrays/signal.hpp"
 

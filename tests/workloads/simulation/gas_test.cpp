@@ -2,7 +2,7 @@
 #include <numbers>
 
 #include "tests/support/skip.hpp"
-#include "tests/workloads/solved/job.hpp"
+#include "tests/workloads/job.hpp"
 #include "workloads/simulation/gas/data.hpp"
 
 namespace crosslane::workloads::gas_tests {

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "tests/workloads/solved/job.hpp"
+#include "tests/workloads/job.hpp"
 #include "workloads/io/arrays/array.hpp"
 #include "workloads/simulation/nbody/data.hpp"
 #include "workloads/simulation/particles.hpp"

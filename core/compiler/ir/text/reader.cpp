@@ -1,8 +1,7 @@
 #include "core/compiler/ir/text/reader.hpp"
 
-#include "core/support/printable.hpp"
-
 #include <crosslane/error.hpp>
+#include <crosslane/printable.hpp>
 
 #include <fmt/core.h>
 
@@ -33,7 +32,7 @@ std::size_t word_length(std::string_view text) {
 std::string shown(std::string_view token) {
   constexpr std::size_t longest = 40;
   if (token.empty()) return "the end of the line";
-  return fmt::format("'{}{}'", support::printable(token.substr(0, longest)),
+  return fmt::format("'{}{}'", printable(token.substr(0, longest)),
                      token.size() > longest ? "..." : "");
 }
 

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "tests/workloads/solved/job.hpp"
+#include "tests/workloads/job.hpp"
 #include "workloads/simulation/heat/data.hpp"
 
 namespace crosslane::workloads {

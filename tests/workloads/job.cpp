@@ -1,4 +1,4 @@
-#include "tests/workloads/solved/job.hpp"
+#include "tests/workloads/job.hpp"
 
 #include <algorithm>
 #include <cmath>
