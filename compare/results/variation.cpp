@@ -56,9 +56,9 @@ std::vector<std::string> steps_of(const std::string& range) {
     throw UsageError(fmt::format(
         "--vary takes numbers LO:HI:STEP, with LO up to HI and a STEP above 0, not '{}'", range));
   }
-  const auto first = workloads::parse_whole(parts[0]);
-  const auto last = workloads::parse_whole(parts[1]);
-  const auto stride = workloads::parse_whole(parts[2]);
+  const auto first = io::parse_whole(parts[0]);
+  const auto last = io::parse_whole(parts[1]);
+  const auto stride = io::parse_whole(parts[2]);
   if (first && last && stride && *first <= *last && std::max(-*low, *high) < 0x1p63) {
     return whole_steps(*first, *last, *stride);
   }

@@ -5,8 +5,6 @@
 #include <crosslane/error.hpp>
 
 #include <algorithm>
-#include <cctype>
-#include <charconv>
 #include <cmath>
 #include <optional>
 
@@ -18,27 +16,7 @@ namespace {
 // Up to here a double holds every whole number.
 constexpr double largest_count = 0x1p53;
 
-std::optional<std::int64_t> whole_number(std::string_view text) {
-  if (text.empty()) return std::nullopt;
-  const auto suffix = static_cast<char>(std::toupper(static_cast<unsigned char>(text.back())));
-  const std::size_t power = std::string_view("KMGT").find(suffix) + 1;
-  if (power > 0) text.remove_suffix(1);
-  const std::optional<double> number = io::parse_number(text);
-  if (!number) return std::nullopt;
-  const double value = std::ldexp(*number, static_cast<int>(10 * power));
-  if (value != std::floor(value) || std::abs(value) >= largest_count) return std::nullopt;
-  return static_cast<std::int64_t>(value);
-}
-
 }  // namespace
-
-std::optional<long double> parse_whole(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  long double value = 0;
-  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || stop != text.data() + text.size()) return std::nullopt;
-  return value == std::floor(value) ? std::optional(value) : std::nullopt;
-}
 
 Options::Options(const std::vector<compare::Option>& declared, const Values& given) {
   for (const compare::Option& option : declared) {
@@ -73,8 +51,7 @@ double Options::number(std::string_view name) const {
 }
 
 std::int64_t Options::integer(std::string_view name, std::int64_t least, std::int64_t most) const {
-  std::optional<long double> value = parse_whole(text(name));
-  if (!value) value = whole_number(text(name));
+  const std::optional<io::Exact> value = io::parse_scaled(text(name));
   if (!value || *value < least || *value > most) {
     throw UsageError(fmt::format("--{} takes a whole number from {} to {}, not '{}'", name, least,
                                  most, text(name)));
@@ -83,12 +60,12 @@ std::int64_t Options::integer(std::string_view name, std::int64_t least, std::in
 }
 
 std::int64_t parse_count(std::string_view text, std::string_view option) {
-  const std::optional<std::int64_t> value = whole_number(text);
-  if (!value || *value < 0) {
+  const std::optional<io::Exact> value = io::parse_scaled(text);
+  if (!value || *value < 0 || *value >= largest_count) {
     throw UsageError(fmt::format(
         "--{} takes a count below 2^53, such as 1000, 1e6 or 16M, not '{}'", option, text));
   }
-  return *value;
+  return static_cast<std::int64_t>(*value);
 }
 
 std::vector<std::int64_t> parse_sizes(std::string_view text) {

@@ -34,9 +34,6 @@ class Options {
   Values values_;
 };
 
-/// The whole number that all of `text` spells, such as "-3" or "1e18": exact up to 64 bits.
-[[nodiscard]] std::optional<long double> parse_whole(std::string_view text);
-
 /// A count such as "1000", "1e6" or "16M" (powers of 1024). `option` is for the error message.
 [[nodiscard]] std::int64_t parse_count(std::string_view text, std::string_view option = "size");
 

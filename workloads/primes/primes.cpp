@@ -6,6 +6,7 @@
 #include "workloads/framework/files.hpp"
 #include "workloads/io/arrays/array.hpp"
 #include "workloads/io/output_file.hpp"
+#include "workloads/io/text/number.hpp"
 #include "workloads/primes/finder.hpp"
 #include "workloads/primes/reference.hpp"
 
@@ -73,17 +74,8 @@ class Lister final : public Finder {
 
 /// Like a count, but up to 2^64 - 1, all of which a `long double` holds.
 Wide parse_end(std::string_view text, std::string_view option) {
-  std::string_view digits = text.substr(text.starts_with('+') ? 1 : 0);
-  const std::size_t suffix =
-      std::string_view("KkMmGgTt").find(digits.empty() ? ' ' : digits.back());
-  const int power = suffix == std::string_view::npos ? 0 : suffix / 2 + 1;
-  if (power > 0) digits.remove_suffix(1);
-  long double value = -1;
-  const char* const stop = std::from_chars(digits.begin(), digits.end(), value).ptr;
-  value = std::ldexp(value, 10 * power);
-  if (stop == digits.end() && value >= 0 && value <= UINT64_MAX && value == std::floor(value)) {
-    return static_cast<Wide>(value);
-  }
+  const io::Exact value = io::parse_scaled(text).value_or(-1);
+  if (value >= 0 && value <= UINT64_MAX) return static_cast<Wide>(value);
   throw UsageError(
       fmt::format("--{} takes a whole number from 0 to {}, such as 1000, 1e10 or 16M, not '{}'",
                   option, UINT64_MAX, text));

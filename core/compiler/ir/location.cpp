@@ -10,8 +10,9 @@
 
 namespace crosslane {
 
-Location::Location(std::string_view file, std::uint32_t line, std::uint32_t column)
-    : file_(ir::Location(file, line, column).file().data()), line_(line), column_(column) {}
+const char* Location::lasting_copy(std::string_view file) {
+  return ir::Location(file, 1, 0).file().data();
+}
 
 }  // namespace crosslane
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <source_location>
 #include <string_view>
@@ -16,7 +17,10 @@ class Location {
       : file_(place.file_name()), line_(place.line()), column_(place.column()) {}
 
   /// A line, from 1, of a file in any language. The name is copied.
-  Location(std::string_view file, std::uint32_t line, std::uint32_t column = 0);
+  // A template, so that a list such as `{0, 1}` is not taken for a null pointer and a line.
+  template <std::convertible_to<std::string_view> Name>
+  Location(const Name& file, std::uint32_t line, std::uint32_t column = 0)
+      : file_(lasting_copy(file)), line_(line), column_(column) {}
 
   static constexpr Location current(std::source_location place = std::source_location::current()) {
     return place;
@@ -27,6 +31,8 @@ class Location {
   [[nodiscard]] constexpr std::uint32_t column() const { return column_; }
 
  private:
+  static const char* lasting_copy(std::string_view file);
+
   const char* file_ = "";
   std::uint32_t line_ = 0;
   std::uint32_t column_ = 0;

@@ -17,13 +17,13 @@ struct Solver {
   std::vector<unsigned> operator()(const xl::Device& device) const {
     const workloads::Workload& workload = workloads::find_workload(name);
     xl::io::Scratch scratch;
-    const auto problem = load(workload,
+    const auto problem = workloads::load(workload,
                               {.size = size,
                                .math = xl::Math::exact,
                                .options = workloads::Options(workload.options, options)},
                               scratch.warnings);
     const auto run = problem->start(device);
-    compare::Progress progress;
+    crosslane::compare::Progress progress;
     run->upload();
     run->solve(progress);
     run->download();

@@ -9,6 +9,7 @@ namespace {
 
 namespace builder = xl::builder;
 using builder::Access;
+using builder::apply;
 using builder::Op;
 using builder::Type;
 

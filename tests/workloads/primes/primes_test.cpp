@@ -188,7 +188,7 @@ TEST_CASE_FIXTURE(Workbench, "primes reads its ends exactly, and refuses others"
   CHECK(end_of("1e+3") == "1000");
   CHECK(end_of("0.0") == "0");
   for (const char* text : {"18446744073709551616", "2e19", "16777216T", "-1", "1.5", "", "e", "1e",
-                           "1e999", "ten", "1.2.3", "nan"}) {
+                           "1e999", "ten", "1.2.3", "nan", "10000000000000000000.5"}) {
     CHECK(refusal_of(job_for({{"to", text}})) == Contains("--to takes a whole number"));
   }
   CHECK(refusal_of(job_for({}, "x")) == Contains("--size takes"));

@@ -35,14 +35,14 @@ TEST_CASE_FIXTURE(Workbench, "heat spreads a hot cell and keeps the edges") {
 TEST_CASE_FIXTURE(Workbench, "heat damps a sine wave in three dimensions by its eigenvalue") {
   const std::vector<std::size_t> shape{6, 9, 19};
   const auto angle = [&](int d) { return std::numbers::pi / static_cast<double>(shape[d] - 1); };
-  const double factor = 1 + 0.1 * (2 * (cos(angle(0)) + cos(angle(1)) + cos(angle(2))) - 6);
+  const double factor = 1 + 0.1 * (2 * (std::cos(angle(0)) + std::cos(angle(1)) + std::cos(angle(2))) - 6);
   std::vector<double> wave;
   std::vector<double> damped;
   for (std::size_t k = 0; k < shape[0] * shape[1] * shape[2]; ++k) {
     const std::size_t row = k / shape[2];
     const std::size_t plane = row / shape[1];
-    wave.push_back(sin(angle(0) * plane) * sin(angle(1) * (row % shape[1])) *
-                   sin(angle(2) * (k % shape[2])));
+    wave.push_back(std::sin(angle(0) * plane) * std::sin(angle(1) * (row % shape[1])) *
+                   std::sin(angle(2) * (k % shape[2])));
     damped.push_back(wave.back() * std::pow(factor, 5));
   }
   io::write_array<double>(path("wave.npy"), wave, shape);

@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 #include <crosslane/error.hpp>
 
-#include "workloads/framework/options.hpp"
 #include "workloads/framework/vocabulary.hpp"
 #include "workloads/io/text/number.hpp"
 #include "workloads/io/text/text.hpp"
@@ -29,7 +28,7 @@ Interval<T> given_range(const Setup& setup) {
     if (!std::isfinite(rounded)) {
       throw UsageError(fmt::format("--range takes two finite numbers such as 0:1, not '{}'", text));
     }
-    return sizeof(T) > sizeof(double) ? parse_whole(io::trim(part)).value_or(rounded) : rounded;
+    return sizeof(T) > sizeof(double) ? io::parse_whole(io::trim(part)).value_or(rounded) : rounded;
   };
   const std::size_t colon = text.find(':');
   const Interval<T> range{end_at(text.substr(0, colon)),

@@ -19,6 +19,20 @@ std::optional<double> parse_c_number(std::string_view text) {
   return static_cast<double>(wide);
 }
 
+std::optional<Exact> parse_long(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  Exact value = 0;
+  const auto [stop, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc{} && stop == text.end() ? std::optional(value) : std::nullopt;
+}
+
+std::string significant_digits(std::string_view number) {
+  std::string digits(number.substr(0, number.find_first_of("eE")));
+  std::erase_if(digits, [](char c) { return c < '0' || c > '9'; });
+  digits.erase(digits.find_last_not_of('0') + 1);
+  return digits.erase(0, digits.find_first_not_of('0'));
+}
+
 }  // namespace
 
 std::optional<double> parse_number(std::string_view text, char decimal_mark) {
@@ -30,6 +44,23 @@ std::optional<double> parse_number(std::string_view text, char decimal_mark) {
   std::string respelled(text);
   for (char& c : respelled) c = c == decimal_mark ? '.' : c == 'D' || c == 'd' ? 'e' : c;
   return parse_c_number(respelled);
+}
+
+std::optional<Exact> parse_whole(std::string_view text) {
+  const std::optional<Exact> value = parse_long(text);
+  if (!value || !std::isfinite(*value)) return std::nullopt;
+  // Comparing digits also finds a fraction that was too small to keep.
+  const bool is_whole = *value == std::floor(*value) &&
+                        significant_digits(text) == significant_digits(fmt::format("{:.0f}", *value));
+  return is_whole ? value : std::nullopt;
+}
+
+std::optional<Exact> parse_scaled(std::string_view text) {
+  const std::size_t suffix = std::string_view("KkMmGgTt").find(text.empty() ? ' ' : text.back());
+  if (suffix == std::string_view::npos) return parse_whole(text);
+  const Exact value = std::ldexp(parse_long(text.substr(0, text.size() - 1)).value_or(NAN),
+                                 static_cast<int>(10 * (suffix / 2 + 1)));
+  return std::isfinite(value) && value == std::floor(value) ? std::optional(value) : std::nullopt;
 }
 
 std::optional<ExactNumber> parse_exactly(std::string_view text, char decimal_mark) {

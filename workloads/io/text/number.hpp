@@ -22,6 +22,12 @@ template <class T>
 using Exact = long double;
 static_assert(std::numeric_limits<Exact>::digits >= 64);
 
+/// The whole number that all of `text` spells, such as "-3" or "1e18", if `Exact` holds it.
+[[nodiscard]] std::optional<Exact> parse_whole(std::string_view text);
+
+/// The same, or one with a suffix for a power of 1024, such as "16M" or "1.5k".
+[[nodiscard]] std::optional<Exact> parse_scaled(std::string_view text);
+
 struct ExactNumber {
   Exact value = 0;
   /// Written as an integer of up to 64 bits.
