@@ -35,7 +35,7 @@ TEST_CASE("text: all that the IR holds prints as it was read") {
   CHECK(print(function) == text_with_everything());
   CHECK(function.name == "every\"thing");
   CHECK(function.memories[0].axes == std::vector<Axis>{{{.slot = 10}}, {{3}, {.slot = 11}}});
-  CHECK(to_string(function.body[0].where) == "helper.cuh:3, called from a b/old.cu:9");
+  CHECK(explain(function.body[0].where, "why") == "helper.cuh:3: why (called from a b/old.cu:9)");
   CHECK(function.body[1].where == Location("a b/old.cu", 10));
   CHECK(function.body[2].alternatives == std::vector<std::uint32_t>{2, 3});
   CHECK(function.body[4].regions[0][0].regions[0][1].regions[0][0].target == 1);
