@@ -4,6 +4,10 @@ function(crosslane_add_backend name)
   crosslane_add_module(backends ${name} ${ARGN})
   target_compile_definitions(crosslane_backends_${name} PRIVATE
     CROSSLANE_VERSION="${PROJECT_VERSION}")
+  # The interpreter runs kernels by itself.
+  if(NOT name STREQUAL check)
+    crosslane_optimize_lightly(crosslane_backends_${name})
+  endif()
   add_dependencies(crosslane_backends crosslane_backends_${name})
 endfunction()
 

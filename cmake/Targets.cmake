@@ -26,6 +26,12 @@ function(crosslane_configure_target target)
     LIBRARY_OUTPUT_DIRECTORY "${CROSSLANE_LIB_DIR}")
 endfunction()
 
+# For code that records kernels, prints them or passes calls on. More optimisation would cost the
+# first build more time than it ever saves.
+function(crosslane_optimize_lightly target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()
+
 # A module that is loaded at run time from lib/crosslane/<folder>/<name>.so.
 # The target is called crosslane_<folder>_<name>; the remaining arguments are its sources.
 function(crosslane_add_module folder name)

@@ -98,8 +98,7 @@ add_library(crosslane_tool_library STATIC
   survey/rows.cpp
   "${source_files}")
 crosslane_configure_target(crosslane_tool_library)
-# What is timed lies in the workloads and the kernels, so more would only slow the first build.
-target_compile_options(crosslane_tool_library PRIVATE $<$<CONFIG:Release>:-O1>)
+crosslane_optimize_lightly(crosslane_tool_library)
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(STRIP "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" host_options)
 configure_file(measure/host_build.hpp.in host_build.hpp ESCAPE_QUOTES @ONLY)

@@ -1,55 +1,5 @@
 add_library(crosslane SHARED
-  compiler/emit/expressions.cpp
-  compiler/emit/parameters.cpp
-  compiler/emit/statements.cpp
-  compiler/emit/thread_printer.cpp
-  compiler/ir/builder.cpp
   compiler/ir/evaluate.cpp
-  compiler/ir/facts.cpp
-  compiler/ir/fold.cpp
-  compiler/ir/function.cpp
-  compiler/ir/location.cpp
-  compiler/ir/loop_rules.cpp
-  compiler/ir/variance.cpp
-  compiler/ir/verify_rules.cpp
-  compiler/ir/verify_support.cpp
-  compiler/passes/access_bundles.cpp
-  compiler/passes/assume_variant.cpp
-  compiler/passes/byte_runs.cpp
-  compiler/passes/define_arithmetic.cpp
-  compiler/passes/emulate_subgroups.cpp
-  compiler/passes/exact/exponentials.cpp
-  compiler/passes/exact/trigonometry.cpp
-  compiler/passes/expand_functions.cpp
-  compiler/passes/forward_variables.cpp
-  compiler/passes/group_items.cpp
-  compiler/passes/linearize_accesses.cpp
-  compiler/passes/lower_atomics.cpp
-  compiler/passes/lower_choices.cpp
-  compiler/passes/lower_exits.cpp
-  compiler/passes/make_exact.cpp
-  compiler/passes/merge_accesses.cpp
-  compiler/passes/merge_byte_runs.cpp
-  compiler/passes/narrow_indices.cpp
-  compiler/passes/pipeline.cpp
-  compiler/passes/remove_dead_code.cpp
-  compiler/passes/resolve_items.cpp
-  compiler/passes/reuse_shared_arrays.cpp
-  compiler/passes/rewriter.cpp
-  compiler/passes/widening_factor.cpp
-  compiler/trace/control.cpp
-  compiler/trace/embedding.cpp
-  compiler/trace/groups.cpp
-  compiler/trace/host_state.cpp
-  compiler/trace/lines.cpp
-  compiler/trace/memory.cpp
-  compiler/trace/messages.cpp
-  compiler/trace/outline.cpp
-  compiler/trace/recorder.cpp
-  compiler/trace/trace.cpp
-  compiler/trace/transcript.cpp
-  compiler/trace/tunables.cpp
-  compiler/trace/values.cpp
   runtime/arguments.cpp
   runtime/bounds_probes.cpp
   runtime/device.cpp
@@ -77,16 +27,6 @@ add_library(crosslane SHARED
   support/shared_library.cpp
   support/warning.cpp)
 target_sources(crosslane PRIVATE
-  models/pipelines/engine.cpp
-  models/pipelines/firing.cpp
-  models/pipelines/graph.cpp
-  models/pipelines/kernels.cpp
-  models/pipelines/network.cpp
-  models/pipelines/part.cpp
-  models/pipelines/plan.cpp
-  models/pipelines/streaming.cpp
-  models/pipelines/tape.cpp)
-target_sources(crosslane PRIVATE
   spread/array_state.cpp
   spread/balancer.cpp
   spread/capacity.cpp
@@ -109,8 +49,83 @@ set_target_properties(crosslane PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-# Streams and arrays only plan kernels. Optimising that further costs more to build than it saves.
-add_library(crosslane_array_models OBJECT
+# A part of the library that makes or plans kernels, and is not itself timed.
+function(crosslane_add_part name)
+  add_library(crosslane_${name} OBJECT ${ARGN})
+  crosslane_configure_target(crosslane_${name})
+  crosslane_optimize_lightly(crosslane_${name})
+  target_include_directories(crosslane_${name} PRIVATE include)
+  target_compile_options(crosslane_${name} PRIVATE -ffp-contract=off)
+  target_link_libraries(crosslane_${name} PRIVATE fmt::fmt)
+  target_sources(crosslane PRIVATE $<TARGET_OBJECTS:crosslane_${name}>)
+endfunction()
+
+crosslane_add_part(compiler
+  compiler/emit/expressions.cpp
+  compiler/emit/parameters.cpp
+  compiler/emit/statements.cpp
+  compiler/emit/thread_printer.cpp
+  compiler/ir/builder.cpp
+  compiler/ir/facts.cpp
+  compiler/ir/fold.cpp
+  compiler/ir/function.cpp
+  compiler/ir/location.cpp
+  compiler/ir/loop_rules.cpp
+  compiler/ir/variance.cpp
+  compiler/ir/verify_rules.cpp
+  compiler/ir/verify_support.cpp
+  compiler/trace/control.cpp
+  compiler/trace/embedding.cpp
+  compiler/trace/groups.cpp
+  compiler/trace/host_state.cpp
+  compiler/trace/lines.cpp
+  compiler/trace/memory.cpp
+  compiler/trace/messages.cpp
+  compiler/trace/outline.cpp
+  compiler/trace/recorder.cpp
+  compiler/trace/trace.cpp
+  compiler/trace/transcript.cpp
+  compiler/trace/tunables.cpp
+  compiler/trace/values.cpp)
+
+crosslane_add_part(passes
+  compiler/passes/access_bundles.cpp
+  compiler/passes/assume_variant.cpp
+  compiler/passes/byte_runs.cpp
+  compiler/passes/define_arithmetic.cpp
+  compiler/passes/emulate_subgroups.cpp
+  compiler/passes/exact/exponentials.cpp
+  compiler/passes/exact/trigonometry.cpp
+  compiler/passes/expand_functions.cpp
+  compiler/passes/forward_variables.cpp
+  compiler/passes/group_items.cpp
+  compiler/passes/linearize_accesses.cpp
+  compiler/passes/lower_atomics.cpp
+  compiler/passes/lower_choices.cpp
+  compiler/passes/lower_exits.cpp
+  compiler/passes/make_exact.cpp
+  compiler/passes/merge_accesses.cpp
+  compiler/passes/merge_byte_runs.cpp
+  compiler/passes/narrow_indices.cpp
+  compiler/passes/pipeline.cpp
+  compiler/passes/remove_dead_code.cpp
+  compiler/passes/resolve_items.cpp
+  compiler/passes/reuse_shared_arrays.cpp
+  compiler/passes/rewriter.cpp
+  compiler/passes/widening_factor.cpp)
+
+crosslane_add_part(pipelines
+  models/pipelines/engine.cpp
+  models/pipelines/firing.cpp
+  models/pipelines/graph.cpp
+  models/pipelines/kernels.cpp
+  models/pipelines/network.cpp
+  models/pipelines/part.cpp
+  models/pipelines/plan.cpp
+  models/pipelines/streaming.cpp
+  models/pipelines/tape.cpp)
+
+crosslane_add_part(array_models
   models/arrays/access.cpp
   models/arrays/elements.cpp
   models/arrays/evaluation.cpp
@@ -122,14 +137,8 @@ add_library(crosslane_array_models OBJECT
   models/shapes.cpp
   models/streams.cpp
   models/workspace.cpp)
-crosslane_configure_target(crosslane_array_models)
-target_include_directories(crosslane_array_models PRIVATE include)
-target_compile_options(crosslane_array_models PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(crosslane_array_models PRIVATE fmt::fmt)
-target_sources(crosslane PRIVATE $<TARGET_OBJECTS:crosslane_array_models>)
 
-# Likewise the algorithms, which record kernels and launch them.
-add_library(crosslane_algorithms OBJECT
+crosslane_add_part(algorithms
   algorithms/cell_lists.cpp
   algorithms/linear/axpy.cpp
   algorithms/linear/gemm.cpp
@@ -155,28 +164,17 @@ add_library(crosslane_algorithms OBJECT
   algorithms/statistics/quantiles.cpp
   algorithms/statistics/random.cpp
   algorithms/tree_fold.cpp)
-crosslane_configure_target(crosslane_algorithms)
-target_include_directories(crosslane_algorithms PRIVATE include)
-target_compile_options(crosslane_algorithms PRIVATE -ffp-contract=off $<$<CONFIG:Release>:-O1>)
-target_link_libraries(crosslane_algorithms PRIVATE fmt::fmt)
-target_sources(crosslane PRIVATE $<TARGET_OBJECTS:crosslane_algorithms>)
 
-# Likewise the tuner, which waits for compilers.
-add_library(crosslane_tuning OBJECT
+crosslane_add_part(tuning
   runtime/fingerprint.cpp
   runtime/selector.cpp
   runtime/tuning_file.cpp
   tuning/job.cpp
   tuning/search.cpp
   tuning/tuner.cpp)
-crosslane_configure_target(crosslane_tuning)
-target_include_directories(crosslane_tuning PRIVATE include)
-target_compile_options(crosslane_tuning PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(crosslane_tuning PRIVATE fmt::fmt)
-target_sources(crosslane PRIVATE $<TARGET_OBJECTS:crosslane_tuning>)
 
-# Likewise what reads, checks and writes the IR's text. The fuzzer instruments these alone.
-add_library(crosslane_ir_text OBJECT
+# The fuzzer instruments these alone.
+crosslane_add_part(ir_text
   compiler/ir/text/declarations.cpp
   compiler/ir/text/names.cpp
   compiler/ir/text/parser.cpp
@@ -184,11 +182,6 @@ add_library(crosslane_ir_text OBJECT
   compiler/ir/text/reader.cpp
   compiler/ir/text/words.cpp
   compiler/ir/verify_structure.cpp)
-crosslane_configure_target(crosslane_ir_text)
-target_include_directories(crosslane_ir_text PRIVATE include)
-target_compile_options(crosslane_ir_text PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(crosslane_ir_text PRIVATE fmt::fmt)
-target_sources(crosslane PRIVATE $<TARGET_OBJECTS:crosslane_ir_text>)
 
 include("${PROJECT_SOURCE_DIR}/cmake/Nvtx.cmake")
 if(CROSSLANE_NVTX_INCLUDE_DIR)

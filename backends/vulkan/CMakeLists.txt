@@ -10,6 +10,7 @@ add_library(crosslane_glsl_passes OBJECT
   glsl/unroll_loops.cpp
   glsl/watch_loops.cpp)
 crosslane_configure_target(crosslane_glsl_passes)
+crosslane_optimize_lightly(crosslane_glsl_passes)
 target_link_libraries(crosslane_glsl_passes PUBLIC crosslane::crosslane fmt::fmt)
 set_target_properties(crosslane_glsl_passes PROPERTIES CXX_VISIBILITY_PRESET hidden)
 

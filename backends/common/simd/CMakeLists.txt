@@ -12,6 +12,7 @@ add_library(crosslane_simd STATIC
   target.cpp
   threaded_program.cpp)
 crosslane_configure_target(crosslane_simd)
+crosslane_optimize_lightly(crosslane_simd)
 target_link_libraries(crosslane_simd PRIVATE crosslane::crosslane fmt::fmt ${CMAKE_DL_LIBS})
 target_compile_definitions(crosslane_simd PRIVATE CROSSLANE_BUILD_COMPILER="${CMAKE_CXX_COMPILER}")
 set_target_properties(crosslane_simd PROPERTIES CXX_VISIBILITY_PRESET hidden)

@@ -25,7 +25,7 @@ struct History {
 
   void write() const {
     std::vector<std::string> header{"step", "change", "residual"};
-    for (std::size_t k = 1; k <= components; ++k) header.push_back("x" + std::to_string(k));
+    for (std::size_t k = 1; k <= components; ++k) header.push_back(fmt::format("x{}", k));
     io::write_array<double>(file, rows, {steps(), header.size()}, header);
   }
 
