@@ -35,14 +35,15 @@ set(root "${PROJECT_SOURCE_DIR}")
 file(GLOB front_pages CONFIGURE_DEPENDS "${root}/*.md")
 file(GLOB_RECURSE manual CONFIGURE_DEPENDS "${root}/docs/*.md")
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${root}/core/include/*.hpp"
-  "${root}/backends/kokkos/include/*.hpp")
+  "${root}/backends/kokkos/include/*.hpp" "${root}/workloads/framework/include/*.hpp"
+  "${root}/compare/own/include/*.hpp")
 set(reference language runtime algorithms models pipelines tuner spread)
 list(TRANSFORM reference REPLACE ".+" "${root}/docs/reference/\\0.md")
 set(compiler "${CMAKE_CXX_COMPILER}" "-I${root}/core/include")
 
 crosslane_check_docs(docs_links links "-DPAGES=${front_pages};${manual}")
 crosslane_check_docs(docs_names names "-DHEADERS=${headers}"
-  "-DPAGES=${reference};${root}/docs/reference/kokkos.md;${root}/docs/internals/builder.md")
+  "-DPAGES=${reference};${root}/docs/reference/kokkos.md;${root}/docs/reference/compare.md;${root}/docs/internals/builder.md")
 crosslane_check_docs(docs_examples examples "-DPAGES=${reference}" -DSOURCE=examples.cpp
   "-DCOMPILER=${compiler};-include;${CMAKE_CURRENT_SOURCE_DIR}/example_context.hpp")
 

@@ -35,8 +35,7 @@ std::string_view unsupported_part(const Function& function, const Statement& sta
 
 void refuse_part(Location where, std::string_view part) {
   if (part.empty()) return;
-  throw UnavailableError(
-      fmt::format("{}: no backend runs a kernel with {}", to_string(where), part));
+  throw UnavailableError(explain(where, fmt::format("no backend runs a kernel with {}", part)));
 }
 
 }  // namespace
