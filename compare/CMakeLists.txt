@@ -83,10 +83,12 @@ add_library(crosslane_tool_library STATIC
   report/text/comparison_table.cpp
   report/text/csv.cpp
   report/text/difference_table.cpp
+  report/text/pairing_table.cpp
   report/text/text.cpp
   report/text/verdicts.cpp
   results/difference.cpp
   results/lines.cpp
+  results/pairings.cpp
   results/portability.cpp
   results/private_names.cpp
   results/roofline.cpp
@@ -95,6 +97,7 @@ add_library(crosslane_tool_library STATIC
   results/statistics.cpp
   results/variation.cpp
   peers/registry.cpp
+  plain/catalogue.cpp
   survey/rows.cpp
   "${source_files}")
 crosslane_configure_target(crosslane_tool_library)
@@ -110,9 +113,12 @@ target_link_libraries(crosslane_tool_library
 add_executable(crosslane_tool commands/main.cpp)
 crosslane_configure_target(crosslane_tool)
 target_link_libraries(crosslane_tool PRIVATE crosslane_tool_library)
+set(exports "${CMAKE_CURRENT_SOURCE_DIR}/plain/exports.list")
+target_link_options(crosslane_tool PRIVATE "LINKER:--dynamic-list=${exports}")
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 set_target_properties(crosslane_tool PROPERTIES
   OUTPUT_NAME crosslane
+  LINK_DEPENDS "${exports}"
   INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 install(TARGETS crosslane_tool RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
 install(FILES cli/completion/crosslane.bash
@@ -124,4 +130,5 @@ install(FILES cli/completion/crosslane.fish
 add_subdirectory(own)
 if(CROSSLANE_BUILD_PEERS)
   add_subdirectory(peers)
+  add_subdirectory(plain)
 endif()

@@ -14,6 +14,7 @@
 
 #include "compare/cli/option_table.hpp"
 #include "compare/cli/program.hpp"
+#include "compare/plain/catalogue.hpp"
 #include "compare/results/split_list.hpp"
 #include "compare/survey/survey.hpp"
 #include "workloads/catalogue.hpp"
@@ -232,7 +233,8 @@ void choose_workloads(const Options& options, std::span<const Workload> catalogu
                       Settings& settings) {
   const bool takes_several = settings.measures_rows() || settings.command == Command::tune;
   if (!takes_several && settings.workloads.size() != 1) {
-    throw UsageError(fmt::format("name one workload; `{} list` shows them", program().name));
+    throw UsageError(fmt::format("name one workload; `{} list{}` shows them", program().name,
+                                 settings.plain ? " --plain" : ""));
   }
   if (!settings.workloads.empty()) {
     if (options.has("all")) throw UsageError("give --all or name workloads, not both");
@@ -328,6 +330,9 @@ Settings parse_command(const CommandName& entry, const std::vector<std::string>&
   parser.parse(std::span(arguments).subspan(1));
 
   Settings settings{.command = entry.command, .arguments = arguments};
+  const Options::Values given = parser.values();
+  settings.plain = declares(own, "plain") && given.contains("plain");
+  if (settings.plain) catalogue = plain::catalogue();
   std::vector<std::string> operands = parser.operands();
   // A program with one workload needs no name for it.
   if (takes_workload && catalogue.size() == 1 &&
@@ -346,7 +351,6 @@ Settings parse_command(const CommandName& entry, const std::vector<std::string>&
     }
     settings.request.files.assign(operands.begin() + 1, operands.end());
   }
-  const Options::Values given = parser.values();
   if (given.contains("help")) return {.help = command_help(entry, settings.workloads)};
 
   const Options options(own, given);

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "compare/cli/option_table.hpp"
+#include "compare/plain/catalogue.hpp"
 #include "compare/results/split_list.hpp"
 #include "compare/survey/survey.hpp"
 #include "workloads/io/text/text.hpp"
@@ -150,6 +151,20 @@ void offer_in_command(const Line& line, std::string_view typed, std::span<const 
   }
 }
 
+/// The workloads that a line can name.
+std::span<const Workload> catalogue_for(Command command, std::span<const std::string> words,
+                                        std::span<const Workload> usual) {
+  if (command == Command::survey) return workloads::survey::problems();
+  if (std::ranges::count(words, "--plain") == 0 || !find_option(options_of(command), "--plain")) {
+    return usual;
+  }
+  try {
+    return plain::catalogue();
+  } catch (const UsageError&) {
+    return {};
+  }
+}
+
 }  // namespace
 }  // namespace completion
 
@@ -159,7 +174,7 @@ std::string completions(std::span<const std::string> words,
   completion::Offer offer(typed);
   if (words.size() > 1) {
     if (const CommandName* command = find_command(words[0])) {
-      if (command->command == Command::survey) catalogue = workloads::survey::problems();
+      catalogue = completion::catalogue_for(command->command, words, catalogue);
       const completion::Line line(*command, words.subspan(1, words.size() - 2), catalogue);
       completion::offer_in_command(line, typed, catalogue, offer);
     }

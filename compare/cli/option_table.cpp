@@ -33,6 +33,12 @@ bool is_offered(const CommandName& entry) {
   return entry.command != Command::survey || !program().is_users;
 }
 
+bool takes_plain_kernels(Command command) {
+  using enum Command;
+  return !program().is_users &&
+         std::ranges::count(std::array{list, run, compare, tune, emit}, command) > 0;
+}
+
 }  // namespace
 
 std::vector<CommandName> commands() {
@@ -65,6 +71,9 @@ std::vector<Option> options_of(Command command) {
   const Option peers{"peers", "", "", "Add hand-written versions and vendor libraries as rows"};
   const Option all{"all", "", "", "Every workload, where none is named"};
   const Option time_limit{"time-limit", "S", "10", "The most seconds for one row"};
+  if (takes_plain_kernels(command)) {
+    add({{"plain", "", "", "Take the plain kernels, a user's first versions, as the workloads"}});
+  }
   if (command == Command::devices) {
     add({{"measure", "", "", "Measure each device's ceilings, launches and transfers"},
          {"backend", "B,B...", "", "Only these backends or devices"},

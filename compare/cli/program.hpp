@@ -6,15 +6,8 @@
 
 #include <span>
 #include <string>
-#include <vector>
 
 namespace crosslane::tool {
-
-struct UsersPeer {
-  std::string workload;
-  std::string backend;
-  std::string name;
-};
 
 struct Program {
   /// As help and messages call it.
@@ -22,7 +15,6 @@ struct Program {
   /// Nothing that the tool knows of a shipped workload applies to a user's of the same name.
   bool is_users = false;
   std::span<const compare::Workload> workloads;
-  std::vector<UsersPeer> peers;
 };
 
 /// It is changed only before `run_tool`.

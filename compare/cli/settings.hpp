@@ -2,6 +2,7 @@
 
 #include <crosslane/device.hpp>
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <vector>
@@ -76,12 +77,21 @@ struct Settings {
   std::optional<double> expect_within;
   bool json = false;
   bool peers = false;
+  /// Whether the workloads are the plain kernels.
+  bool plain = false;
   bool clear = false;
   /// Whether saved comparisons and pages hold the host's name and whole paths.
   bool full_names = false;
 
   [[nodiscard]] bool measures_rows() const {
     return command == Command::compare || command == Command::survey;
+  }
+
+  /// One of `workloads`.
+  [[nodiscard]] const workloads::Workload& workload(const std::string& name) const {
+    const auto found = std::ranges::find(workloads, name, &workloads::Workload::name);
+    if (found == workloads.end()) throw UsageError("the command does not name " + name);
+    return **found;
   }
 
   [[nodiscard]] workloads::Request request_for(const workloads::Workload& workload,

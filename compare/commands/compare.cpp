@@ -16,6 +16,7 @@
 #include "compare/report/json/json.hpp"
 #include "compare/report/text/comparison_table.hpp"
 #include "compare/report/text/csv.hpp"
+#include "compare/report/text/pairing_table.hpp"
 #include "compare/report/text/verdicts.hpp"
 #include "compare/results/portability.hpp"
 #include "compare/results/private_names.hpp"
@@ -51,6 +52,7 @@ bool deliver(const Comparison& comparison, const Settings& settings) {
   print_out(settings.json ? (is_survey ? survey_json : compare_json)(saved, stated)
                           : (is_survey ? survey_table : comparison_table)(
                                 comparison, settings.device_options.math));
+  if (settings.plain && !settings.json) print_out(pairing_table(pairings_of(comparison)));
   return delivered;
 }
 

@@ -62,11 +62,12 @@ Point point_for(const workloads::Workload& workload, const Variant& variant) {
   return point;
 }
 
-std::vector<std::string> peers_beside(const std::string& workload, const std::string& backend) {
-  if (!program().is_users) return peers::peers_for(workload, backend);
+std::vector<std::string> peers_beside(const workloads::Workload& workload,
+                                      const std::string& backend) {
   std::vector<std::string> names;
-  for (const UsersPeer& peer : program().peers) {
-    if (peer.workload == workload && peer.backend == backend) names.push_back(peer.name);
+  if (!program().is_users) names = peers::peers_for(workload.name, backend);
+  for (const compare::Peer& peer : workload.peers) {
+    if (peer.backend == backend) names.push_back(peer.name);
   }
   return names;
 }
@@ -142,15 +143,17 @@ class Campaign {
                         [&](const Row& row) { return std::ranges::find(peers, row.peer); });
     };
     // The serial row comes first: bad input is then refused before any device has worked.
-    add_rows(host_device, {serial_peer});
+    // Plain kernels have none: it would take longer than all their other rows.
+    if (!settings_.plain) add_rows(host_device, {serial_peer});
     for (const DeviceInfo& info : comparison_.machine.devices.devices) {
       if (was_interrupted()) break;
       // An input that memory cannot hold is refused without waiting for these.
-      if (!rows.at(0).out_of_memory) measure_ceilings_once(info);
+      if (rows.empty() || !rows[0].out_of_memory) measure_ceilings_once(info);
       std::vector<std::string> peers = our_versions(blank.workload);
       if (settings_.peers) {
-        std::ranges::move(is_survey() ? survey_peers(blank.workload, info.backend)
-                                      : peers_beside(blank.workload, info.backend),
+        std::ranges::move(is_survey()
+                              ? survey_peers(blank.workload, info.backend)
+                              : peers_beside(settings_.workload(blank.workload), info.backend),
                           std::back_inserter(peers));
       }
       add_rows(info.id, peers);

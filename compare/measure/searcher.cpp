@@ -14,7 +14,6 @@
 #include "compare/measure/tunables.hpp"
 #include "compare/results/split_list.hpp"
 #include "compare/results/stopwatch.hpp"
-#include "workloads/catalogue.hpp"
 
 namespace crosslane::tool {
 namespace searcher {
@@ -171,8 +170,8 @@ int serve_as_searcher(const std::vector<std::string>& arguments,
     while (plan.tried.size() < std::stoul(arguments[5])) {
       plan.tried.push_back(searcher::from_argument(*word++));
     }
-    searcher::search(workloads::find_workload(arguments[1], catalogue), arguments[2], plan,
-                     parse_command_line({word, arguments.end()}, catalogue));
+    const Settings settings = parse_command_line({word, arguments.end()}, catalogue);
+    searcher::search(settings.workload(arguments[1]), arguments[2], plan, settings);
   } catch (const std::exception& error) {
     send_refusal(error);
   }

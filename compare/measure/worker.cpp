@@ -8,7 +8,6 @@
 
 #include "compare/cli/command_line.hpp"
 #include "compare/cli/exit_code.hpp"
-#include "compare/cli/program.hpp"
 #include "compare/measure/ceiling_probes.hpp"
 #include "compare/measure/child.hpp"
 #include "compare/measure/contest.hpp"
@@ -19,7 +18,6 @@
 #include "compare/peers/registry.hpp"
 #include "compare/results/split_list.hpp"
 #include "compare/survey/survey.hpp"
-#include "workloads/catalogue.hpp"
 
 namespace crosslane::tool {
 namespace {
@@ -42,7 +40,8 @@ void give_up(Row row, const std::exception& error) {
 
 class Worker {
  public:
-  Worker(const Settings& settings, const workloads::Workload& workload) : settings_(settings) {
+  Worker(const Settings& settings, const workloads::Workload& workload)
+      : settings_(settings), has_own_peers_(!workload.peers.empty()) {
     io::Warnings warnings;
     const workloads::Request request = settings.request_for(workload, workloads::Goal::measure);
     if (settings.command == Command::survey) {
@@ -120,7 +119,7 @@ class Worker {
       }
     }
     if (peer.empty()) return start_kernels(*problem_, *device_, *flush_, settings_.time_limit);
-    if (program().is_users) return start_own_peer(*problem_, peer, *device_, *flush_);
+    if (has_own_peers_) return start_own_peer(*problem_, peer, *device_, *flush_);
     return peers::start_peer(peer, {.data = problem_->plain_data(),
                                     .device = device_->info(),
                                     .math = settings_.device_options.math,
@@ -132,6 +131,7 @@ class Worker {
   }
 
   const Settings& settings_;
+  bool has_own_peers_;
   std::shared_ptr<workloads::Problem> problem_;
   /// The same, in a survey.
   std::shared_ptr<workloads::survey::TopicProblem> topic_;
@@ -189,8 +189,7 @@ int serve_as_worker(const std::vector<std::string>& arguments,
       send_to_parent({.kind = Message::Kind::ceilings,
                       .ceilings = measure_ceilings(device, settings.command == Command::devices)});
     } else {
-      if (settings.command == Command::survey) catalogue = workloads::survey::problems();
-      measure_rows(task, settings, workloads::find_workload(task.workload, catalogue));
+      measure_rows(task, settings, settings.workload(task.workload));
     }
   } catch (const std::exception& error) {
     send_refusal(error);

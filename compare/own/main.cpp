@@ -53,7 +53,7 @@ compare::Workload adapt(const compare::Workload& users, const std::vector<compar
   return adapted;
 }
 
-void register_peers(const compare::Workload& users) {
+void check_peers(const compare::Workload& users) {
   const auto is_same = [](const compare::Peer& a, const compare::Peer& b) {
     return a.name == b.name && a.backend == b.backend;
   };
@@ -68,7 +68,6 @@ void register_peers(const compare::Workload& users) {
       throw UsageError(fmt::format("the backend of the peer {} is one of {}, not '{}'", peer.name,
                                    fmt::join(backends, ", "), peer.backend));
     }
-    tool::program().peers.push_back({users.name, peer.backend, peer.name});
   }
 }
 
@@ -85,7 +84,7 @@ int compare::main(int argc, char** argv, const std::vector<Workload>& workloads)
     if (workloads.empty()) throw UsageError("the program has no workload");
     for (const Workload& workload : workloads) {
       catalogue.push_back(own::adapt(workload, workloads));
-      own::register_peers(workload);
+      own::check_peers(workload);
     }
   } catch (const std::exception& error) {
     tool::say(tool::describe(error));

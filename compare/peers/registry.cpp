@@ -1,18 +1,17 @@
 #include "compare/peers/registry.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
-#include <unistd.h>
-#include <crosslane/library.hpp>
 
 #include <algorithm>
 #include <array>
+
+#include "compare/peers/load_module.hpp"
+#include "compare/results/split_list.hpp"
 
 namespace crosslane::peers {
 namespace {
 
 constexpr std::string_view module_version =
-#include "compare/results/split_list.hpp"
 #include "peer_version.inc"
     ;
 
@@ -83,19 +82,9 @@ std::unique_ptr<Contestant> start_peer(const std::string& name, const Assignment
     return row.name == name && row.backend == assignment.device.backend;
   });
   if (peer == registrations.end()) throw UsageError("there is no peer '" + name + "'");
-  const std::string path = fmt::format("{}/peers/{}.so", module_folder(), peer->file);
-  if (access(path.c_str(), F_OK) != 0) {
-    throw UnavailableError(
-        fmt::format("not built: it needs {}, and a build with the peers", peer->needs));
-  }
-  // Never closed: unloading a library that has started threads crashes.
-  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (!library) throw UnavailableError(fmt::format("cannot be loaded: {}", dlerror()));
-  const auto* entry = static_cast<const Module*>(dlsym(library, "crosslane_peer"));
-  if (!entry || entry->version != module_version) {
-    throw UnavailableError(fmt::format("{} is from another build of Crosslane; rebuild it", path));
-  }
-  return entry->start(assignment);
+  return load_module<Module>(fmt::format("peers/{}", peer->file), "crosslane_peer", module_version,
+                             peer->needs)
+      .start(assignment);
 }
 
 }  // namespace crosslane::peers

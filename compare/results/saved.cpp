@@ -277,7 +277,8 @@ SavedComparison parse_comparison(std::string_view json, const std::string& file)
           root["machine"]["crosslane"].text(),
           root["arguments"].list(&Node::text),
           root["math"].text(),
-          root["hash_kind"].text()};
+          root["hash_kind"].text(),
+          static_cast<bool>(root["pairings"])};
 }
 
 SavedComparison read_comparison(const std::string& path) {

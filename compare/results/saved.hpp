@@ -27,6 +27,8 @@ struct SavedComparison : Comparison {
   std::string math;
   /// Only hashes of one kind compare. The first release names none.
   std::string hash_kind;
+  /// Whether it is of the plain kernels.
+  bool has_pairings = false;
   /// By workload. The readers below leave it empty, as they know no options.
   std::map<std::string, StatedInput> stated_inputs;
 };

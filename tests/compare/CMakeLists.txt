@@ -57,6 +57,18 @@ else()
   crosslane_skip_test(tool_peers "a build with the peers")
 endif()
 
+if(TARGET crosslane_plain)
+  crosslane_add_test(plain
+    SOURCES ../workloads/io/scratch.cpp plain/pairings_test.cpp plain/plain_test.cpp process.cpp
+    LIBRARIES crosslane_tool_library nlohmann_json::nlohmann_json)
+  target_compile_definitions(test_plain PRIVATE
+    CROSSLANE_LIBRARY="$<TARGET_SONAME_FILE:crosslane>"
+    CROSSLANE_TOOL="$<TARGET_FILE:crosslane_tool>")
+  add_dependencies(test_plain crosslane_backends crosslane_plain crosslane_tool)
+else()
+  crosslane_skip_test(plain "a build with the peers")
+endif()
+
 # A user's program, and a listener for its NVTX ranges.
 add_executable(own_tool own/own_tool.cpp)
 crosslane_configure_target(own_tool)

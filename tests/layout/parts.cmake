@@ -36,7 +36,7 @@ part(workloads/catalogue. ${public} workloads/)
 
 # Each of the tool's folders may include those before it.
 set(before ${public} workloads/)
-foreach(folder results peers survey cli measure)
+foreach(folder results peers plain survey cli measure)
   part(compare/${folder}/ ${before})
   list(APPEND before compare/${folder}/)
 endforeach()

@@ -19,12 +19,14 @@ run(-S "${SOURCE_DIR}" -B "${WORK_DIR}/build" -G "${GENERATOR}" "-DCMAKE_CXX_COM
   -DCMAKE_CUDA_COMPILER=NOTFOUND -DCMAKE_INSTALL_LIBDIR=lib
   "-DCMAKE_CXX_COMPILER_LAUNCHER=${stand_in}" "-DCMAKE_CXX_LINKER_LAUNCHER=${stand_in}")
 run(--build "${WORK_DIR}/build" --target ${targets})
-if(EXISTS "${WORK_DIR}/build/lib/libcrosslane_compare.so")
-  message(FATAL_ERROR "scripts/run builds a library that the tool does not need")
-endif()
+foreach(file IN ITEMS libcrosslane_compare.so crosslane/plain/kernels.so)
+  if(EXISTS "${WORK_DIR}/build/lib/${file}")
+    message(FATAL_ERROR "scripts/run builds ${file}, which the tool does not need")
+  endif()
+endforeach()
 run(--install "${WORK_DIR}/build" --prefix "${WORK_DIR}/prefix")
 foreach(file IN ITEMS bin/crosslane lib/libcrosslane_compare.so lib/crosslane/backends/openmp.so
-                      lib/cmake/crosslane/crosslane-config.cmake)
+                      lib/crosslane/plain/kernels.so lib/cmake/crosslane/crosslane-config.cmake)
   if(NOT EXISTS "${WORK_DIR}/prefix/${file}")
     message(FATAL_ERROR "${file} was not installed")
   endif()

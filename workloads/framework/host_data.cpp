@@ -305,19 +305,19 @@ compare::Verdict hold_against(const HostData& array, const Bytes& right) {
   const std::size_t size = array.size();
   compare::Verdict worst;
   for_each_column(array.layout, [&]<class T>(Column<T> column) {
+    constexpr std::size_t piece = 1 << 18;
     compare::Verdict verdict;
     if constexpr (std::is_integral_v<T>) {
-      verdict.bound = array.tolerance.value_or(0);
-      for (std::size_t i = 0; i < size; ++i) {
+      verdict = compare::worst_error(size, piece, array.tolerance.value_or(0), [&](std::size_t i) {
         const auto [low, high] = std::minmax({column.get(array.bytes, i), column.get(right, i)});
-        verdict.include(static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low));
-      }
+        return static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
+      });
     } else {
-      verdict.bound = array.tolerance.value_or(usual_tolerance(sizeof(T) == 8));
+      const double bound = array.tolerance.value_or(usual_tolerance(sizeof(T) == 8));
       const double mean = mean_magnitude(size, [&](std::size_t i) { return column.get(right, i); });
-      for (std::size_t i = 0; i < size; ++i) {
-        verdict.include(relative_deviation(column.get(array.bytes, i), column.get(right, i), mean));
-      }
+      verdict = compare::worst_error(size, piece, bound, [&](std::size_t i) {
+        return relative_deviation(column.get(array.bytes, i), column.get(right, i), mean);
+      });
     }
     worst = worse_of(worst, verdict);
   });

@@ -13,16 +13,6 @@ std::shared_ptr<CUevent_st> new_event() {
 
 }  // namespace
 
-void check(cudaError_t error, const char* what) {
-  if (error == cudaSuccess) return;
-  const std::string text = std::string(what) + ": " + cudaGetErrorString(error);
-  if (error == cudaErrorInsufficientDriver || error == cudaErrorNoKernelImageForDevice ||
-      error == cudaErrorUnsupportedPtxVersion) {
-    throw UnavailableError("built for another driver or GPU; " + text);
-  }
-  throw DeviceError(text);
-}
-
 CudaPeer::CudaPeer(const Assignment& assignment)
     : index_(assignment.device.index), flush_bytes_(assignment.flush_bytes) {
   check(cudaSetDevice(index_), "choosing the device");

@@ -2,12 +2,10 @@
 
 #include <cuda_runtime_api.h>
 
+#include "compare/peers/cuda/check.hpp"
 #include "compare/peers/device_peer.hpp"
 
 namespace crosslane::peers::cuda {
-
-/// Throws a `DeviceError` that names `what` was being done.
-void check(cudaError_t error, const char* what);
 
 /// A stream, its memory and its clock, for every peer that runs on CUDA.
 class CudaPeer final : public DevicePeer {

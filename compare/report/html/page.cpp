@@ -98,6 +98,12 @@ Html body_of(const std::vector<SavedComparison>& runs, const std::vector<Chapter
   }
   Html links;
   Html sections = chapters.empty() ? element("section", "No row was measured.") : Html();
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    const Html table = table_of_pairings(runs[run]);
+    if (table.empty()) continue;
+    const Html title = badge(letter_of(run, runs.size())) + "Plain kernels";
+    sections += element("section", element("h2", title) + table) + "\n";
+  }
   for (std::size_t k = 0; k < chapters.size(); ++k) {
     const Chapter& chapter = chapters[k];
     links += element(fmt::format("a href='#workload-{}'", k + 1), chapter.workload);

@@ -12,6 +12,7 @@ namespace crosslane::tool::page {
 [[nodiscard]] Html phase_bars(const Case& shown);
 [[nodiscard]] Html code_bars(const Case& shown);
 [[nodiscard]] Html table_of(const Case& shown);
+[[nodiscard]] Html table_of_pairings(const SavedComparison& run);
 [[nodiscard]] Html sources_of(const Chapter& chapter);
 [[nodiscard]] Html machine_card(const SavedComparison& run, const std::string& letter);
 [[nodiscard]] Html run_line(const SavedComparison& run, const std::string& letter);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compare/report/html/parts.hpp"
+#include "compare/report/text/pairing_table.hpp"
 #include "compare/report/text/text.hpp"
 #include "compare/results/standings.hpp"
 #include "compare/survey/rows.hpp"
@@ -124,6 +125,17 @@ Html table_of(const Case& shown) {
   for (const std::string& note : footnotes) notes += element("li", note);
   return element("h3", shown.name + (has_one_input(shown) ? "" : ": the inputs differ")) +
          table_from(headings, lines) + (notes.empty() ? notes : element("ol class='notes'", notes));
+}
+
+Html table_of_pairings(const SavedComparison& run) {
+  const std::vector<Pairing> pairings =
+      run.has_pairings ? pairings_of(run) : std::vector<Pairing>();
+  if (pairings.empty()) return {};
+  const std::vector<Cells> cells = pairing_cells(pairings);
+  std::vector<std::vector<Html>> lines;
+  for (const Cells& line : std::span(cells).subspan(1))
+    lines.emplace_back(line.begin(), line.end());
+  return table_from(cells[0], lines) + element("p", pairing_caption());
 }
 
 }  // namespace crosslane::tool::page

@@ -6,6 +6,7 @@
 
 #include <cmath>
 
+#include "compare/results/pairings.hpp"
 #include "compare/survey/rows.hpp"
 #include "workloads/framework/hash.hpp"
 
@@ -211,6 +212,19 @@ Json portability_members(const Portability& portability) {
           {"varied", varied_members(portability.varied)}};
 }
 
+Json pairing_members(const Pairing& pairing) {
+  Json ratios = Json::object();
+  for (const auto& [workload, value] : pairing.ratios) ratios[workload] = or_null(value);
+  return {{"device", pairing.device},
+          {"rival_device", pairing.rival_device},
+          {"rival_peer", or_null(pairing.rival_peer)},
+          {"varied", varied_members(pairing.varied)},
+          {"ratios", ratios},
+          {"mean", pairing.mean()},
+          {"worst", *pairing.worst().value},
+          {"worst_workload", pairing.worst().workload}};
+}
+
 }  // namespace
 
 std::string devices_json(const DeviceList& list, const CeilingsByDevice& ceilings) {
@@ -321,6 +335,7 @@ std::string compare_json(const Comparison& comparison, const Settings& settings)
   json.update({{"verdicts", array_of(comparison.verdicts, verdict_members)},
                {"portability", array_of(comparison.portability, portability_members)},
                {"rows", array_of(comparison.rows, row_members)}});
+  if (settings.plain) json["pairings"] = array_of(pairings_of(comparison), pairing_members);
   return document(json);
 }
 
