@@ -44,7 +44,7 @@ PLAIN_BODY void kepler(int i, double* __restrict__ anomalies, const double* __re
   const double mean = means[i], e = eccentricities[i];
   double anomaly = mean + 0.85 * e;
   for (int turn = 0; turn < 32; ++turn) {
-    const double step = (anomaly - e * sin(anomaly) - mean) / (1 - e * cos(anomaly));
+    const double step = (anomaly - e * std::sin(anomaly) - mean) / (1 - e * std::cos(anomaly));
     anomaly -= step;
     if (fabs(step) < 1e-9) break;
   }

@@ -152,12 +152,13 @@ std::string comparison_table(const Comparison& comparison, Math math) {
     for (const Row& row : rows) lines.push_back(row_cells(row, rows, footnotes));
     math_varies = !value_of(rows[0].varied, "math").empty();
   }
+  const bool has_serial = std::ranges::count(comparison.rows, serial_peer, &Row::peer) > 0;
   return fmt::format(
-      "{}\n{}\nTimes are medians, with {}flushed caches. The speed-up is over serial "
-      "C++; in brackets, with transfers.\n{}\n{}",
+      "{}\n{}\nTimes are medians, with {}flushed caches.{}\n{}\n{}",
       machine_lines(comparison.machine), format_columns(lines, "lrlrrrrrlrrrrrrrr", 1),
-      math_varies ? "" : fmt::format("{} math and ", name_of(math)), footnotes.text(),
-      closing_lines(comparison));
+      math_varies ? "" : fmt::format("{} math and ", name_of(math)),
+      has_serial ? " The speed-up is over serial C++; in brackets, with transfers." : "",
+      footnotes.text(), closing_lines(comparison));
 }
 
 std::string survey_table(const Comparison& survey, Math math) {
