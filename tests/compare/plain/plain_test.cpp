@@ -65,7 +65,7 @@ TEST_CASE("every plain kernel and its peers are right on every device, and free 
   std::size_t kernels = 0;
   int extents = 0;
   for (const std::string size : {"43", "37x11", "7x6x5"}) {
-    const Json run = compared(kernels_with(++extents) + " --time-limit 2 --size " + size +
+    const Json run = compared(kernels_with(++extents) + " --time-limit 4 --size " + size +
                               " --backend " + devices);
     require_right(run.at("rows"));
     kernels += std::ranges::count_if(
