@@ -19,8 +19,7 @@ crosslane_add_plain_module(kernels
 target_include_directories(crosslane_plain_kernels PRIVATE
   "${PROJECT_SOURCE_DIR}/workloads/framework/include")
 target_link_libraries(crosslane_plain_kernels PRIVATE ${CMAKE_DL_LIBS})
-# Only the inputs and the references run here, and nobody times them.
-target_compile_options(crosslane_plain_kernels PRIVATE $<$<CONFIG:Release>:-O1 -fno-math-errno>)
+crosslane_optimize_lightly(crosslane_plain_kernels)
 
 include(../peers/CpuOptions.cmake)
 find_package(OpenMP COMPONENTS CXX)
