@@ -4,6 +4,7 @@ add_library(crosslane SHARED
   runtime/bounds_probes.cpp
   runtime/device.cpp
   runtime/disk_cache.cpp
+  runtime/fill.cpp
   runtime/host_device.cpp
   runtime/ir_target.cpp
   runtime/kernel_store.cpp
@@ -140,6 +141,7 @@ crosslane_add_part(array_models
 
 crosslane_add_part(algorithms
   algorithms/cell_lists.cpp
+  algorithms/grid_reduction.cpp
   algorithms/linear/axpy.cpp
   algorithms/linear/gemm.cpp
   algorithms/linear/gemm_tiling.cpp

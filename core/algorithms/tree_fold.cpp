@@ -10,6 +10,13 @@ constexpr int fold_turns = 4;
 
 }  // namespace
 
+Record combine_in_tree(int count, const std::function<Record(int)>& leaf,
+                       const CombineRecords& combine, int first) {
+  if (count == 1) return leaf(first);
+  const Record left = combine_in_tree(count / 2, leaf, combine, first);
+  return combine(left, combine_in_tree(count - count / 2, leaf, combine, first + count / 2));
+}
+
 TreeFold::TreeFold(const Group& group, int run, int loads, Record identity, Term term,
                    CombineRecords combine)
     : group_(group),
@@ -40,22 +47,21 @@ Record TreeFold::one_step(const Index& first, const Index& end) const {
   const RecordVariable total(identity_);
   const Index own_first = first + cast<std::int64_t>(group_.item()) * run_;
   const auto whole = [&](int offset) { return term_(own_first + offset); };
-  if_(first + step() <= end, [&] { total.write(tree(0, run_ * loads_, whole)); }).else_([&] {
+  if_(first + step() <= end, [&] { total.write(tree(whole)); }).else_([&] {
     const Value<int> left = cast<int>(end - first) - group_.item() * run_;
     const auto guarded = [&](int offset) {
       const RecordVariable term(identity_);
       if_(offset < left, [&] { term.write(whole(offset)); });
       return term.read();
     };
-    total.write(tree(0, run_ * loads_, guarded));
+    total.write(tree(guarded));
   });
   return total.read();
 }
 
-Record TreeFold::tree(int first, int count, const std::function<Record(int)>& leaf) const {
-  if (count == 1) return leaf(first / run_ * group_.size() * run_ + first % run_);
-  const Record left = tree(first, count / 2, leaf);
-  return combine_(left, tree(first + count / 2, count - count / 2, leaf));
+Record TreeFold::tree(const std::function<Record(int)>& at_offset) const {
+  const auto leaf = [&](int k) { return at_offset(k / run_ * group_.size() * run_ + k % run_); };
+  return combine_in_tree(run_ * loads_, leaf, combine_);
 }
 
 }  // namespace crosslane::detail

@@ -107,6 +107,14 @@ void RawView::write(std::span<const std::byte> host) const {
   queue.finish();
 }
 
+void RawView::fill(const void* element, std::size_t alignment) const {
+  require_storage(*this, "a view");
+  if (!storage) return;
+  const Queue queue = queue_after_all_work(*storage);
+  queue.fill_raw(*this, element, alignment);
+  queue.finish();
+}
+
 void require_same_bytes(const RawView& view, std::size_t host_bytes) {
   const std::size_t host_size = host_bytes / view.element_bytes;
   if (host_size == static_cast<std::size_t>(view.size())) return;

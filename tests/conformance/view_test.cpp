@@ -34,6 +34,80 @@ TEST_CASE("views: any offset and length touches its own elements alone") {
   });
 }
 
+template <class T>
+void check_fills(const xl::Device& device, T background, T value) {
+  INFO("bytes: ", sizeof(T));
+  const auto all = device.buffer<T>(2000);
+  const auto check = [&](const auto& view, int first, int pitch, int plane_pitch) {
+    all.fill(background);
+    device.queue().fill(view, value);
+    std::vector<T> expected(all.size(), background);
+    for (std::int64_t row = 0; row < view.height() * view.depth(); ++row) {
+      const auto start = first + row % view.height() * pitch + row / view.height() * plane_pitch;
+      std::fill_n(expected.begin() + start, view.width(), value);
+    }
+    CHECK_SAME(all.read(), expected);
+  };
+  check(all.slice(3, 1029), 3, 0, 0);
+  check(all.slice(5, 0), 5, 0, 0);
+  check(all.as_2d(37, 11), 0, 37, 0);
+  check(all.as_2d(37, 11, 40).block(1, 2, {35, 8}), 81, 40, 0);
+  check(all.as_3d({5, 4, 3}, 5, 21), 0, 5, 21);
+}
+
+TEST_CASE("views: fill sets a view's elements, and leaves the gaps between its rows") {
+  for_each_device([](const xl::Device& device) {
+    check_fills<std::int8_t>(device, 1, -2);
+    check_fills<double>(device, 0, -0.1);
+    check_fills<xl::Vec<float, 3>>(device, {}, {1, 2, 3});
+  });
+}
+
+TEST_CASE("views: fill keeps a NaN's bits under exact math, and refuses what it may not write") {
+  const auto device = xl::Device::open("check", {.math = xl::Math::exact});
+  const auto x = device.buffer<float>(1);
+  x.fill(std::bit_cast<float>(0xffc0'1234U));
+  CHECK_EQ(std::bit_cast<std::uint32_t>(x.read()[0]), 0xffc0'1234U);
+  CHECK_THROWS_WITH_AS(xl::Device::open("check").queue().fill(x, 0),
+                       doctest::Contains("belongs to another device"), xl::UsageError);
+  CHECK_NOTHROW(xl::Buffer<int>().fill(1));
+}
+
+TEST_CASE("views: load_or and store_if hold each index against its own axis") {
+  const xl::Kernel kernel(
+      "guarded", [](xl::Out<int, 3> seen, xl::Out<int, 2> flat_copy, xl::Out<int, 3> copy,
+                    xl::In<int, 2> flat, xl::In<int, 3> box) {
+        const auto x = xl::item(0) - 1, y = xl::item(1) - 1, z = xl::item(2) - 1;
+        seen(x + 1, y + 1, z + 1) = 1000 * flat.load_or(x, y, -1) + box.load_or(x, y, z, -2);
+        copy.store_if(x, y, z, box.load_or(x, y, z, 7));
+        xl::if_(z == 0, [&] { flat_copy.store_if(x, y, flat.load_or(x, y, 7)); });
+      });
+  constexpr int width = 19, height = 3, depth = 2, pitch = 21, plane = 4 * pitch;
+  const auto expected = tabulate<int>((width + 2) * (height + 2) * (depth + 2), [](auto i) {
+    const auto x = i % (width + 2) - 1, y = i / (width + 2) % (height + 2) - 1;
+    const auto z = i / (width + 2) / (height + 2) - 1;
+    if (x < 0 || x >= width || y < 0 || y >= height) return std::int64_t{-1002};
+    return 1000 * (x + y * pitch) + (z < 0 || z >= depth ? -2 : x + y * pitch + z * plane);
+  });
+  const auto copied = [](int planes) {
+    return tabulate<int>(depth * plane, [=](auto i) {
+      return i % pitch < width && i % plane < height * pitch && i < planes * plane ? i : -5;
+    });
+  };
+  for_each_device([&](const xl::Device& device) {
+    const auto in = device.buffer(counting<int>(depth * plane));
+    const auto seen = device.buffer<int>(std::ssize(expected));
+    const auto flat_copy = device.buffer(copied(0)), copy = device.buffer(copied(0));
+    const xl::Extent box{width, height, depth}, around{width + 2, height + 2, depth + 2};
+    device.launch(kernel, around, seen.as_3d(around), flat_copy.as_2d(width, height, pitch),
+                  copy.as_3d(box, pitch, plane), in.as_2d(width, height, pitch),
+                  in.as_3d(box, pitch, plane));
+    CHECK_SAME(seen.read(), expected);
+    CHECK_SAME(flat_copy.read(), copied(1));
+    CHECK_SAME(copy.read(), copied(depth));
+  });
+}
+
 TEST_CASE("views: strided, reversed, gathered and conditional accesses") {
   constexpr int count = 131;
   const xl::Kernel kernel("patterns", [](xl::InOut<std::int16_t, 2> out, xl::In<std::int16_t> in,

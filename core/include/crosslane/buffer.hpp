@@ -41,6 +41,8 @@ struct RawView {
                                  std::int64_t plane_pitch) const;
   void read(std::span<std::byte> host) const;
   void write(std::span<const std::byte> host) const;
+  /// `element` has the bytes of one, which is aligned to `alignment`.
+  void fill(const void* element, std::size_t alignment) const;
 };
 
 }  // namespace detail
@@ -114,6 +116,9 @@ class View {
 
   /// Waits for all work on the device, then copies the elements, row after row, from `host`.
   void write(std::span<const T> host) const { raw_.write(std::as_bytes(host)); }
+
+  /// Waits for all work on the device, then gives every element the bits of `value`.
+  void fill(const T& value) const { raw_.fill(&value, alignof(T)); }
 
   [[nodiscard]] const detail::RawView& raw() const { return raw_; }
 

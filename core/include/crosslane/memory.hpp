@@ -99,7 +99,65 @@ class Argument {
     return row(y, z)[x];
   }
 
+  // As a span's. Each index is held against its own axis.
+
+  [[nodiscard]] Value<bool> contains(detail::Position x, detail::Position y) const
+    requires(Dimensions == 2)
+  {
+    return has({x, y});
+  }
+  [[nodiscard]] Value<bool> contains(detail::Position x, detail::Position y,
+                                     detail::Position z) const
+    requires(Dimensions == 3)
+  {
+    return has({x, y, z});
+  }
+
+  template <class X>
+    requires(Dimensions == 2 && access != detail::Access::write)
+  [[nodiscard]] Value<T> load_or(detail::Position x, detail::Position y, const X& fallback) const {
+    return guarded_load(fallback, x, y);
+  }
+  template <class X>
+    requires(Dimensions == 3 && access != detail::Access::write)
+  [[nodiscard]] Value<T> load_or(detail::Position x, detail::Position y, detail::Position z,
+                                 const X& fallback) const {
+    return guarded_load(fallback, x, y, z);
+  }
+
+  template <class X>
+    requires(Dimensions == 2 && access != detail::Access::read)
+  void store_if(detail::Position x, detail::Position y, const X& value) const {
+    const builder::CalledFrom call(x.where);
+    if_(contains(x, y), [&] { (*this)(x, y) = value; });
+  }
+  template <class X>
+    requires(Dimensions == 3 && access != detail::Access::read)
+  void store_if(detail::Position x, detail::Position y, detail::Position z, const X& value) const {
+    const builder::CalledFrom call(x.where);
+    if_(contains(x, y, z), [&] { (*this)(x, y, z) = value; });
+  }
+
  private:
+  [[nodiscard]] Value<bool> has(const std::array<detail::Position, Dimensions>& position) const {
+    const builder::CalledFrom call(position[0].where);
+    Value<bool> is_inside = true;
+    for (int axis = 0; axis < Dimensions; ++axis) {
+      const Index at(position[axis].handle);
+      is_inside &= at >= 0;
+      is_inside &= at < Index(builder::extent_of(memory_, axis));
+    }
+    return is_inside;
+  }
+
+  template <class X, class... Rest>
+  [[nodiscard]] Value<T> guarded_load(const X& fallback, detail::Position x, Rest... rest) const {
+    const builder::CalledFrom call(x.where);
+    Var<T> result = fallback;
+    if_(contains(x, rest...), [&] { result = (*this)(x, rest...); });
+    return result;
+  }
+
   detail::Home<detail::Binding::memory> home_;
   builder::Memory memory_;
 };

@@ -195,6 +195,12 @@ class Queue {
     copy_raw(to.raw(), from.raw());
   }
 
+  /// Gives every element of `to` the bits of `value`.
+  template <class T, int Dimensions>
+  void fill(const View<T, Dimensions>& to, const std::type_identity_t<T>& value) const {
+    fill_raw(to.raw(), &value, alignof(T));
+  }
+
   /// Marks the end of the work given so far.
   [[nodiscard]] Event record() const;
 
@@ -216,6 +222,7 @@ class Queue {
   void write_raw(const detail::RawView& to, std::span<const std::byte> from) const;
   void read_raw(std::span<std::byte> to, const detail::RawView& from) const;
   void copy_raw(const detail::RawView& to, const detail::RawView& from) const;
+  void fill_raw(const detail::RawView& to, const void* element, std::size_t alignment) const;
 
   detail::Held<detail::QueueState> state_;
 };

@@ -22,5 +22,26 @@ TEST_CASE("exact: the order of a dot product depends on its length alone") {
   });
 }
 
+TEST_CASE("exact: the order of sums over rows and columns depends on the shape alone") {
+  std::vector<float> values(18'000);
+  std::mt19937 random(8);
+  std::ranges::generate(values,
+                        [&] { return std::uniform_real_distribution<float>(-1, 1)(random); });
+  check_same_bits<float>([&](const xl::Device& device) {
+    xl::Sum<float> sum(device);
+    const auto x = device.buffer(values);
+    std::vector<float> sums;
+    for (const auto& [width, height] : {std::pair{8200, 2}, {130, 70}, {20, 700}}) {
+      const auto rows = x.as_2d(width, height, width + 3);
+      const auto along = device.buffer<float>(width + height);
+      sum.enqueue(device.queue(), along.slice(0, height), rows, xl::Axis::x);
+      sum.enqueue(device.queue(), along.slice(height, width), rows, xl::Axis::y);
+      std::ranges::copy(along.read(), std::back_inserter(sums));
+      sums.push_back(sum(rows));
+    }
+    return bits_of(sums);
+  });
+}
+
 }  // namespace
 }  // namespace exact_tests

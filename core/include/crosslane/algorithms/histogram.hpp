@@ -53,7 +53,7 @@ class Histogram {
                    detail::unbound<P...>([bin_of](const Index& i, const P&... arguments) {
                      return as_bin(bin_of(i, arguments...));
                    }),
-                   detail::run_length<P...>, where) {}
+                   detail::run_length<1, P...>, where) {}
 
   /// Gives `queue` the work that overwrites `counts`, which has one element for each bin.
   void enqueue(const Queue& queue, std::int64_t count, const View<std::uint64_t>& counts,

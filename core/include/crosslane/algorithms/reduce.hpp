@@ -1,5 +1,6 @@
 #pragma once
 
+#include <crosslane/algorithms/detail/grid_reduction.hpp>
 #include <crosslane/algorithms/detail/parameters.hpp>
 #include <crosslane/algorithms/detail/tree_fold.hpp>
 #include <crosslane/crosslane.hpp>
@@ -26,7 +27,7 @@ Value<T> reduce_tile(const Group& group, const Index& first, const Index& end, c
   return group.reduce(detail::from_scalars<T>(fold(first, end)), combine);
 }
 
-template <class Signature>
+template <class Signature, int Dimensions = 1>
 class Reduction;
 
 /// Combines `map(i, arguments...)` for i from 0 to a count into one T, on the device:
@@ -42,7 +43,7 @@ class Reduction;
 /// A Reduction holds compiled kernels and scratch memory: keep it for further calls, and use it on
 /// one queue at a time.
 template <Storable T, class... P>
-class Reduction<T(P...)> {
+class Reduction<T(P...), 1> {
  public:
   /// `combine` must be commutative and associative, and leave a value as it is when the other is
   /// `identity`. `map` runs once for each i.
@@ -95,7 +96,7 @@ class Reduction<T(P...)> {
                          Location where) {
     const auto body = [=](const Out<T>& results, const Index& count, const Q&... arguments) {
       const Group group(streaming_group_size<T>(256));
-      const int run = detail::order_tunable("run", detail::run_length<Q...>(), 1);
+      const int run = detail::order_tunable("run", detail::run_length<1, Q...>(), 1);
       const int loads = detail::order_tunable("loads", traits().vector_bytes > 0 ? 8 : 4, 8);
       const Value<T> total = reduce_tile(
           group, group.index() * reduction_tile, count, identity,
@@ -121,14 +122,114 @@ class Reduction<T(P...)> {
   Buffer<T> result_;
 };
 
+/// The same over rows or planes: `map(x, y, arguments...)` or `map(x, y, z, arguments...)` for each
+/// position of an extent, into one T or along an axis.
+template <Storable T, class... P, int Dimensions>
+  requires(Dimensions == 2 || Dimensions == 3)
+class Reduction<T(P...), Dimensions> {
+ public:
+  template <class Map, class Combine>
+  Reduction(const Device& device, const std::string& name, const T& identity, Map map,
+            Combine combine, Location where = Location::current())
+      : device_(device) {
+    const auto term = [map](const detail::AnyGridReduction::Point& at, const P&... arguments) {
+      if constexpr (Dimensions == 2) {
+        return detail::scalars_of(Value<T>(map(at[0], at[1], arguments...)));
+      } else {
+        return detail::scalars_of(Value<T>(map(at[0], at[1], at[2], arguments...)));
+      }
+    };
+    const auto of_group = [combine](const Group& group, const detail::Record& share) {
+      return detail::scalars_of(group.reduce(detail::from_scalars<T>(share), combine));
+    };
+    reduction_ = detail::AnyGridReduction::make(
+        device, name,
+        {Dimensions, detail::monoid_of(identity, combine), detail::unbound<P...>(term), of_group,
+         detail::run_length<Dimensions, P...>, elements_per_access<T>},
+        where);
+  }
+
+  /// Gives `queue` the work that leaves the result in `result`, a view of one element.
+  void enqueue(const Queue& queue, Extent extent, const View<T>& result,
+               const detail::HostType<P>&... arguments, Location where = Location::current()) {
+    const builder::CalledFrom call(where);
+    reduction_->enqueue(queue, extent, {}, result.raw(), detail::raw_arguments<P...>(arguments...));
+  }
+
+  /// The same along one axis. `result` has the other axes of `extent`, in their order.
+  void enqueue(const Queue& queue, Extent extent, Axis axis, const View<T, Dimensions - 1>& result,
+               const detail::HostType<P>&... arguments, Location where = Location::current()) {
+    const builder::CalledFrom call(where);
+    reduction_->enqueue(queue, extent, axis, result.raw(),
+                        detail::raw_arguments<P...>(arguments...));
+  }
+
+  /// Runs on the device's own queue and waits for the result.
+  T operator()(Extent extent, const detail::HostType<P>&... arguments,
+               Location where = Location::current()) {
+    const builder::CalledFrom call(where);
+    if (result_.empty()) result_ = device_.buffer<T>(1);
+    enqueue(device_.queue(), extent, result_, arguments...);
+    return result_.read().front();
+  }
+
+ private:
+  Device device_;
+  detail::Owned<detail::AnyGridReduction> reduction_;
+  Buffer<T> result_;
+};
+
+namespace detail {
+
+/// Sums over one view of T, or over the products of two. Each number of dimensions has a reduction
+/// of its own, which is made when first needed.
+template <Number T, int Factors>
+class GridSums {
+ public:
+  GridSums(Device device, const char* name) : device_(std::move(device)), name_(name) {}
+
+  template <int Dimensions>
+  auto& of() {
+    auto& kept = std::get<Dimensions - 2>(reductions_);
+    if (!kept) kept.emplace(device_, name_, T{}, Term{}, std::plus<>{});
+    return *kept;
+  }
+
+ private:
+  struct Term {
+    template <class... Views>
+    Value<T> operator()(const Index& x, const Index& y, const In<T, 2>& first,
+                        const Views&... second) const {
+      const Value<T> left = first(x, y);
+      return (left * ... * second(x, y));
+    }
+    template <class... Views>
+    Value<T> operator()(const Index& x, const Index& y, const Index& z, const In<T, 3>& first,
+                        const Views&... second) const {
+      const Value<T> left = first(x, y, z);
+      return (left * ... * second(x, y, z));
+    }
+  };
+
+  template <int D>
+  using Kept = std::optional<
+      Reduction<std::conditional_t<Factors == 1, T(In<T, D>), T(In<T, D>, In<T, D>)>, D>>;
+
+  Device device_;
+  const char* name_;
+  std::tuple<Kept<2>, Kept<3>> reductions_;
+};
+
+}  // namespace detail
+
 /// The sum of an array's elements; see `Reduction`.
 template <Number T>
 class Sum {
  public:
   explicit Sum(const Device& device)
       : reduction_(
-            device, "sum", T{}, [](const Index& i, const In<T>& x) { return x[i]; },
-            std::plus<>{}) {}
+            device, "sum", T{}, [](const Index& i, const In<T>& x) { return x[i]; }, std::plus<>{}),
+        grids_(device, "sum") {}
 
   void enqueue(const Queue& queue, const View<T>& result, const View<T>& x,
                Location where = Location::current()) {
@@ -141,8 +242,32 @@ class Sum {
     return reduction_(x.size(), x);
   }
 
+  template <int D>
+    requires(D > 1)
+  void enqueue(const Queue& queue, const View<T>& result, const View<T, D>& x,
+               Location where = Location::current()) {
+    const builder::CalledFrom call(where);
+    grids_.template of<D>().enqueue(queue, x.extent(), result, x);
+  }
+
+  template <int D>
+    requires(D > 1)
+  void enqueue(const Queue& queue, const std::type_identity_t<View<T, D - 1>>& result,
+               const View<T, D>& x, Axis axis, Location where = Location::current()) {
+    const builder::CalledFrom call(where);
+    grids_.template of<D>().enqueue(queue, x.extent(), axis, result, x);
+  }
+
+  template <int D>
+    requires(D > 1)
+  T operator()(const View<T, D>& x, Location where = Location::current()) {
+    const builder::CalledFrom call(where);
+    return grids_.template of<D>()(x.extent(), x);
+  }
+
  private:
   Reduction<T(In<T>)> reduction_;
+  detail::GridSums<T, 1> grids_;
 };
 
 /// The sum of the products of two arrays' elements; see `Reduction`.
@@ -156,7 +281,8 @@ class Dot {
               const Value<T> left = x[i];
               return left * y[i];
             },
-            std::plus<>{}) {}
+            std::plus<>{}),
+        grids_(device, "dot") {}
 
   void enqueue(const Queue& queue, const View<T>& result, const View<T>& x, const View<T>& y,
                Location where = Location::current()) {
@@ -169,7 +295,41 @@ class Dot {
     return reduction_(common_size(x, y), x, y);
   }
 
+  template <int D>
+    requires(D > 1)
+  void enqueue(const Queue& queue, const View<T>& result, const View<T, D>& x, const View<T, D>& y,
+               Location where = Location::current()) {
+    const builder::CalledFrom call(where);
+    grids_.template of<D>().enqueue(queue, common_extent(x, y), result, x, y);
+  }
+
+  template <int D>
+    requires(D > 1)
+  void enqueue(const Queue& queue, const std::type_identity_t<View<T, D - 1>>& result,
+               const View<T, D>& x, const View<T, D>& y, Axis axis,
+               Location where = Location::current()) {
+    const builder::CalledFrom call(where);
+    grids_.template of<D>().enqueue(queue, common_extent(x, y), axis, result, x, y);
+  }
+
+  template <int D>
+    requires(D > 1)
+  T operator()(const View<T, D>& x, const View<T, D>& y, Location where = Location::current()) {
+    const builder::CalledFrom call(where);
+    return grids_.template of<D>()(common_extent(x, y), x, y);
+  }
+
  private:
+  template <int D>
+  static Extent common_extent(const View<T, D>& x, const View<T, D>& y) {
+    if (x.raw().extents == y.raw().extents) return x.extent();
+    const auto text = [](const View<T, D>& view) {
+      return std::to_string(view.width()) + 'x' + std::to_string(view.height()) +
+             (D == 3 ? 'x' + std::to_string(view.depth()) : "");
+    };
+    throw UsageError("dot: the arrays have " + text(x) + " and " + text(y) + " elements");
+  }
+
   static std::int64_t common_size(const View<T>& x, const View<T>& y) {
     if (x.size() != y.size()) {
       throw UsageError("dot: the arrays have " + std::to_string(x.size()) + " and " +
@@ -179,6 +339,7 @@ class Dot {
   }
 
   Reduction<T(In<T>, In<T>)> reduction_;
+  detail::GridSums<T, 2> grids_;
 };
 
 }  // namespace crosslane

@@ -2,12 +2,10 @@
 
 // What streams and arrays say about shapes. A shape itself is an `Extent`.
 
+#include <crosslane/axis.hpp>
 #include <crosslane/buffer.hpp>
 
 namespace crosslane {
-
-/// Along x lie the elements of a row, along y the rows, and along z the planes.
-enum class Axis : std::uint8_t { x, y, z };
 
 /// A position, or a distance, in up to three dimensions.
 struct Offset {

@@ -33,17 +33,17 @@ RawArguments raw_arguments(const HostType<P>&... arguments) {
   return raw;
 }
 
-template <class Element, Access access>
-int run_for(const Argument<Element, 1, access>* /*array*/) {
-  return elements_per_access<Element>();
+template <class Element, int Dimensions, Access access>
+int run_for(const Argument<Element, Dimensions, access>* /*array*/, int most_dimensions) {
+  return Dimensions <= most_dimensions ? elements_per_access<Element>() : 1;
 }
 
-inline int run_for(const void* /*other*/) { return 1; }
+inline int run_for(const void* /*other*/, int /*most_dimensions*/) { return 1; }
 
 /// Enough consecutive positions to fill a wide access to each array among the parameters.
-template <class... P>
+template <int MostDimensions, class... P>
 int run_length() {
-  return std::max({1, run_for(static_cast<const P*>(nullptr))...});
+  return std::max({1, run_for(static_cast<const P*>(nullptr), MostDimensions)...});
 }
 
 }  // namespace crosslane::detail

@@ -10,6 +10,10 @@ namespace crosslane::detail {
 /// The most positions that one `TreeFold` call takes.
 inline constexpr std::int64_t fold_tile = 16384;
 
+/// So many leaves from `leaf(first)` on, combined in a balanced tree.
+Record combine_in_tree(int count, const std::function<Record(int)>& leaf,
+                       const CombineRecords& combine, int first = 0);
+
 /// Combines each item's share of up to `fold_tile` positions.
 ///
 /// The terms of one step meet in a balanced tree, and the steps in nested loops of four turns. Such
@@ -30,7 +34,7 @@ class TreeFold {
   [[nodiscard]] int step() const { return group_.size() * run_ * loads_; }
   [[nodiscard]] Record nest(const Index& first, const Index& end, std::int64_t span) const;
   [[nodiscard]] Record one_step(const Index& first, const Index& end) const;
-  [[nodiscard]] Record tree(int first, int count, const std::function<Record(int)>& leaf) const;
+  [[nodiscard]] Record tree(const std::function<Record(int)>& at_offset) const;
 
   Group group_;
   int run_, loads_;
