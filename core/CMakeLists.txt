@@ -79,6 +79,7 @@ crosslane_add_part(compiler
   compiler/trace/embedding.cpp
   compiler/trace/groups.cpp
   compiler/trace/host_state.cpp
+  compiler/trace/immediate.cpp
   compiler/trace/lines.cpp
   compiler/trace/memory.cpp
   compiler/trace/messages.cpp
@@ -96,6 +97,9 @@ crosslane_add_part(passes
   compiler/passes/define_arithmetic.cpp
   compiler/passes/emulate_subgroups.cpp
   compiler/passes/exact/exponentials.cpp
+  compiler/passes/exact/logarithms.cpp
+  compiler/passes/exact/powers.cpp
+  compiler/passes/exact/special_functions.cpp
   compiler/passes/exact/trigonometry.cpp
   compiler/passes/expand_functions.cpp
   compiler/passes/forward_variables.cpp

@@ -8,6 +8,7 @@ crosslane_add_test(conformance
     debug_test.cpp
     devices_test.cpp
     group_test.cpp
+    helper_test.cpp
     image_test.cpp
     launch_test.cpp
     math_test.cpp

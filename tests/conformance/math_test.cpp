@@ -19,6 +19,8 @@ struct Function {
   Exact (*on_host)(Exact, Exact);
   double ulps;
   double absolute_error = 0;
+  /// The unit is that of this multiple of x, where that is above the result's size.
+  double least_per_x = 0;
 };
 
 #define FUNCTION(traced, exact, ...)                                                          \
@@ -48,6 +50,31 @@ std::vector<Function<T>> standard_functions() {
           FUNCTION(xl::tanh(x), std::tanh(x), 5),
           FUNCTION(xl::atan2(x, y), std::atan2(x, y), 6),
           FUNCTION(xl::pow(x, y), std::pow(x, y), 16)};
+}
+
+template <class T>
+std::vector<Function<T>> further_functions() {
+  return {FUNCTION(xl::expm1(x), std::expm1(x), 3),
+          FUNCTION(xl::log1p(x), std::log1p(x), 3),
+          FUNCTION(xl::log10(x), std::log10(x), 3),
+          FUNCTION(xl::sinh(x), std::sinh(x), 4),
+          FUNCTION(xl::cosh(x), std::cosh(x), 4),
+          FUNCTION(xl::cbrt(x), std::cbrt(x), 4),
+          FUNCTION(xl::hypot(x, y), std::hypot(x, y), 4),
+          FUNCTION(xl::erf(x), std::erf(x), 16),
+          FUNCTION(xl::erfc(x), std::erfc(x), 16),
+          FUNCTION(xl::lgamma(x), std::lgamma(x), 16, 0, -2)};
+}
+
+/// A backend may treat an exponent that it knows in its own way.
+template <class T>
+std::vector<Function<T>> powers() {
+  return {FUNCTION(xl::pow(x, y), std::pow(x, y), 16),
+          FUNCTION(xl::pow(x, 2), x * x, 16),
+          FUNCTION(xl::pow(x, 7), std::pow(x, 7), 16),
+          FUNCTION(xl::pow(x, -1), 1 / x, 16),
+          FUNCTION(xl::pow(x, 1.5), std::pow(x, 1.5L), 16),
+          FUNCTION(xl::fmod(y, x), std::fmod(y, x), 0)};
 }
 
 constexpr double fast_ulps = 16;
@@ -131,13 +158,28 @@ Arguments<T> all_arguments() {
   return arguments;
 }
 
+/// Powers over the whole range of results, which magnify the error of a logarithm most.
 template <class T>
-bool close_enough(const Function<T>& function, T got, Exact exact) {
+Arguments<T> steep_arguments() {
+  Arguments<T> arguments = all_arguments<T>();
+  std::mt19937 random(2);
+  const auto within_one = [&] { return static_cast<double>(random()) * 0x1p-31 - 1; };
+  for (int i = 0; i < 2000; ++i) {
+    const auto base = static_cast<T>(std::exp2(within_one() / (i % 4 == 0 ? 1000 : 1)));
+    arguments.add(base, within_one() * std::numeric_limits<T>::max_exponent / std::log2(base));
+  }
+  return arguments;
+}
+
+template <class T>
+bool close_enough(const Function<T>& function, T x, T got, Exact exact) {
   using Limits = std::numeric_limits<T>;
   if (std::isnan(exact)) return std::isnan(got);
+  if (exact == 0 && x == 0 && std::signbit(got) != std::signbit(exact)) return false;
   if (got == static_cast<T>(exact)) return true;
   if (std::isinf(exact)) return false;
-  const int exponent = std::max(std::ilogb(exact), Limits::min_exponent - 1);
+  const Exact size = std::fmax(std::abs(exact), Exact{function.least_per_x} * x);
+  const int exponent = std::max(std::ilogb(size), Limits::min_exponent - 1);
   const Exact ulp = std::ldexp(Exact{Limits::epsilon()}, exponent);
   return std::abs(got - exact) <= std::max<Exact>(function.ulps * ulp, function.absolute_error);
 }
@@ -147,7 +189,7 @@ std::string first_too_far(const Function<T>& function, const Arguments<T>& argum
                           const T* got) {
   for (std::size_t i = 0; i < arguments.x.size(); ++i) {
     const Exact exact = function.on_host(arguments.x[i], arguments.y[i]);
-    if (close_enough(function, got[i], exact)) continue;
+    if (close_enough(function, arguments.x[i], got[i], exact)) continue;
     std::ostringstream text;
     text.precision(std::numeric_limits<T>::max_digits10);
     text << function.name << " at x = " << arguments.x[i] << ", y = " << arguments.y[i] << " is "
@@ -183,6 +225,57 @@ TEST_CASE("math: functions keep to their bounds, at infinities and NaN too") {
     check_functions(device, standard_functions<float>(), all_arguments<float>());
     if (!has_double(device)) return;
     check_functions(device, standard_functions<double>(), all_arguments<double>());
+  });
+}
+
+template <class T>
+void check_further_functions(const xl::Device& device) {
+  Arguments<T> arguments = all_arguments<T>();
+  for (int i = -400; i < 400; ++i) arguments.add(i * 0.0713, i * 3.1);
+  // The last of these overflow in exp, but not in sinh and cosh.
+  for (const double x : {1e-30, 0.999, 1.001, 1.999, 2.001, 88.7, 89.4, 709.7, 710.4})
+    arguments.add(x, -x);
+  check_functions(device, further_functions<T>(), arguments);
+  check_functions(device, powers<T>(), steep_arguments<T>());
+}
+
+TEST_CASE("math: the rest of <cmath> and steep powers keep to their bounds") {
+  for_each_device([](const xl::Device& device) {
+    check_further_functions<float>(device);
+    if (has_double(device)) check_further_functions<double>(device);
+  });
+}
+
+template <class T>
+void check_exponents(const xl::Device& device) {
+  using Limits = std::numeric_limits<T>;
+  const xl::Kernel kernel("exponents", [](xl::Out<T, 2> out, xl::In<T> x, xl::Value<int> first) {
+    const auto i = xl::item(1);
+    const auto scaled = xl::ldexp(x[i], first + xl::cast<int>(xl::item(0)));
+    xl::Var<int> exponent;
+    out(xl::item(0), 3 * i) = scaled;
+    out(xl::item(0), 3 * i + 1) = xl::frexp(scaled, &exponent);
+    out(xl::item(0), 3 * i + 2) = xl::cast<T>(exponent);
+  });
+  // Rounding twice would spoil the last one as it becomes denormal.
+  const std::vector<T> x{1, -Limits::max(), 3 * Limits::denorm_min(), T{1.25} + Limits::epsilon()};
+  constexpr int reach = 2 * Limits::max_exponent + Limits::digits + 3;
+  const auto out = device.buffer<T>(2 * reach * 3 * std::ssize(x));
+  device.launch(kernel, {2 * reach, x.size()}, out.as_2d(2 * reach, 3 * std::ssize(x)),
+                device.buffer(x), -reach);
+  CHECK_SAME(out.read(), tabulate<T>(out.size(), [&](std::int64_t at) {
+               const auto row = at / (2 * reach);
+               const T scaled = std::ldexp(x[row / 3], static_cast<int>(at % (2 * reach)) - reach);
+               int exponent = 0;
+               const T fraction = std::frexp(scaled, &exponent);
+               return std::array{scaled, fraction, std::isinf(scaled) ? 0 : T(exponent)}[row % 3];
+             }));
+}
+
+TEST_CASE("math: ldexp and frexp are exact at every exponent") {
+  for_each_device([](const xl::Device& device) {
+    check_exponents<float>(device);
+    if (has_double(device)) check_exponents<double>(device);
   });
 }
 

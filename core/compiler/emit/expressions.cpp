@@ -74,6 +74,11 @@ const std::vector<Spelling<Op>>& c_functions() {
       {Op::pow, float_types, "pow"},        {Op::fast_sqrt, float_types, "sqrt"},
       {Op::fast_exp, float_types, "exp"},   {Op::fast_log, float_types, "log"},
       {Op::fast_sin, float_types, "sin"},   {Op::fast_cos, float_types, "cos"},
+      {Op::expm1, float_types, "expm1"},    {Op::log1p, float_types, "log1p"},
+      {Op::log10, float_types, "log10"},    {Op::sinh, float_types, "sinh"},
+      {Op::cosh, float_types, "cosh"},      {Op::cbrt, float_types, "cbrt"},
+      {Op::erf, float_types, "erf"},        {Op::erfc, float_types, "erfc"},
+      {Op::lgamma, float_types, "lgamma"},  {Op::hypot, float_types, "hypot"},
   });
   return table;
 }

@@ -49,6 +49,13 @@ Int128 integer_result(Op op, Type type, Int128 a, Int128 b) {
   }
 }
 
+/// `std::lgamma` writes a global, on which threads would race.
+template <class T>
+T log_gamma(T x) {
+  int sign = 0;
+  return static_cast<T>(::lgamma_r(x, &sign));
+}
+
 template <class T>
 T float_result(Op op, T a, T b, T c) {
   switch (op) {
@@ -89,6 +96,16 @@ T float_result(Op op, T a, T b, T c) {
     case Op::atan2: return std::atan2(a, b);
     case Op::tanh: return std::tanh(a);
     case Op::pow: return std::pow(a, b);
+    case Op::expm1: return std::expm1(a);
+    case Op::log1p: return std::log1p(a);
+    case Op::log10: return std::log10(a);
+    case Op::sinh: return std::sinh(a);
+    case Op::cosh: return std::cosh(a);
+    case Op::cbrt: return std::cbrt(a);
+    case Op::erf: return std::erf(a);
+    case Op::erfc: return std::erfc(a);
+    case Op::lgamma: return log_gamma(a);
+    case Op::hypot: return std::hypot(a, b);
     default: throw InternalError("an integer operation on floating-point values");
   }
 }

@@ -1,5 +1,6 @@
 // Records branches, loops and jumps.
 
+#include "core/compiler/trace/immediate.hpp"
 #include "core/compiler/trace/recorder.hpp"
 
 #include <fmt/core.h>
@@ -7,8 +8,10 @@
 namespace crosslane::builder {
 
 using trace::Recorder;
+namespace immediate = trace::immediate;
 
 Region begin_if(Value condition, Location where) {
+  if (!Recorder::is_at_work()) return immediate::begin_if(condition, where);
   Recorder& recorder = Recorder::at(where);
   recorder.builder().open({.kind = ir::Kind::branch, .operands = {recorder.resolve(condition)}});
   recorder.verify_last();
@@ -16,6 +19,7 @@ Region begin_if(Value condition, Location where) {
 }
 
 Region begin_else(Region then_region, Location where) {
+  if (!Recorder::is_at_work()) return immediate::begin_else(then_region);
   Recorder& recorder = Recorder::at(where);
   if (!recorder.has_just_left_then(then_region))
     recorder.refuse("else_ must directly follow its if_");
@@ -25,12 +29,14 @@ Region begin_else(Region then_region, Location where) {
 }
 
 Region begin_loop(Location where) {
+  if (!Recorder::is_at_work()) return immediate::begin_loop();
   Recorder& recorder = Recorder::at(where);
   recorder.builder().open({.kind = ir::Kind::loop});
   return recorder.enter_region({.where = recorder.builder().where(), .is_loop = true});
 }
 
 CountedLoop begin_for(Value first, Value limit, Value step, int unroll, Location where) {
+  if (!Recorder::is_at_work()) return immediate::begin_for(first, limit, step, where);
   Recorder& recorder = Recorder::at(where);
   const std::vector<ir::Id> bounds = recorder.resolve(std::array{first, limit, step});
   if (recorder.builder().function().integer_constant(bounds[2]) == 0)
@@ -43,9 +49,13 @@ CountedLoop begin_for(Value first, Value limit, Value step, int unroll, Location
   return {body, recorder.publish_value(counter)};
 }
 
-void end(Region region) { Recorder::at({}).leave_region(region); }
+void end(Region region) {
+  if (immediate::owns(region)) return immediate::end(region);
+  Recorder::at({}).leave_region(region);
+}
 
 void jump(Jump kind, Location where) {
+  if (!Recorder::is_at_work()) return immediate::jump(kind, where);
   Recorder& recorder = Recorder::at(where);
   const int loops = recorder.builder().open_loops();
   if (kind != Jump::exit_kernel && loops == 0) {

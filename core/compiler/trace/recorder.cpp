@@ -2,6 +2,7 @@
 
 #include "core/compiler/ir/kernel_error.hpp"
 #include "core/compiler/ir/verify.hpp"
+#include "core/compiler/trace/immediate.hpp"
 
 #include <fmt/core.h>
 
@@ -41,7 +42,8 @@ Recorder* Recorder::current() noexcept { return current_recorder; }
 
 Recorder& Recorder::at(Location where) {
   if (current_recorder == nullptr)
-    throw ir::KernelError(where, "the kernel language works only inside a kernel's function");
+    throw ir::KernelError(where,
+                          "this part of the kernel language works only inside a kernel's function");
   Recorder& recorder = *current_recorder;
   const ir::Location line(where.file_name(), where.line(), where.column(),
                           recorder.callers_.empty() ? ir::Location() : recorder.callers_.back());
@@ -139,6 +141,11 @@ builder::Memory Recorder::publish_memory(Slice slice, bool is_global) {
 
 std::uint32_t Recorder::resolve(std::uint32_t handle, std::uint32_t trace,
                                 std::string_view what) const {
+  if (trace == immediate::no_trace) {
+    refuse(fmt::format(
+        "this {} was made on the host, outside the kernel; convert it to a plain number there",
+        what));
+  }
   if (trace != serial_) refuse(fmt::format("this {} belongs to another kernel", what));
   const Published& published = published_[handle];
   const RegionRecord& home = regions_[published.region];

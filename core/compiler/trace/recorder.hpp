@@ -29,6 +29,7 @@ class Recorder {
   /// unknown line, or one of the standard library, stands for the last known one.
   static Recorder& at(Location where);
   static Recorder* current() noexcept;
+  static bool is_at_work() noexcept { return current() != nullptr; }
 
   /// Up to `leave_call`, the present line is the caller of all others.
   void enter_call() { callers_.push_back(builder_.where()); }

@@ -1,6 +1,7 @@
 // Records values and variables.
 
 #include "core/compiler/ir/evaluate.hpp"
+#include "core/compiler/trace/immediate.hpp"
 #include "core/compiler/trace/recorder.hpp"
 
 #include <fmt/core.h>
@@ -8,6 +9,7 @@
 namespace crosslane::builder {
 
 using trace::Recorder;
+namespace immediate = trace::immediate;
 
 int size_of(Type type) { return ir::size_of(type); }
 
@@ -28,7 +30,10 @@ std::string to_string(Literal number) {
                                    : fmt::format("{}", ir::integer_value(number.type, number.bits));
 }
 
-Type type_of(Value value, Location where) { return Recorder::at(where).type_of(value); }
+Type type_of(Value value, Location where) {
+  if (!Recorder::is_at_work()) return immediate::number_of(value, where).type;
+  return Recorder::at(where).type_of(value);
+}
 
 std::array<std::int64_t, 2> range_of(Value value, Location where) {
   Recorder& recorder = Recorder::at(where);
@@ -38,28 +43,28 @@ std::array<std::int64_t, 2> range_of(Value value, Location where) {
 }
 
 Value constant(Type type, Literal number, Location where) {
-  Recorder& recorder = Recorder::at(where);
   if (!fits(number, type)) {
-    recorder.refuse(
-        fmt::format("the number {} does not fit the traced type {}; use xl::cast to "
-                    "widen the other operand",
-                    to_string(number), name_of(type)));
+    refuse(where, fmt::format("the number {} does not fit the traced type {}; use xl::cast to "
+                              "widen the other operand",
+                              to_string(number), name_of(type)));
   }
+  if (!Recorder::is_at_work()) return immediate::value_of(converted(number, type));
+  Recorder& recorder = Recorder::at(where);
   return recorder.publish_value(
       recorder.builder().leaf(ir::Origin::constant, type, converted(number, type).bits));
 }
 
 Value apply(Op op, std::span<const Value> operands, Location where) {
-  Recorder& recorder = Recorder::at(where);
   const ir::OpRow& row = ir::op_table[op];
   if (ir::has(op, ir::OpRow::retypes))
-    recorder.refuse(fmt::format("{0} needs the result's type; call builder::{0}", row.name));
+    refuse(where, fmt::format("{0} needs the result's type; call builder::{0}", row.name));
   if (operands.size() != row.arity) {
-    recorder.refuse(fmt::format("{}: the number of operands must be {}, not {}", row.name,
-                                row.arity, operands.size()));
+    refuse(where, fmt::format("{}: the number of operands must be {}, not {}", row.name, row.arity,
+                              operands.size()));
   }
-  const Type result = ir::is_comparison(op) ? Type::boolean : recorder.type_of(operands.back());
-  return recorder.compute(op, result, operands);
+  const Type result = ir::is_comparison(op) ? Type::boolean : type_of(operands.back(), where);
+  if (!Recorder::is_at_work()) return immediate::compute(op, result, operands, where);
+  return Recorder::at(where).compute(op, result, operands);
 }
 
 Value apply(Op op, std::initializer_list<Value> operands, Location where) {
@@ -67,20 +72,26 @@ Value apply(Op op, std::initializer_list<Value> operands, Location where) {
 }
 
 Value convert(Value value, Type to, Location where) {
+  if (!Recorder::is_at_work())
+    return type_of(value, where) == to ? value
+                                       : immediate::compute(Op::convert, to, {&value, 1}, where);
   Recorder& recorder = Recorder::at(where);
   return recorder.type_of(value) == to ? value : recorder.compute(Op::convert, to, {&value, 1});
 }
 
 Value bit_cast(Value value, Type to, Location where) {
+  if (!Recorder::is_at_work()) return immediate::compute(Op::bit_cast, to, {&value, 1}, where);
   return Recorder::at(where).compute(Op::bit_cast, to, {&value, 1});
 }
 
 Variable declare(Value initial, Location where) {
+  if (!Recorder::is_at_work()) return immediate::declare(initial, where);
   Recorder& recorder = Recorder::at(where);
   return recorder.publish<Variable>(recorder.builder().declare(recorder.resolve(initial)));
 }
 
 Value read(Variable variable, Location where) {
+  if (!Recorder::is_at_work() && immediate::owns(variable)) return immediate::read(variable);
   Recorder& recorder = Recorder::at(where);
   return recorder.publish_value(recorder.builder().read(recorder.resolve(variable)));
 }

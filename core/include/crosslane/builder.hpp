@@ -5,6 +5,7 @@
 //
 // A kernel's function calls them while it is traced, on the tracing thread. Each checks its
 // operands, and throws a `UsageError` that names the line `where`. Nothing converts by itself.
+// Outside a trace, those for values, variables and control flow act at once, on the host.
 
 #include <crosslane/detail/lifetime.hpp>
 #include <crosslane/detail/types.hpp>
@@ -99,6 +100,8 @@ template <class Tag>
 struct Handle {
   std::uint32_t id = 0;
   std::uint32_t trace = 0;
+  /// Outside a kernel, the number itself.
+  std::uint64_t bits = 0;
 };
 
 /// A scalar that never changes.

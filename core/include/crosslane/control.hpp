@@ -17,6 +17,15 @@ void fill_region(builder::Region region, Body& body) {
   builder::end(region);
 }
 
+struct LoopScope {
+  explicit LoopScope(builder::Region region) : body(region) {}
+  LoopScope(const LoopScope&) = delete;
+  LoopScope& operator=(const LoopScope&) = delete;
+  ~LoopScope() { unwind_loop(body); }
+
+  builder::Region body;
+};
+
 template <class Body>
 concept LazyCondition = std::invocable<Body&> && TracedBool<std::invoke_result_t<Body&>>;
 
@@ -72,7 +81,10 @@ inline void return_(Location where = Location::current()) {
 /// Repeats `body` until it calls `break_`.
 template <detail::Block Body>
 void loop(Body body, Location where = Location::current()) {
-  detail::fill_region(builder::begin_loop(where), body);
+  const detail::LoopScope scope(builder::begin_loop(where));
+  do {
+    if (detail::runs_body(scope.body)) body();
+  } while (detail::has_next_turn(scope.body));
 }
 
 /// Repeats `body` while `condition()` holds.
@@ -96,7 +108,7 @@ class Range {
    public:
     explicit Iterator(Range& range) : range_(&range) {}
     Value<T> operator*() const { return Value<T>(range_->loop_.counter); }
-    void operator++() { range_->close(); }
+    void operator++() { range_->end_turn(); }
     bool operator==(End /*end*/) const { return !range_->open_; }
 
    private:
@@ -118,15 +130,15 @@ class Range {
   Iterator begin() {
     loop_ = builder::begin_for(begin_, end_, step_, unroll_, where_);
     open_ = true;
-    if (!detail::runs_body(loop_.body)) close();
+    if (!detail::runs_body(loop_.body)) end_turn();
     return Iterator(*this);
   }
   [[nodiscard]] End end() const { return {}; }
 
  private:
-  void close() {
-    open_ = false;
-    builder::end(loop_.body);
+  void end_turn() {
+    open_ = false;  // Also if the next line throws.
+    open_ = detail::has_next_turn(loop_, end_, step_);
   }
 
   builder::Value begin_, end_, step_;

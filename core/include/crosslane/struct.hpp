@@ -61,6 +61,19 @@ struct Wrapped : Fields<T>::template Of<Wrap> {
       : Fields<T>::template Of<Wrap>{make(std::integral_constant<std::size_t, I>{})...} {}
 };
 
+/// The host's T, of a traced one that was computed outside a kernel.
+template <Storable T, class X>
+T plain_of(const X& traced) {
+  if constexpr (Scalar<T>) {
+    return number_in<T>(host_number(traced.handle()));
+  } else {
+    T plain{};
+    for_each_field<T>(
+        [&](auto i) { field<T, i>(plain) = plain_of<FieldType<T, i>>(field<T, i>(traced)); });
+    return plain;
+  }
+}
+
 /// A host T, or a traced one.
 template <class X, class T>
 concept HostOrTraced = std::same_as<TypeOf<X>, T>;
@@ -100,6 +113,12 @@ class Value<T> : public detail::Wrapped<T, crosslane::Value> {
 
   // Not to a temporary, such as an element of an `In`.
   Value& operator=(const Value&) & = default;
+
+  /// Outside a kernel, the struct.
+  template <std::same_as<T> Plain>
+  explicit operator Plain() const {
+    return detail::plain_of<T>(*this);
+  }
 };
 
 /// A struct of variables.
@@ -122,9 +141,15 @@ class Var<T> : public detail::Wrapped<T, crosslane::Var> {
   template <detail::HostOrTraced<T> X>
   void operator=(const X& source) {  // NOLINT(misc-unconventional-assign-operator): as for scalars
     const builder::CalledFrom call({});
-    const Value<T> value(source);
+    const Value<T> value(source);  // NOLINT(performance-unnecessary-copy-initialization)
     detail::for_each_field<T>(
         [&](auto i) { detail::field<T, i>(*this) = detail::field<T, i>(value); });
+  }
+
+  /// Outside a kernel, the struct.
+  template <std::same_as<T> Plain>
+  explicit operator Plain() const {
+    return detail::plain_of<T>(*this);
   }
 };
 
@@ -134,6 +159,12 @@ Value<T> select(detail::Operand<bool> condition, const A& a, const B& b) {
   return Value<T>(std::in_place, [&](auto i) {
     return select(condition, detail::field<T, i>(a), detail::field<T, i>(b));
   });
+}
+
+template <detail::HostTruth Truth, class A, std::same_as<A> B, detail::Yielding... None>
+  requires Struct<A>
+A select(Truth condition, const A& a, const B& b, None... /*none*/) {
+  return condition ? a : b;
 }
 
 namespace detail {

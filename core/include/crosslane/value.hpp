@@ -6,7 +6,8 @@
 
 namespace crosslane {
 
-/// A number that exists on the device. Operators on it record what the kernel computes.
+/// A number that exists on the device. Operators on it record what the kernel computes; outside a
+/// kernel they compute it.
 ///
 /// Assigning to a Value gives its name a new meaning from there on, which suits host loops. To
 /// change something from inside a traced branch or loop, use a `Var`.
@@ -28,6 +29,13 @@ class Value : public detail::TracedBase<T> {
   Value& operator=(const Value&) & = default;
 
   [[nodiscard]] builder::Value handle(Location /*where*/ = {}) const { return value_; }
+
+  /// Outside a kernel, the number.
+  template <std::same_as<T> Plain>
+    requires Number<Plain>
+  explicit operator Plain() const {
+    return detail::number_in<T>(detail::host_number(handle()));
+  }
 
  private:
   detail::Home<detail::Binding::value> home_;
@@ -59,7 +67,7 @@ class Var : public detail::TracedBase<T> {
 
   // Assignments do not nest, so that no kernel depends on the order in which a compiler evaluates
   // operands.
-  void operator=(detail::Operand<T> value) { builder::write(variable_, value.handle, value.where); }
+  void operator=(detail::Operand<T> value) { detail::assign(variable_, value.handle, value.where); }
 
   // A template in place of the copy assignment, so that a number prefers the one above.
   template <class = void>
@@ -71,6 +79,13 @@ class Var : public detail::TracedBase<T> {
 
   [[nodiscard]] builder::Value handle(Location where = {}) const {
     return builder::read(variable_, where);
+  }
+
+  /// Outside a kernel, the number.
+  template <std::same_as<T> Plain>
+    requires Number<Plain>
+  explicit operator Plain() const {
+    return detail::number_in<T>(detail::host_number(handle()));
   }
 
  private:
@@ -106,6 +121,29 @@ Value<T> select(detail::Operand<bool> condition, const A& a, const B& b) {
   const detail::Operand<T> if_true(a, condition.where);
   const detail::Operand<T> if_false(b, condition.where);
   return detail::compute<T>(detail::Op::select, condition, if_true, if_false);
+}
+
+// The same three for plain numbers.
+
+template <Scalar To, Scalar From, detail::Yielding... None>
+To cast(From number, None... /*none*/) {
+  if constexpr (Real<From> && Integer<To>) {
+    return detail::number_in<To>(builder::converted(builder::literal(number), detail::type_of<To>));
+  } else {
+    return static_cast<To>(number);
+  }
+}
+
+template <Number To, Number From, detail::Yielding... None>
+  requires(sizeof(To) == sizeof(From))
+To bit_cast(From number, None... /*none*/) {
+  return std::bit_cast<To>(number);
+}
+
+template <detail::HostTruth Truth, Scalar A, Scalar B, detail::Yielding... None>
+std::common_type_t<A, B> select(Truth condition, A a, B b, None... /*none*/) {
+  using T = std::common_type_t<A, B>;
+  return condition ? static_cast<T>(a) : static_cast<T>(b);
 }
 
 namespace detail {

@@ -84,6 +84,43 @@ Value<V> componentwise(Op op, const A& a, const B& b, Location where) {
   });
 }
 
+/// A plain vector with one of its kind or with a number.
+template <class A, class B>
+concept PlainVecOperands =
+    (is_vec<A> && (std::same_as<A, B> || Number<B>)) || (Number<A> && is_vec<B>);
+
+/// A vector itself, or one with a number in all components.
+template <class V, class X>
+V spread_over(const X& operand) {
+  if constexpr (is_vec<X>) {
+    return operand;
+  } else {
+    V vector{};
+    for_each_field<V>([&](auto i) { field<V, i>(vector) = static_cast<FieldType<V, i>>(operand); });
+    return vector;
+  }
+}
+
+template <class A, class B, class Operation, class V = std::conditional_t<is_vec<A>, A, B>>
+V plain_componentwise(const A& a, const B& b, Operation operation) {
+  V result = spread_over<V>(a);
+  const V right = spread_over<V>(b);
+  for_each_field<V>([&](auto i) {
+    auto& component = field<V, i>(result);
+    component = static_cast<FieldType<V, i>>(operation(component, field<V, i>(right)));
+  });
+  return result;
+}
+
+template <class V, class X>
+auto sum_of_components(const X& vector) {
+  auto sum = vector.x;
+  for_each_field<V>([&](auto i) {
+    if (i > 0) sum += field<V, i>(vector);
+  });
+  return sum;
+}
+
 }  // namespace detail
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are tokens.
@@ -101,6 +138,26 @@ Value<V> componentwise(Op op, const A& a, const B& b, Location where) {
     const builder::CalledFrom call(b.where);                                              \
     const auto result = detail::componentwise(detail::Op::op, target, b.value, b.where);  \
     std::forward<A>(target) = result;                                                     \
+  }                                                                                       \
+  template <class A, class B>                                                             \
+    requires detail::PlainVecOperands<A, B>                                               \
+  auto operator token(const A& a, const B& b) {                                           \
+    return detail::plain_componentwise(a, b, [](auto x, auto y) { return x token y; });   \
+  }                                                                                       \
+  template <class A, class B>                                                             \
+    requires detail::is_vec<A> && detail::PlainVecOperands<A, B>                          \
+  void operator compound(A& target, const B& b) {                                         \
+    target = target token b;                                                              \
+  }                                                                                       \
+  template <class A, TracedScalar B>                                                      \
+    requires detail::is_vec<A>                                                            \
+  auto operator token(const A& a, const B& b) {                                           \
+    return Value<A>(a, Location{}) token b;                                               \
+  }                                                                                       \
+  template <TracedScalar A, class B>                                                      \
+    requires detail::is_vec<B>                                                            \
+  auto operator token(const A& a, const B& b) {                                           \
+    return a token Value<B>(b, Location{});                                               \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 CROSSLANE_DETAIL_VEC_OPERATOR(+, +=, add)
@@ -115,17 +172,24 @@ Value<V> operator-(const A& a) {
   return Value<V>(std::in_place, [&](auto i) { return -detail::field<V, i>(a); });
 }
 
+template <class V>
+  requires detail::is_vec<V>
+V operator-(const V& a) {
+  return detail::plain_componentwise(a, a, [](auto x, auto /*same*/) { return -x; });
+}
+
 /// The sum of the products of the components, from x on.
 template <detail::TracedVec A, detail::HostOrTraced<detail::TypeOf<A>> B>
 auto dot(const A& a, const B& b, Location where = Location::current()) {
   using V = detail::TypeOf<A>;
   const builder::CalledFrom call(where);
-  const Value<V> products = a * b;
-  auto sum = products.x;
-  detail::for_each_field<V>([&](auto i) {
-    if (i > 0) sum += detail::field<V, i>(products);
-  });
-  return sum;
+  return detail::sum_of_components<V>(a * b);
+}
+
+template <class V, detail::HostOrTraced<V> B, detail::Yielding... None>
+  requires detail::is_vec<V>
+auto dot(const V& a, const B& b, None... /*none*/) {
+  return detail::sum_of_components<V>(a * b);
 }
 
 }  // namespace crosslane

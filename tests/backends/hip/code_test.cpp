@@ -82,9 +82,10 @@ Value<T> use_functions(const Value<T>& x, const Value<T>& y) {
   } else {
     return sqrt(x) + rsqrt(x) + floor(x) + ceil(x) + trunc(x) + rint(x) + exp(x) + exp2(x) +
            log(x) + log2(x) + sin(x) + cos(x) + tan(x) + asin(x) + acos(x) + atan(x) + tanh(x) +
-           atan2(x, y) + pow(x, y) + fmod(x, y) + fma(x, y, x) + copysign(x, y) +
-           fast::divide(x, y) + fast::sqrt(y) + fast::rsqrt(y) + fast::exp(y) + fast::log(y) +
-           fast::sin(y) + fast::cos(y);
+           atan2(x, y) + pow(x, y) + fmod(x, y) + fma(x, y, x) + copysign(x, y) + expm1(x) +
+           log1p(x) + log10(x) + sinh(x) + cosh(x) + cbrt(x) + erf(x) + erfc(x) + lgamma(x) +
+           hypot(x, y) + fast::divide(x, y) + fast::sqrt(y) + fast::rsqrt(y) + fast::exp(y) +
+           fast::log(y) + fast::sin(y) + fast::cos(y);
   }
 }
 

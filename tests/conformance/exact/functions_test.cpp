@@ -13,10 +13,12 @@ struct Function {
   /// In units in the last place.
   double bound;
   long double (*right)(long double, long double);
+  /// The unit is that of this multiple of x, where that is above the result's size.
+  double least_per_x = 0;
 };
 
 // In the order of the rows that `evaluate_all` writes.
-constexpr std::array<Function, 13> functions{{
+constexpr std::array<Function, 23> functions{{
     {"exp", 2, [](long double x, long double) { return std::exp(x); }},
     {"exp2", 2, [](long double x, long double) { return std::exp2(x); }},
     {"log", 2, [](long double x, long double) { return std::log(x); }},
@@ -30,6 +32,16 @@ constexpr std::array<Function, 13> functions{{
     {"tanh", 4, [](long double x, long double) { return std::tanh(x); }},
     {"atan2", 3, [](long double x, long double y) { return std::atan2(x, y); }},
     {"pow", 4, [](long double x, long double y) { return std::pow(x, y); }},
+    {"expm1", 3, [](long double x, long double) { return std::expm1(x); }},
+    {"log1p", 2, [](long double x, long double) { return std::log1p(x); }},
+    {"log10", 2, [](long double x, long double) { return std::log10(x); }},
+    {"sinh", 3, [](long double x, long double) { return std::sinh(x); }},
+    {"cosh", 2, [](long double x, long double) { return std::cosh(x); }},
+    {"cbrt", 2, [](long double x, long double) { return std::cbrt(x); }},
+    {"erf", 2, [](long double x, long double) { return std::erf(x); }},
+    {"erfc", 4, [](long double x, long double) { return std::erfc(x); }},
+    {"hypot", 2, [](long double x, long double y) { return std::hypot(x, y); }},
+    {"lgamma", 6, [](long double x, long double) { return std::lgamma(x); }, -2},
 }};
 
 template <class T>
@@ -39,8 +51,10 @@ void evaluate_all(const xl::Out<T, 2>& out, const xl::In<T>& xs, const xl::In<T>
   const xl::Value<T> y = ys[i];
   int row = 0;
   for (const xl::Value<T>& value :
-       {xl::exp(x), xl::exp2(x), xl::log(x), xl::log2(x), xl::sin(x), xl::cos(x), xl::tan(x),
-        xl::asin(x), xl::acos(x), xl::atan(x), xl::tanh(x), xl::atan2(x, y), xl::pow(x, y)}) {
+       {xl::exp(x),    xl::exp2(x),  xl::log(x),   xl::log2(x),     xl::sin(x),   xl::cos(x),
+        xl::tan(x),    xl::asin(x),  xl::acos(x),  xl::atan(x),     xl::tanh(x),  xl::atan2(x, y),
+        xl::pow(x, y), xl::expm1(x), xl::log1p(x), xl::log10(x),    xl::sinh(x),  xl::cosh(x),
+        xl::cbrt(x),   xl::erf(x),   xl::erfc(x),  xl::hypot(x, y), xl::lgamma(x)}) {
     out(i, row++) = value;
   }
 }
@@ -102,13 +116,14 @@ struct Samples {
 
 /// Infinite for a wrong sign, or a NaN or an infinity out of place.
 template <class T>
-double last_places_between(T got, long double right) {
+double last_places_between(T got, long double right, long double least) {
   using Limits = std::numeric_limits<T>;
   if (std::isnan(got) || std::isnan(right))
     return std::isnan(got) == std::isnan(right) ? 0 : INFINITY;
-  if (std::signbit(got) != std::signbit(right)) return INFINITY;
+  if (!(least > 0) && std::signbit(got) != std::signbit(right)) return INFINITY;
   if (std::isinf(static_cast<T>(right))) return std::isinf(got) ? 0 : INFINITY;
-  const int exponent = std::max(std::ilogb(right), Limits::min_exponent - 1);
+  const int exponent =
+      std::max(std::ilogb(std::fmax(std::abs(right), least)), Limits::min_exponent - 1);
   return static_cast<double>(std::ldexp(std::abs(got - right), Limits::digits - 1 - exponent));
 }
 
@@ -119,12 +134,32 @@ TEST_CASE_TEMPLATE("exact: functions keep their bounds for all arguments", T, fl
   for (const Function& function : functions) {
     std::vector<double> errors(samples.xs.size());
     for (std::size_t i = 0; i < errors.size(); ++i) {
-      errors[i] = last_places_between(*got++, function.right(samples.xs[i], samples.ys[i]));
+      errors[i] = last_places_between(*got++, function.right(samples.xs[i], samples.ys[i]),
+                                      1.0L * function.least_per_x * samples.xs[i]);
     }
     const auto worst = std::ranges::max_element(errors) - errors.begin();
     INFO(std::string(function.name), " of ", samples.xs[worst], ", ", samples.ys[worst]);
     CHECK_LE(errors[worst], function.bound);
   }
+}
+
+TEST_CASE_TEMPLATE("exact: cubes have whole roots, and powers of ten whole logarithms", T, float,
+                   double) {
+  const xl::Kernel kernel{"whole", [](xl::InOut<T> cubes, xl::InOut<T> powers) {
+                            cubes[xl::item()] = xl::cbrt(cubes[xl::item()]);
+                            powers[xl::item()] = xl::log10(powers[xl::item()]);
+                          }};
+  std::vector<T> whole, cubes, powers;
+  for (int n = -37; n <= 38; ++n) {
+    whole.push_back(n);
+    cubes.push_back(n * n * n);
+    powers.push_back(static_cast<T>(std::pow(10.0L, n)));
+  }
+  const auto roots = oracle().buffer(cubes);
+  const auto logarithms = oracle().buffer(powers);
+  oracle().launch(kernel, whole.size(), roots, logarithms);
+  CHECK_EQ(roots.read(), whole);
+  CHECK_EQ(logarithms.read(), whole);
 }
 
 TEST_CASE_TEMPLATE("exact: functions give the same bits everywhere", T, float, double) {

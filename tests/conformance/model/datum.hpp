@@ -96,6 +96,7 @@ enum class Operation : std::uint8_t {
   bit_and, bit_or, bit_xor, bit_not, shift_left, shift_right, rotl,
   popcount, countl_zero, countr_zero, multiply_high,
   fma, floor, ceil, trunc, rint, round, fmin, fmax, copysign,
+  ldexp, frexp_fraction, frexp_exponent,
   equal, not_equal, less, less_equal, greater, greater_equal, isnan, isinf, isfinite,
   // clang-format on
 };

@@ -60,6 +60,8 @@ template <class T>
 T real_result(Operation operation, T a, T b, T c) {
   const auto smaller = [](T x, T y) { return x < y || std::isnan(x) ? x : y; };
   const auto larger = [](T x, T y) { return x > y || std::isnan(x) ? x : y; };
+  int exponent = 0;
+  const T fraction = std::frexp(a, &exponent);
   switch (operation) {
     case Operation::add: return a + b;
     case Operation::subtract: return a - b;
@@ -79,6 +81,10 @@ T real_result(Operation operation, T a, T b, T c) {
     case Operation::fmin: return a == b ? b : std::fmin(a, b);
     case Operation::fmax: return a == b ? b : std::fmax(a, b);
     case Operation::copysign: return std::copysign(a, b);
+    case Operation::ldexp:
+      return std::ldexp(a, convert(Datum::of(b), Kind::i32).template as<int>());
+    case Operation::frexp_fraction: return fraction;
+    case Operation::frexp_exponent: return static_cast<T>(std::isfinite(a) ? exponent : 0);
     default: throw std::logic_error("not an operation on reals");
   }
 }

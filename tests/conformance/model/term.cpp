@@ -55,6 +55,13 @@ Term trace_family(Operation operation, const xl::Value<T>& a, const xl::Value<T>
     case Operation::fmin: return xl::fmin(a, b);
     case Operation::fmax: return xl::fmax(a, b);
     case Operation::copysign: return xl::copysign(a, b);
+    case Operation::ldexp: return xl::ldexp(a, xl::cast<int>(b));
+    case Operation::frexp_fraction:
+    case Operation::frexp_exponent: {
+      xl::Var<int> exponent;
+      const xl::Value<T> fraction = xl::frexp(a, &exponent);
+      return operation == Operation::frexp_fraction ? fraction : xl::cast<T>(exponent);
+    }
     case Operation::isnan: return xl::isnan(a);
     case Operation::isinf: return xl::isinf(a);
     case Operation::isfinite: return xl::isfinite(a);

@@ -131,6 +131,9 @@ Expression ExpressionMaker::arithmetic(Kind kind, bool uniform, int depth) {
   for (const Signature& signature : operations_on(operand_kind)) {
     if (signature.gives_truth != compares) continue;
     if (!suits_random_kernels(signature.operation, operand_kind)) continue;
+    const bool is_of_exponents =
+        signature.operation >= Operation::ldexp && signature.operation <= Operation::frexp_exponent;
+    if (is_of_exponents && !has_exponents) continue;
     // Sums keep information and orderings split the items, where most of the rest do neither.
     const bool favoured =
         signature.operation <= Operation::multiply ||

@@ -70,6 +70,9 @@ class ExpressionMaker {
   std::vector<Window> windows;
   /// The private arrays that have been filled.
   std::vector<int> private_arrays;
+  /// Only some seeds have `ldexp` and `frexp`, so that those which show a driver's fault keep their
+  /// kernels.
+  bool has_exponents = false;
 
  private:
   Expression leaf(Kind kind, bool uniform);

@@ -23,6 +23,7 @@ class ProgramMaker {
  public:
   ProgramMaker(std::uint64_t seed, bool with_double)
       : swaps_(seed % 5 == 3), dice_(seed), maker_(dice_, program_, all_kinds(with_double)) {
+    maker_.has_exponents = seed % 7 == 0;
     choose_shape(seed);
     const bool grouped = program_.group_size > 0;
     // Straight-line item kernels are the ones that backends transform most.

@@ -266,12 +266,12 @@ TEST_CASE("kernel errors: the interpreter names an access out of bounds") {
   });
 }
 
-TEST_CASE("kernel errors: the language works only inside a kernel") {
+TEST_CASE("kernel errors: items and memory exist only inside a kernel") {
   const std::string line = next_line();
   const std::string error = usage_error([] { xl::item(); });
   check_mentions(error, line);
   check_mentions(error, "only inside a kernel");
-  CHECK_THROWS_AS(xl::Value<int>(1), xl::UsageError);
+  CHECK_THROWS_AS(xl::Private<int>(1), xl::UsageError);
   CHECK_THROWS_AS(xl::traits(), xl::UsageError);
   CHECK_THROWS_AS(xl::tunable("tile", 1), xl::UsageError);
 }

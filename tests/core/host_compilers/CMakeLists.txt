@@ -14,11 +14,18 @@ function(crosslane_add_compiler_test name compiler script source)
     ${ARGN} -P "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
 endfunction()
 
+function(crosslane_add_overload_test name compiler)
+  add_test(NAME ${name} COMMAND "${compiler}" -std=c++20 -fsyntax-only
+    "-I${PROJECT_SOURCE_DIR}/core/include" "${CMAKE_CURRENT_SOURCE_DIR}/beside_std.cpp")
+endfunction()
+
+crosslane_add_overload_test(beside_std "${CMAKE_CXX_COMPILER}")
 crosslane_add_compiler_test(rejected "${CMAKE_CXX_COMPILER}" check_rejected.cmake rejected.cpp)
 crosslane_add_test(operand_order SOURCES operand_order.cpp LIBRARIES crosslane::crosslane)
 
 # One compiler's sanitizers do not link with the other's code.
 if(CROSSLANE_OTHER_COMPILER AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  crosslane_add_overload_test(beside_std_other_compiler "${CROSSLANE_OTHER_COMPILER}")
   crosslane_add_compiler_test(rejected_other_compiler "${CROSSLANE_OTHER_COMPILER}"
     check_rejected.cmake rejected.cpp)
   crosslane_add_compiler_test(operand_order_other_compiler "${CROSSLANE_OTHER_COMPILER}"

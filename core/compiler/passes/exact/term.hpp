@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <limits>
+#include <span>
 
 namespace crosslane::passes::exact {
 
@@ -41,6 +42,10 @@ class Term {
   [[nodiscard]] Term apply(ir::Op op) const { return apply(op, type()); }
   [[nodiscard]] Term apply(ir::Op op, const Term& other) const {
     return {*builder_, builder_->binary(op, id_, other.id_)};
+  }
+  /// This times `factor` plus `addend`, rounded once.
+  [[nodiscard]] Term fma(const Term& factor, const Term& addend) const {
+    return {*builder_, builder_->compute(ir::Op::fma, type(), {id_, factor.id_, addend.id_})};
   }
   [[nodiscard]] Term to(ir::Type result) const { return apply(ir::Op::convert, result); }
 
@@ -99,6 +104,11 @@ Term polynomial(const Term& x, int count, Coefficient coefficient) {
   Term sum = x.like(coefficient(count - 1));
   for (int k = count - 2; k >= 0; --k) sum = sum * x + coefficient(k);
   return sum;
+}
+
+inline Term polynomial(const Term& x, std::span<const double> coefficients) {
+  return polynomial(x, static_cast<int>(coefficients.size()),
+                    [&](int k) { return coefficients[k]; });
 }
 
 /// Correctly rounded up to 22, as far as a `double` holds the factorial.

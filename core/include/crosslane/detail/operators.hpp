@@ -31,8 +31,17 @@ concept Widens = std::same_as<From, To> ||
                   std::numeric_limits<From>::digits <= std::numeric_limits<To>::digits &&
                   (std::is_signed_v<To> || std::is_unsigned_v<From>));
 
+/// For an empty pack of last parameters. Of two templates that match alike, one with such a pack
+/// gives way to the other.
+template <class X>
+concept Yielding = never<X>;
+
+/// An `int` may be a truth, since `&` and `|` make one of two plain `bool`s. It must be 0 or 1.
+template <class Host>
+concept HostTruth = std::same_as<Host, bool> || std::same_as<Host, int>;
+
 template <class Host, class To>
-concept HostNumberFor = (std::same_as<Host, bool> && std::same_as<To, bool>) ||
+concept HostNumberFor = (HostTruth<Host> && std::same_as<To, bool>) ||
                         (Integer<Host> && Number<To>) || (Real<Host> && Real<To>);
 
 /// An operator cannot have a default argument, so its operands capture the user's line instead.
@@ -148,10 +157,9 @@ using TypeOf = typename ScalarOf<std::remove_cvref_t<X>>::Is;
 
 /// The type in which two operands meet: the traced one's, or the wider of two traced ones.
 template <class A, class B>
-using Common =
-    std::conditional_t<Traced<A> && Traced<B>,
-                       std::conditional_t<Widens<TypeOf<A>, TypeOf<B>>, TypeOf<B>, TypeOf<A>>,
-                       std::conditional_t<Traced<B>, TypeOf<B>, TypeOf<A>>>;
+using Common = std::conditional_t<
+    Traced<A> && Traced<B>, std::conditional_t<Widens<TypeOf<A>, TypeOf<B>>, TypeOf<B>, TypeOf<A>>,
+    std::conditional_t<Traced<B> || (Integer<A> && Real<B>), TypeOf<B>, TypeOf<A>>>;
 
 template <class X>
 concept TracedInteger = TracedScalar<X> && Integer<TypeOf<X>>;
