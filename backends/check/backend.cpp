@@ -13,6 +13,7 @@ namespace {
 
 constexpr int default_width = 32;
 constexpr int second_width = 64;
+constexpr std::int64_t most_shared_bytes = std::int64_t{227} * 1024;
 constexpr std::string_view lowered_id = "check:lowered";
 constexpr std::string_view both_widths_name = "Interpreter with subgroups of 32, compared with 64";
 
@@ -31,6 +32,9 @@ DeviceInfo describe(int subgroup_width) {
                              .groups_may_wait = true,
                              .compute_units = 4,
                              .packs_registers = true}};
+  // As much as the largest GPUs have, so that their kernels can be checked.
+  info.traits.extra_shared_bytes = most_shared_bytes - info.traits.max_shared_bytes;
+  info.traits.max_shared_bytes = most_shared_bytes;
   runtime::describe_host_memory(info);
   return info;
 }

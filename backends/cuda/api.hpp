@@ -17,13 +17,21 @@ using cuda_hip::Status;
 
 inline constexpr Status stub_library = 34;
 
+/// A kernel gets more only as dynamic shared memory, and only if the host allows it that.
+inline constexpr int most_static_shared_bytes = 48 * 1024;
+
 namespace attribute {
 inline constexpr int multiprocessors = 16;
 inline constexpr int integrated = 18;
 inline constexpr int l2_cache_bytes = 38;
 inline constexpr int capability_major = 75;
 inline constexpr int capability_minor = 76;
+inline constexpr int most_shared_bytes = 97;
 }  // namespace attribute
+
+namespace function_attribute {
+inline constexpr int most_dynamic_shared_bytes = 8;
+}  // namespace function_attribute
 
 namespace pointer_attribute {
 inline constexpr int range_start = 11;
@@ -71,20 +79,21 @@ struct Copy2D {
   X(module_function, cuModuleGetFunction)     \
   X(launch, cuLaunchKernel)
 
-#define CROSSLANE_CUDA_FUNCTIONS(X)                                            \
-  X(init, cuInit, Status, unsigned)                                            \
-  X(error_text, cuGetErrorString, Status, Status, const char**)                \
-  X(version, cuDriverGetVersion, Status, int*)                                 \
-  X(device, cuDeviceGet, Status, int*, int)                                    \
-  X(device_name, cuDeviceGetName, Status, char*, int, int)                     \
-  X(device_attribute, cuDeviceGetAttribute, Status, int*, int, int)            \
-  X(device_memory, cuDeviceTotalMem_v2, Status, std::size_t*, int)             \
-  X(retain_context, cuDevicePrimaryCtxRetain, Status, CUctx_st**, int)         \
-  X(set_context, cuCtxSetCurrent, Status, CUctx_st*)                           \
-  X(context_device, cuCtxGetDevice, Status, int*)                              \
-  X(stream_context, cuStreamGetCtx, Status, cuda_hip::Stream*, CUctx_st**)     \
-  X(allocate_host, cuMemAllocHost_v2, Status, void**, std::size_t)             \
-  X(copy, cuMemcpyAsync, Status, void*, void*, std::size_t, cuda_hip::Stream*) \
+#define CROSSLANE_CUDA_FUNCTIONS(X)                                                    \
+  X(init, cuInit, Status, unsigned)                                                    \
+  X(error_text, cuGetErrorString, Status, Status, const char**)                        \
+  X(version, cuDriverGetVersion, Status, int*)                                         \
+  X(device, cuDeviceGet, Status, int*, int)                                            \
+  X(device_name, cuDeviceGetName, Status, char*, int, int)                             \
+  X(device_attribute, cuDeviceGetAttribute, Status, int*, int, int)                    \
+  X(device_memory, cuDeviceTotalMem_v2, Status, std::size_t*, int)                     \
+  X(retain_context, cuDevicePrimaryCtxRetain, Status, CUctx_st**, int)                 \
+  X(set_context, cuCtxSetCurrent, Status, CUctx_st*)                                   \
+  X(context_device, cuCtxGetDevice, Status, int*)                                      \
+  X(stream_context, cuStreamGetCtx, Status, cuda_hip::Stream*, CUctx_st**)             \
+  X(set_function_attribute, cuFuncSetAttribute, Status, cuda_hip::Function*, int, int) \
+  X(allocate_host, cuMemAllocHost_v2, Status, void**, std::size_t)                     \
+  X(copy, cuMemcpyAsync, Status, void*, void*, std::size_t, cuda_hip::Stream*)         \
   X(copy_2d, cuMemcpy2DAsync_v2, Status, const Copy2D*, cuda_hip::Stream*)
 
 #define CROSSLANE_NVRTC_FUNCTIONS(X)                                                    \

@@ -30,6 +30,10 @@ static_assert(attribute::integrated == CU_DEVICE_ATTRIBUTE_INTEGRATED);
 static_assert(attribute::l2_cache_bytes == CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
 static_assert(attribute::capability_major == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
 static_assert(attribute::capability_minor == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+static_assert(attribute::most_shared_bytes ==
+              CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+static_assert(function_attribute::most_dynamic_shared_bytes ==
+              CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
 static_assert(cuda_hip::pointer_attribute::memory_type == CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
 static_assert(cuda_hip::pointer_attribute::device_pointer == CU_POINTER_ATTRIBUTE_DEVICE_POINTER);
 static_assert(cuda_hip::pointer_attribute::is_managed == CU_POINTER_ATTRIBUTE_IS_MANAGED);

@@ -1,6 +1,7 @@
 #include "backends/common/cuda_hip/backend.hpp"
 #include "backends/cuda/compiler.hpp"
 #include "backends/cuda/driver.hpp"
+#include "backends/cuda/resources.hpp"
 
 #include <fmt/core.h>
 
@@ -34,6 +35,7 @@ backend::Target describe_gpu(const Driver& cuda, int index) {
   info.memory_bytes = info.max_buffer_bytes = static_cast<std::int64_t>(memory);
   info.cache_bytes = ask(attribute::l2_cache_bytes);
   info.traits.compute_units = ask(attribute::multiprocessors);
+  describe_shared_memory(info.traits, ask(attribute::most_shared_bytes));
   return target;
 }
 

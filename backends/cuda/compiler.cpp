@@ -42,7 +42,7 @@ class NvrtcCompiler final : public backend::Compiler {
     // What comes from NVRTC's own cache comes without a log.
     if (nvrtc_.version >= Version(12, 9)) verbose.push_back("--no-cache");
     Output output = build(source, verbose);
-    return {std::move(output.binary), resources_in(output.log, architecture_, group_size)};
+    return {std::move(output.binary), resources_in(source, output.log, architecture_, group_size)};
   }
 
   [[nodiscard]] std::string options() const { return "-arch=" + architecture_; }
@@ -108,6 +108,7 @@ backend::Target make_target(const Toolchain& toolchain) {
   auto compiler = std::make_unique<NvrtcCompiler>(toolchain);
   DeviceInfo info = cuda_hip::describe_target("cuda", architecture, 32);
   info.traits.packs_registers = true;
+  describe_shared_memory(info.traits, most_shared_bytes_of(architecture));
   if (!architecture.empty()) {
     info.compiler = toolchain.nvrtc.name();
     info.compiler_options = compiler->options();

@@ -2,6 +2,7 @@
 
 #include "backends/common/cuda_hip/dialect.hpp"
 #include "backends/common/ptx/ptx.hpp"
+#include "backends/cuda/api.hpp"
 
 namespace crosslane::cuda {
 
@@ -10,6 +11,10 @@ emit::ThreadDialect dialect(Math math) {
   cuda.arithmetic_kernel_head = "extern \"C\" __global__ void __launch_bounds__({0}, 1)";
   cuda.shuffle = "__shfl_sync(0xffffffffu, {0}, {1})";
   cuda.ballot = "__ballot_sync(0xffffffffu, {0})";
+  cuda.most_declared_shared_bytes = most_static_shared_bytes;
+  cuda.launch_shared_array =
+      "extern __shared__ __align__(16) unsigned char launch_shared[];"
+      "  // Launch with {0} bytes of dynamic shared memory.";
   return math == Math::exact ? ptx::with_named_rounding(cuda) : cuda;
 }
 

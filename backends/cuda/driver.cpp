@@ -88,6 +88,13 @@ Status Driver::copy_rows(const cuda_hip::Rows& to, const cuda_hip::Rows& from,
   return own.copy_2d(&rectangle, stream);
 }
 
+Status Driver::allow_shared_memory(cuda_hip::Function* function, int bytes,
+                                   unsigned* at_launch) const {
+  *at_launch = bytes > most_static_shared_bytes ? bytes : 0;
+  if (*at_launch == 0) return 0;
+  return own.set_function_attribute(function, function_attribute::most_dynamic_shared_bytes, bytes);
+}
+
 std::byte* Driver::allocation_end(void* pointer) const {
   auto* const first = attribute_of<std::byte*>(pointer, pointer_attribute::range_start, nullptr);
   const auto bytes = attribute_of<std::size_t>(pointer, pointer_attribute::range_bytes, 0);

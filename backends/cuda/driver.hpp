@@ -18,6 +18,8 @@ class Driver final : public cuda_hip::Driver {
   Status copy(void* to, void* from, std::size_t bytes, cuda_hip::Stream* stream) const override;
   Status copy_rows(const cuda_hip::Rows& to, const cuda_hip::Rows& from, std::size_t row_bytes,
                    std::size_t rows, cuda_hip::Stream* stream) const override;
+  Status allow_shared_memory(cuda_hip::Function* function, int bytes,
+                             unsigned* at_launch) const override;
   [[nodiscard]] int device_memory_type() const override { return device_memory; }
   [[nodiscard]] std::byte* allocation_end(void* pointer) const override;
 

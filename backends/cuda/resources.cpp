@@ -1,6 +1,7 @@
 #include "backends/cuda/resources.hpp"
 
 #include "backends/common/cuda_hip/occupancy.hpp"
+#include "backends/cuda/api.hpp"
 
 #include <charconv>
 
@@ -34,6 +35,8 @@ constexpr std::array<Multiprocessor, 19> multiprocessors{{{50, 64, 32, 64},
                                                           {120, 48, 24, 100},
                                                           {121, 48, 24, 100}}};
 
+constexpr int reserved_shared_bytes(int capability) { return capability >= 80 ? 1024 : 0; }
+
 std::optional<cuda_hip::ComputeUnit> compute_unit_of(std::string_view architecture) {
   for (const auto [capability, warps, groups, shared_kibibytes] : multiprocessors) {
     if (architecture != "sm_" + std::to_string(capability)) continue;
@@ -44,7 +47,7 @@ std::optional<cuda_hip::ComputeUnit> compute_unit_of(std::string_view architectu
                                  .groups = groups,
                                  .shared_bytes = 1024 * shared_kibibytes,
                                  .shared_step = capability >= 80 ? 128 : 256,
-                                 .reserved_shared_bytes = capability >= 80 ? 1024 : 0};
+                                 .reserved_shared_bytes = reserved_shared_bytes(capability)};
   }
   return {};
 }
@@ -65,18 +68,34 @@ int most_of(std::string_view log, std::string_view unit) {
 
 }  // namespace
 
-std::optional<KernelResources> resources_in(std::string_view log, std::string_view architecture,
-                                            int group_size) {
+std::optional<KernelResources> resources_in(std::string_view source, std::string_view log,
+                                            std::string_view architecture, int group_size) {
   KernelResources kernel{.group_size = group_size,
                          .registers = most_of(log, " registers"),
                          .private_bytes = most_of(log, " bytes stack frame"),
-                         .shared_bytes = most_of(log, " bytes smem")};
+                         .shared_bytes = most_of(log, " bytes smem") +
+                                         most_of(source, " bytes of dynamic shared memory")};
   if (kernel.registers == 0) return {};
   // Several stores may go to one place.
   kernel.spilled_bytes = std::min(most_of(log, " bytes spill stores"), kernel.private_bytes);
   if (const auto unit = compute_unit_of(architecture))
     kernel.occupancy = cuda_hip::occupancy_of(kernel, *unit);
   return kernel;
+}
+
+int most_shared_bytes_of(std::string_view architecture) {
+  constexpr int first_with_more = 70;
+  for (const Multiprocessor& unit : multiprocessors) {
+    if (unit.capability >= first_with_more &&
+        architecture.ends_with('_' + std::to_string(unit.capability)))
+      return 1024 * unit.shared_kibibytes - reserved_shared_bytes(unit.capability);
+  }
+  return 0;
+}
+
+void describe_shared_memory(Traits& traits, int most_bytes) {
+  traits.max_shared_bytes = std::max(most_bytes, most_static_shared_bytes);
+  traits.extra_shared_bytes = traits.max_shared_bytes - most_static_shared_bytes;
 }
 
 }  // namespace crosslane::cuda

@@ -1,6 +1,10 @@
-// Shared arrays take each other's place, but only where a barrier lies between their accesses.
+// Shared arrays get the room that the device reports. They take each other's place, but only where
+// a barrier lies between their accesses.
+
+#include <set>
 
 #include "tests/conformance/common.hpp"
+#include "tests/support/errors.hpp"
 
 namespace conformance {
 namespace {
@@ -34,6 +38,50 @@ TEST_CASE("shared arrays: those that a barrier separates take the room of the la
     const auto out = device.buffer<int>(size);
     device.launch(kernel, size, out);
     CHECK_SAME(out.read(), tabulate<int>(size, [&](auto i) { return (i + 5) % size; }));
+  });
+}
+
+/// Three arrays of different types that are in use together, and have `bytes` in all.
+void fill_three_arrays(xl::InOut<int> sums, xl::Fixed<int> bytes) {
+  const xl::Group group(128);
+  const xl::Shared<std::uint8_t> small(1001);  // It takes 1008.
+  const xl::Shared<std::int64_t> wide(1024);
+  const xl::Shared<int> large((bytes - 1008 - 8192) / 4);
+  const auto for_share_of = [&](const auto& array, auto visit) {
+    for (auto k : xl::range(xl::Index(group.item()), array.size(), group.size())) visit(k);
+  };
+  for_share_of(small, [&](auto k) { small[k] = 3; });
+  for_share_of(wide, [&](auto k) { wide[k] = group.index(); });
+  for_share_of(large, [&](auto k) { large[k] = xl::cast<int>(k); });
+  group.barrier();
+  xl::Var<int> sum;
+  for_share_of(small, [&](auto k) { sum += small[1000 - k]; });
+  for_share_of(wide, [&](auto k) { sum += xl::cast<int>(wide[1023 - k]); });
+  for_share_of(large, [&](auto k) { sum += large[large.size() - 1 - k] + xl::cast<int>(k); });
+  xl::Atomic(sums[group.index()]).add(sum);
+}
+
+TEST_CASE("shared arrays: several fill all that the device reports, and more is refused") {
+  const xl::Kernel kernel("three_arrays", fill_three_arrays);
+  for_each_device([&](const xl::Device& device) {
+    const xl::Traits& traits = device.traits();
+    const auto sums = device.buffer<int>(3);
+    for (const std::int64_t bytes :
+         std::set{traits.preferred_shared_bytes(), traits.max_shared_bytes,
+                  std::min(traits.preferred_shared_bytes() + 16, traits.max_shared_bytes)}) {
+      INFO(bytes, " bytes");
+      sums.write(std::vector<int>(3));
+      device.launch(kernel, xl::Groups{3}, sums, bytes);
+      const std::int64_t count = (bytes - 1008 - 8192) / 4;
+      CHECK_SAME(sums.read(), tabulate<int>(3, [&](auto group) {
+                   return 3003 + 1024 * group + count * (count - 1);
+                 }));
+    }
+    const std::int64_t beyond = traits.max_shared_bytes + 16;
+    xl::testing::check_mentions(
+        xl::testing::usage_error([&] { device.launch(kernel, xl::Groups{3}, sums, beyond); }),
+        "needs " + std::to_string(beyond) + " bytes of shared memory; the limit is " +
+            std::to_string(traits.max_shared_bytes));
   });
 }
 

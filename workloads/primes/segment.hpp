@@ -37,7 +37,7 @@ struct SegmentShape {
 
   /// Leaves room for the group's sum.
   [[nodiscard]] int default_blocks() const {
-    const std::int64_t spare = traits().max_shared_bytes - items * sizeof(Word) - 256;
+    const std::int64_t spare = traits().preferred_shared_bytes() - items * sizeof(Word) - 256;
     return static_cast<int>(std::min<std::int64_t>(spare / (block_words * 4), together ? 45 : 128));
   }
 };

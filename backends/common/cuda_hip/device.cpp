@@ -106,10 +106,15 @@ class GpuProgram final : public backend::Program {
         parameters_(emit::parameters_of(lowered)),
         group_size_(static_cast<unsigned>(lowered.group.value_or(ir::GroupShape{}).items())) {
     context_.require(context_->load_module(&module_, binary_.data()), "loading the kernel");
-    const Status found =
-        context_->module_function(&function_, module_, emit::entry_name(lowered).c_str());
-    if (found != 0) context_->unload_module(module_);
-    context_.require(found, "finding the kernel in its module");
+    const auto require = [&](Status result, std::string_view doing) {
+      if (result != 0) context_->unload_module(module_);
+      context_.require(result, doing);
+    };
+    require(context_->module_function(&function_, module_, emit::entry_name(lowered).c_str()),
+            "finding the kernel in its module");
+    const auto shared_bytes = static_cast<int>(ir::bytes_in(lowered, ir::Space::shared));
+    require(context_.current().allow_shared_memory(function_, shared_bytes, &launch_shared_bytes_),
+            "giving the kernel its shared memory");
   }
 
   ~GpuProgram() override {
@@ -136,7 +141,7 @@ class GpuProgram final : public backend::Program {
       return static_cast<unsigned>(dispatch.count[dimension]);
     };
     context_.require(context_->launch(function_, groups(0), groups(1), groups(2), group_size_, 1, 1,
-                                      0, stream, addresses.data(), nullptr),
+                                      launch_shared_bytes_, stream, addresses.data(), nullptr),
                      "the launch");
   }
 
@@ -146,6 +151,7 @@ class GpuProgram final : public backend::Program {
   std::string binary_;
   emit::Parameters parameters_;
   unsigned group_size_;
+  unsigned launch_shared_bytes_ = 0;
   Module* module_ = nullptr;
   Function* function_ = nullptr;
 };

@@ -95,6 +95,13 @@ class Driver {
   virtual Status copy_rows(const Rows& to, const Rows& from, std::size_t row_bytes,
                            std::size_t rows, Stream* stream) const = 0;
 
+  /// Lets a kernel have its `bytes` of shared memory, and gives those that a launch must ask for.
+  virtual Status allow_shared_memory(Function* /*function*/, int /*bytes*/,
+                                     unsigned* at_launch) const {
+    *at_launch = 0;
+    return 0;
+  }
+
   /// The `memory_type` of a GPU's own memory.
   [[nodiscard]] virtual int device_memory_type() const = 0;
   /// The end of the allocation that holds `pointer`; null if unknown.

@@ -56,7 +56,7 @@ GemmTiling gemm_tiling(int bytes, bool is_small) {
     const std::int64_t depth = tiling.depth + (tiling.lanes > 0 ? tiling.padding : 0);
     return edges * depth * tiling.stages * bytes;
   };
-  while (tiling.depth > 1 && shared_bytes() > traits().max_shared_bytes) tiling.depth /= 2;
+  while (tiling.depth > 1 && shared_bytes() > traits().preferred_shared_bytes()) tiling.depth /= 2;
   tiling.depth = positive_tunable("depth", tiling.depth);
   constraint(shared_bytes() <= traits().max_shared_bytes, "the slabs fit in shared memory");
   return tiling;

@@ -134,7 +134,7 @@ SortShape SortShape::choose(int words) {
   const int keys = words == 1 ? 36 : words <= 4 ? 20 : words <= 8 ? 12 : 4;
   SortShape shape{.keys = positive_tunable("keys", keys, {4, 12, 20, 28, 36, 44}, 64)};
   constexpr int multiple = TileOrder::group_multiple;
-  const std::int64_t room = traits.max_shared_bytes - digit_values * std::int64_t{8};
+  const std::int64_t room = traits.preferred_shared_bytes() - digit_values * std::int64_t{8};
   shape.group_size = std::max(std::min(asked, traits.max_group_size) / multiple, 1) * multiple;
   while (shape.group_size > multiple &&
          TileOrder::shared_bytes(shape.group_size, shape.keys) > room) {

@@ -15,8 +15,8 @@ namespace {
 std::vector<int> pass_radices(const Device& device, std::int64_t length, int point_bytes) {
   const Traits& traits = device.traits();
   if (device.options().math == Math::exact) return balanced_factors(length, 512);
-  const auto places =
-      static_cast<int>(std::min<std::int64_t>(traits.max_shared_bytes, 1 << 16) / point_bytes);
+  const auto places = static_cast<int>(
+      std::min<std::int64_t>(traits.preferred_shared_bytes(), 1 << 16) / point_bytes);
   if (!traits.real_shared_memory) return balanced_factors(length, std::min(places, 1024));
   // The rest of shared memory is for padding.
   const int usable = places * 7 / 8;

@@ -31,8 +31,8 @@ Tile::Tile(PassKind kind, int column_length, int point_bytes)
       interleaved(!traits().real_shared_memory),
       kind_(kind) {
   const Traits& device = traits();
-  const auto most_places =
-      static_cast<int>(std::min<std::int64_t>(device.max_shared_bytes / point_bytes, 1 << 20));
+  const auto most_places = static_cast<int>(
+      std::min<std::int64_t>(device.preferred_shared_bytes() / point_bytes, 1 << 20));
   const int most_items = std::min(device.max_group_size, 512);
   // A pass's neighbouring columns should fill lines of the cache.
   const int threads = kind == PassKind::only ? 128 / butterflies(0)

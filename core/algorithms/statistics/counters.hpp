@@ -23,8 +23,8 @@ inline View<Halves> as_halves(const View<std::uint64_t>& counts) {
 
 /// The most counters that a group keeps in shared memory: a power of two that leaves a third free.
 inline int most_shared_counters(const Traits& device) {
-  return static_cast<int>(std::bit_floor(
-      static_cast<std::uint64_t>(std::min<std::int64_t>(device.max_shared_bytes / 6, 32768))));
+  return static_cast<int>(std::bit_floor(static_cast<std::uint64_t>(
+      std::min<std::int64_t>(device.preferred_shared_bytes() / 6, 32768))));
 }
 
 /// What `Counters` takes as its `capacity`; many numbers of bins share one.

@@ -105,6 +105,10 @@ struct ThreadDialect {
   /// By type, if given: a function that returns its argument, in a way that hides that the items of
   /// a subgroup have the same one. Such values pass it before items choose among them and others.
   TypeNames own_copy{};
+  /// A kernel with more shared memory than this cuts all its arrays from one that the launch gives.
+  std::int64_t most_declared_shared_bytes = INT64_MAX;
+  /// Declares that one as `launch_shared`; {0} is its bytes.
+  std::string_view launch_shared_array;
 };
 
 }  // namespace crosslane::emit

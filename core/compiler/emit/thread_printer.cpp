@@ -41,7 +41,7 @@ class ThreadPrinter {
               function_.group.value_or(ir::GroupShape{}).items());
     out_.block(fmt::format("{}({})", entry_name(function_), fmt::join(parameter_list(), ",")), [&] {
       if (dialect_.buffers_have_offsets) print_offsets();
-      print_arrays(ir::Space::shared);
+      print_shared_arrays();
       print_arrays(ir::Space::per_item);
       print_statements(
           function_, dialect_, names_,
@@ -111,6 +111,20 @@ class ThreadPrinter {
                 ir::padded_bytes(function_.memories[memory].bytes) / ir::size_of(type),
                 ir::widest_access,
                 space == ir::Space::constant ? " = " + names_.table_words(memory) : "");
+    }
+  }
+
+  void print_shared_arrays() {
+    const std::int64_t bytes = ir::bytes_in(function_, ir::Space::shared);
+    if (bytes <= dialect_.most_declared_shared_bytes) return print_arrays(ir::Space::shared);
+    out_.line(fmt::runtime(dialect_.launch_shared_array), bytes);
+    std::int64_t offset = 0;
+    for (std::uint32_t memory = 0; memory < function_.memories.size(); ++memory) {
+      if (function_.memories[memory].space != ir::Space::shared) continue;
+      out_.line("{0} const {1} = ({0})(launch_shared + {2});",
+                pointer_type(memory, names_.type(declared_type(memory))), names_.memory(memory),
+                offset);
+      offset += ir::padded_bytes(function_.memories[memory].bytes);
     }
   }
 

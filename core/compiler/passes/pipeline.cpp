@@ -17,7 +17,7 @@ Pipeline lowering(const Request& request, bool native_float_atomics, const Pipel
   const Traits& traits = request.traits;
   Pipeline pipeline{
       {"linearize_accesses", linearize_accesses},
-      {"reuse_shared_arrays", with(reuse_shared_arrays, traits.max_shared_bytes)},
+      {"reuse_shared_arrays", with(reuse_shared_arrays, traits.preferred_shared_bytes())},
       {"assume_variant", with(assume_variant, request.variant)},
       {"forward_variables", forward_variables},
       {"remove_dead_code", remove_dead_code},

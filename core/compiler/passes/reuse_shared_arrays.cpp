@@ -150,9 +150,11 @@ ir::Function reuse_shared_arrays(ir::Function function, std::int64_t most_bytes)
     return function;
   ir::Function merged = function;
   merge_arrays(merged, false);
-  if (ir::bytes_in(merged, ir::Space::shared) <= most_bytes) return merged;
+  const std::int64_t merged_bytes = ir::bytes_in(merged, ir::Space::shared);
+  if (merged_bytes <= most_bytes) return merged;
   // An array of mixed types is slower where a language has no casts between pointers.
   merge_arrays(function, true);
+  if (ir::bytes_in(function, ir::Space::shared) > merged_bytes) return merged;
   return function;
 }
 

@@ -37,7 +37,8 @@ void verify_rules(const ir::Function& function, const Traits& traits) {
   ir::verify_collectives(function, traits);
   if (ir::bytes_in(function, ir::Space::shared) <= traits.max_shared_bytes)
     return ir::verify_resources(function, traits);
-  ir::verify_resources(passes::reuse_shared_arrays(function, traits.max_shared_bytes), traits);
+  ir::verify_resources(passes::reuse_shared_arrays(function, traits.preferred_shared_bytes()),
+                       traits);
 }
 
 }  // namespace

@@ -40,6 +40,13 @@ struct Traits {
   bool item_fills_vector = false;
   /// True where a thread may need nearly all of its registers, and the compiler still spills none.
   bool packs_registers = false;
+  /// The part of `max_shared_bytes` that a group takes from the cache and from other groups.
+  std::int64_t extra_shared_bytes = 0;
+
+  /// What a kernel does best to keep to, if it can choose.
+  [[nodiscard]] std::int64_t preferred_shared_bytes() const {
+    return max_shared_bytes - extra_shared_bytes;
+  }
 };
 
 /// The traits of the device for which the current kernel is being traced.

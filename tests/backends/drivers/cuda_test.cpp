@@ -1,8 +1,10 @@
-// Which NVRTC the backend cuda takes, and how it keeps clear of ptxas's fault with selects.
+// Which NVRTC the backend cuda takes, how it gets shared memory, and how it keeps clear of
+// ptxas's fault with selects.
 
 #include <crosslane/crosslane.hpp>
 
 #include <cstdlib>
+#include <map>
 
 #include "tests/backends/drivers/mock_cuda.hpp"
 #include "tests/support/errors.hpp"
@@ -56,6 +58,37 @@ TEST_CASE_FIXTURE(TwoToolkits, "cuda takes no machine code that shows the fault 
   const std::string sound = binary_of("sound");
   CHECK(sound.starts_with("\177ELF"));
   CHECK(binary_of("struck") == sound);
+}
+
+TEST_CASE_FIXTURE(TwoToolkits, "cuda has the shared memory of the card, or of the architecture") {
+  for (const int bytes : {0, 99 * 1024}) {
+    mock_cuda::state().most_shared_bytes = bytes;
+    const Traits traits = Device::open("cuda").traits();
+    CHECK(traits.max_shared_bytes == std::max(bytes, 49152));
+    CHECK(traits.preferred_shared_bytes() == 49152);
+  }
+  const std::map<std::string, int> kibibytes{
+      {"", 48}, {"sm_61", 48}, {"sm_75", 64}, {"sm_90", 227}, {"compute_120", 99}};
+  for (const auto& [architecture, most] : kibibytes)
+    CHECK(Device::for_target("cuda", architecture).traits().max_shared_bytes == 1024 * most);
+}
+
+TEST_CASE_FIXTURE(TwoToolkits, "cuda asks for dynamic shared memory only beyond 48 KiB") {
+  const Device device = Device::open("cuda");
+  const Kernel kernel{"staged", [](Out<int> out, Fixed<int> bytes) {
+                        const Group group(32);
+                        const Shared<int> staged(bytes / 4);
+                        staged[group.item()] = group.item();
+                        group.barrier();
+                        out[item()] = staged[31 - group.item()];
+                      }};
+  for (const auto& [bytes, dynamic] : {std::pair(49152, 0), std::pair(49156, 49168)}) {
+    device.launch(kernel, 32, device.buffer<int>(32), bytes);
+    CHECK(mock_cuda::state().allowed_bytes == dynamic);
+    CHECK(mock_cuda::state().launched_bytes == dynamic);
+    const std::string source = device.compiled_kernels().back().source;
+    CHECK((source.find("extern __shared__") != std::string::npos) == (dynamic > 0));
+  }
 }
 
 template <class T, class Body>

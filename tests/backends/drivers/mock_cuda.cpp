@@ -30,8 +30,26 @@ int cuDeviceGetAttribute(int* value, int question, int /*device*/) {
     case attribute::capability_major: return answer(value, gpu.capability / 10);
     case attribute::capability_minor: return answer(value, gpu.capability % 10);
     case attribute::integrated: return answer(value, gpu.is_integrated ? 1 : 0);
+    case attribute::most_shared_bytes: return answer(value, gpu.most_shared_bytes);
     default: return answer(value, 1);
   }
+}
+
+int cuDeviceTotalMem_v2(std::size_t* bytes, int /*device*/) {
+  *bytes = std::size_t{1} << 30;
+  return 0;
+}
+
+int cuFuncSetAttribute(void* /*function*/, int attribute, int value) {
+  if (attribute != crosslane::cuda::function_attribute::most_dynamic_shared_bytes) return 1;
+  return answer(&mock_cuda::state().allowed_bytes, value);
+}
+
+int cuLaunchKernel(void* /*function*/, unsigned /*groups_x*/, unsigned /*groups_y*/,
+                   unsigned /*groups_z*/, unsigned /*size_x*/, unsigned /*size_y*/,
+                   unsigned /*size_z*/, unsigned shared_bytes) {
+  mock_cuda::state().launched_bytes = shared_bytes;
+  return 0;
 }
 }
 // NOLINTEND(readability-identifier-naming)
