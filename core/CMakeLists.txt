@@ -108,6 +108,7 @@ crosslane_add_part(passes
   compiler/passes/lower_atomics.cpp
   compiler/passes/lower_choices.cpp
   compiler/passes/lower_exits.cpp
+  compiler/passes/lower_halves.cpp
   compiler/passes/make_exact.cpp
   compiler/passes/merge_accesses.cpp
   compiler/passes/merge_byte_runs.cpp

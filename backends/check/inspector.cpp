@@ -13,6 +13,7 @@ namespace {
 
 Mark mark_for(ir::Type type) {
   if (!ir::is_float(type)) return Mark::written;
+  if (ir::is_half(type)) return type == ir::Type::f16 ? Mark::f16 : Mark::bf16;
   return type == ir::Type::f32 ? Mark::f32 : Mark::f64;
 }
 

@@ -38,6 +38,8 @@ class ExchangeMeter final : public Observer {
 
 /// What is no float is compared byte by byte.
 ir::Type type_marked(Mark mark) {
+  if (mark == Mark::f16) return ir::Type::f16;
+  if (mark == Mark::bf16) return ir::Type::bf16;
   if (mark == Mark::f32) return ir::Type::f32;
   return mark == Mark::f64 ? ir::Type::f64 : ir::Type::u8;
 }
@@ -50,7 +52,11 @@ double number_at(const std::byte* bytes, ir::Type type) {
 
 bool agree(double a, double b, ir::Type type, double scale) {
   if (a == b || (std::isnan(a) && std::isnan(b))) return true;
-  return ir::is_float(type) && std::abs(a - b) <= scale * (type == ir::Type::f32 ? 1e-4 : 1e-12);
+  if (!ir::is_float(type)) return false;
+  // The least difference before the rounding to 16 bits can make a whole step.
+  const double step = type == ir::Type::f16 ? 0x1p-10 : 0x1p-7;
+  const double rounding = ir::is_half(type) ? step * finite_magnitude(a) : 0;
+  return std::abs(a - b) <= rounding + scale * (type == ir::Type::f64 ? 1e-12 : 1e-4);
 }
 
 std::unique_ptr<TrackedMemory> copy_of(const backend::BufferArgument& buffer) {

@@ -5,7 +5,7 @@
 namespace crosslane::check {
 
 /// What is known of a byte. Floats are told apart so that results can be compared within rounding.
-enum class Mark : std::uint8_t { unwritten, written, f32, f64 };
+enum class Mark : std::uint8_t { unwritten, written, f16, bf16, f32, f64 };
 
 /// Host memory with a mark for each byte. It starts unwritten.
 class TrackedMemory final : public runtime::HostMemory {

@@ -2,6 +2,7 @@
 
 #include "core/support/shared_library.hpp"
 
+#include <crosslane/detail/lifetime.hpp>
 #include <crosslane/error.hpp>
 
 #include <fmt/core.h>

@@ -26,6 +26,15 @@ __device__ inline float rounded_sqrt(float x) {
 
 )";
 
+/// The empty instruction keeps the rounding from being fused with the arithmetic before it.
+constexpr std::string_view half_preamble =
+    R"(__device__ inline float unpack_half(unsigned short bits) { return __builtin_bit_cast(_Float16, bits); }
+__device__ inline unsigned short pack_half(float x) {
+  asm("" : "+v"(x));
+  return x != x ? 0x7fff : __builtin_bit_cast(unsigned short, (_Float16)x);
+}
+)";
+
 emit::ThreadDialect usual_dialect() {
   using emit::all_types;
   using emit::float_types;
@@ -33,6 +42,7 @@ emit::ThreadDialect usual_dialect() {
   using ir::Op;
   emit::ThreadDialect hip = cuda_hip::common_dialect();
   hip.preamble = preamble;
+  hip.half_preamble = half_preamble;
   hip.shuffle = "__shfl({0}, {1})";
   hip.ballot = "__ballot({0})";
   auto& operations = hip.expressions.operations;

@@ -107,6 +107,7 @@ DeviceInfo describe(cl_device_id device, int index) {
                                              CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE;
   }
   info.traits.packs_registers = quirks.takes_ptx;
+  info.traits.converts_half = quirks.takes_ptx;
   // NVIDIA reports the sum of the first-level caches.
   if (quirks.takes_ptx) info.cache_bytes = 0;
   info.memory_bytes = property<std::int64_t>(device, CL_DEVICE_GLOBAL_MEM_SIZE);

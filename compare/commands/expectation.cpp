@@ -137,7 +137,7 @@ std::vector<double> mean_magnitudes(const Contents& expected, std::size_t member
 
 double bound_for(Kind kind, const workloads::Problem& problem) {
   if (problem.result().tolerance) return *problem.result().tolerance;
-  if (kind == Kind::reals) return workloads::usual_tolerance(problem.facts().type == "f64");
+  if (kind == Kind::reals) return workloads::usual_tolerance(problem.facts().type);
   // One step of 16-bit sound.
   return kind == Kind::sound ? 0x1p-15 : 0;
 }

@@ -3,6 +3,7 @@
 #include <crosslane/tune_job.hpp>
 #include <crosslane/tuner.hpp>
 
+#include "core/compiler/ir/evaluate.hpp"
 #include "core/runtime/state.hpp"
 
 #include <fmt/core.h>
@@ -15,6 +16,7 @@ namespace {
 
 using detail::RawView;
 using detail::TunedView;
+using detail::usual_tolerance;
 using Contents = std::vector<std::byte>;
 
 Contents read_whole(const RawView& view) {
@@ -23,18 +25,17 @@ Contents read_whole(const RawView& view) {
   return bytes;
 }
 
-double real_at(const Contents& bytes, std::size_t at, std::size_t width) {
-  float narrow = 0;
-  double wide = 0;
-  std::memcpy(width == sizeof(narrow) ? static_cast<void*>(&narrow) : &wide, &bytes[at], width);
-  return width == sizeof(narrow) ? narrow : wide;
+double real_at(const Contents& bytes, std::size_t at, ir::Type type) {
+  ir::Bits bits = 0;
+  std::memcpy(&bits, &bytes[at], ir::size_of(type));
+  return ir::float_value(type, bits);
 }
 
 double mean_magnitude(const Contents& bytes, std::size_t stride, const TunedView::Field& field) {
   double mean = 0;
   double count = 0;
   for (std::size_t at = field.offset; at < bytes.size(); at += stride) {
-    const double magnitude = std::abs(real_at(bytes, at, field.bytes));
+    const double magnitude = std::abs(real_at(bytes, at, field.type));
     if (std::isfinite(magnitude)) mean += (magnitude - mean) / ++count;
   }
   return mean;
@@ -45,13 +46,13 @@ std::string first_difference(const TunedView& watched, const Contents& got, cons
   if (got == right) return {};
   const std::size_t stride = watched.view.element_bytes;
   for (const TunedView::Field& field : watched.fields) {
-    const double tolerance = watched.tolerance.value_or(field.bytes == 4 ? 1e-5 : 1e-10);
-    const double mean = field.is_real ? mean_magnitude(right, stride, field) : 0;
+    const double tolerance = watched.tolerance.value_or(usual_tolerance(field.type));
+    const double mean = ir::is_float(field.type) ? mean_magnitude(right, stride, field) : 0;
     for (std::size_t at = field.offset; at < got.size(); at += stride) {
-      if (std::memcmp(&got[at], &right[at], field.bytes) == 0) continue;
-      if (!field.is_real) return fmt::format("element {} differs", at / stride);
-      const double a = real_at(got, at, field.bytes);
-      const double b = real_at(right, at, field.bytes);
+      if (std::memcmp(&got[at], &right[at], ir::size_of(field.type)) == 0) continue;
+      if (!ir::is_float(field.type)) return fmt::format("element {} differs", at / stride);
+      const double a = real_at(got, at, field.type);
+      const double b = real_at(right, at, field.type);
       if (std::isnan(a) && std::isnan(b)) continue;
       if (std::isfinite(b) && std::abs(a - b) <= tolerance * std::max(std::abs(b), mean)) continue;
       return fmt::format("element {} is {:.9g}, not {:.9g}", at / stride, a, b);
@@ -79,7 +80,7 @@ class ViewJob final : public TuneJob {
   void prepare(const TuneCandidate& /*candidate*/, bool checked) override {
     using Untyped = View<std::uint8_t, 3>;
     for (std::size_t i = 0; i < views_.size(); ++i) {
-      // All bits set is a NaN in both precisions.
+      // All bits set is a NaN in every precision.
       if (checked && !views_[i].in_place) {
         views_[i].view.write(Contents(before_[i].size(), std::byte{0xff}));
       }

@@ -8,6 +8,7 @@ crosslane_add_test(conformance
     debug_test.cpp
     devices_test.cpp
     group_test.cpp
+    half_test.cpp
     helper_test.cpp
     image_test.cpp
     launch_test.cpp
@@ -25,6 +26,7 @@ crosslane_add_test(conformance
     random/device.cpp
     random/expressions.cpp
     random/generate.cpp
+    random/halves.cpp
     random/host.cpp
     random/listing.cpp
   LIBRARIES crosslane_test_support crosslane_glsl_passes Threads::Threads)

@@ -1,7 +1,7 @@
 // Generated kernels must leave, on every device, the bits that the host computes for them.
 //
 // CROSSLANE_TEST_SEED is the first seed and CROSSLANE_TEST_KERNELS the number of kernels on each
-// device. Even seeds give item kernels, and odd ones group kernels.
+// device. Even seeds give item kernels, and odd ones group kernels. Every third has halves.
 
 #include <array>
 #include <cstdlib>
@@ -40,7 +40,8 @@ TEST_CASE("random: generated kernels agree with the host") {
     const std::uint64_t count = setting("CROSSLANE_TEST_KERNELS", device.info().simulated ? 60 : 8);
     for (std::uint64_t seed = first; seed < first + count; ++seed) {
       INFO("CROSSLANE_TEST_SEED=", seed);
-      const Program program = generate_program(seed, device.traits().has_double);
+      Program program = generate_program(seed, device.traits().has_double);
+      if (seed % 3 == 2) program = with_halves(std::move(program));
       INFO((count == 1 ? listing(program) : "CROSSLANE_TEST_KERNELS=1 lists the kernel"));
       std::string fault;
       CHECK_NOTHROW(fault = disagreement(program, device));

@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.25)
 include("${CMAKE_CURRENT_LIST_DIR}/read_text.cmake")
 
 # C++'s own words, and the members through which the library reaches its internals.
-set(exempt operator requires sizeof static_assert raw handle place part state untyped)
+set(exempt operator requires sizeof static_assert raw handle held place part state untyped)
 set(word "[A-Za-z_][A-Za-z0-9_]*")
 
 # One element for each page, with the words of its code between blanks.

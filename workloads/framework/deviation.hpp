@@ -2,13 +2,22 @@
 
 // How far numbers lie from those that they should be, where nothing is known of how they arose.
 
+#include <crosslane/tuner.hpp>
+
 #include <cmath>
 #include <cstddef>
 #include <limits>
 
 namespace crosslane::workloads {
 
-constexpr double usual_tolerance(bool is_f64) { return is_f64 ? 1e-10 : 1e-5; }
+/// For the type that a row names. Whatever names no real type gets that of "f32".
+inline double usual_tolerance(std::string_view name) {
+  using detail::Type;
+  for (const Type type : {Type::f16, Type::bf16, Type::f64}) {
+    if (name == builder::name_of(type)) return detail::usual_tolerance(type);
+  }
+  return detail::usual_tolerance(Type::f32);
+}
 
 /// The mean of the finite magnitudes among `count` numbers.
 template <class Number>

@@ -13,6 +13,7 @@
 namespace crosslane::workloads {
 namespace {
 
+using builder::name_of;
 using detail::Type;
 
 /// Calls `visit` with a zero of the type.
@@ -28,6 +29,8 @@ void with_type(Type type, Visit visit) {
     case Type::u32: return visit(std::uint32_t{});
     case Type::i64: return visit(std::int64_t{});
     case Type::u64: return visit(std::uint64_t{});
+    case Type::f16: return visit(half{});
+    case Type::bf16: return visit(bfloat16{});
     case Type::f32: return visit(float{});
     default: return visit(double{});
   }
@@ -93,13 +96,9 @@ io::Image image_of(const HostData& array) {
           std::vector<T>(samples.begin(), samples.end())};
 }
 
-const char* name_of(Type type) {
-  constexpr std::array names{"bool", "i8",  "u8",  "i16", "u16", "i32",
-                             "u32",  "i64", "u64", "f32", "f64"};
-  return names[static_cast<std::size_t>(type)];
+bool is_real(Type type) {
+  return type == Type::f16 || type == Type::bf16 || type == Type::f32 || type == Type::f64;
 }
-
-bool is_real(Type type) { return type == Type::f32 || type == Type::f64; }
 
 /// Reals go to the file piece by piece, so that no rank holds all.
 void write_from_ranks(const HostData& array, const Ranks& ranks, const std::string& path,
@@ -147,7 +146,7 @@ std::string widest_type(std::span<const HostData> arrays) {
       widest = std::ranges::max(widest, scalar.first, {}, rank);
     }
   }
-  return name_of(widest);
+  return std::string(name_of(widest));
 }
 
 std::string describe(Extent extent) {
@@ -166,7 +165,9 @@ void fill_randomly(HostData& array, const compare::Random& random, std::int64_t 
         if constexpr (std::is_integral_v<T>) {
           column.set(array.bytes, i, random.bits(index) % whole_numbers);
         } else {
-          column.set(array.bytes, i, T(low) + (T(high) - T(low)) * random.uniform<T>(index));
+          using Wide = Computed<T>;
+          column.set(array.bytes, i,
+                     Wide(low) + (Wide(high) - Wide(low)) * random.uniform<T>(index));
         }
       }
     });
@@ -209,7 +210,7 @@ void fill_from(HostData& array, io::Array file, std::int64_t first, io::Warnings
   for_each_column(array.layout, [&]<class T>(Column<T> column) {
     using Limits = std::numeric_limits<T>;
     const Type type = array.layout.scalars[column.index].first;
-    const long double most = type == Type::boolean ? 1 : Limits::max();
+    const long double most = type == Type::boolean ? 1 : +Limits::max();
     bool has_warned = false;
     for (std::size_t i = column.index; i < count; i += columns) {
       const long double value = io::number_at(file.values, skipped + i);
@@ -251,6 +252,12 @@ void write(const HostData& array, const Ranks& ranks, const std::string& path,
   if (io::is_image_output(path)) {
     const auto convert = type == Type::u8 ? image_of<std::uint8_t> : image_of<std::uint16_t>;
     return io::write_image(path, convert(array), warnings);
+  }
+  // NPY has no such type, and `float` holds it exactly.
+  if (type == Type::bf16) {
+    const std::span<const bfloat16> numbers = numbers_of<bfloat16>(array);
+    return io::write_array<float>(path, std::vector<float>(numbers.begin(), numbers.end()),
+                                  shape_of(array));
   }
   if (type) {
     return with_type(
@@ -313,7 +320,7 @@ compare::Verdict hold_against(const HostData& array, const Bytes& right) {
         return static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
       });
     } else {
-      const double bound = array.tolerance.value_or(usual_tolerance(sizeof(T) == 8));
+      const double bound = array.tolerance.value_or(detail::usual_tolerance(detail::type_of<T>));
       const double mean = mean_magnitude(size, [&](std::size_t i) { return column.get(right, i); });
       verdict = compare::worst_error(size, piece, bound, [&](std::size_t i) {
         return relative_deviation(column.get(array.bytes, i), column.get(right, i), mean);
@@ -329,7 +336,7 @@ compare::Result::Field summary_of(const HostData& array) {
   if (array.whole || array.size() * array.layout.scalars.size() != 1) return field;
   for_each_column(array.layout, [&]<class T>(Column<T> column) {
     const T value = column.get(array.bytes, 0);
-    if constexpr (std::is_floating_point_v<T>) {
+    if constexpr (Real<Computed<T>>) {
       field = static_cast<double>(value);
     } else if (std::in_range<std::int64_t>(value)) {
       field = static_cast<std::int64_t>(value);

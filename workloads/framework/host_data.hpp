@@ -54,7 +54,8 @@ struct MixedNumbers {
   std::vector<bool> is_integer;
 };
 
-/// "f64" if an array that is no scratch has one, else "f32", else the largest integer's name.
+/// "f64" if an array that is no scratch has one, else "f32", "f16" or "bf16", else the largest
+/// integer's name.
 [[nodiscard]] std::string widest_type(std::span<const HostData> arrays);
 
 /// "5", "800x600".

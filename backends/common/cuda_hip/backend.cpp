@@ -46,7 +46,8 @@ DeviceInfo describe_target(std::string_view backend, std::string_view architectu
                      .real_shared_memory = true,
                      .access_bytes = ir::widest_access,
                      .groups_may_wait = true,
-                     .compute_units = typical_compute_units}};
+                     .compute_units = typical_compute_units,
+                     .converts_half = true}};
 }
 
 }  // namespace crosslane::cuda_hip

@@ -28,6 +28,19 @@ HELPER float own_f32(float x) { OWN_32(x, "+f") }
 
 )";
 
+inline constexpr std::string_view half_helpers =
+    R"(HELPER float unpack_half(unsigned bits) {
+  float x;
+  asm("{ .reg .b16 h; cvt.u16.u32 h, %1; cvt.f32.f16 %0, h; }" : "=f"(x) : "r"(bits));
+  return x;
+}
+HELPER unsigned pack_half(float x) {
+  unsigned bits;
+  asm("{ .reg .b16 h; cvt.rn.f16.f32 h, %1; cvt.u32.u16 %0, h; }" : "=r"(bits) : "f"(x));
+  return bits;
+}
+)";
+
 /// `dialect` with the helpers in use. `helper_qualifiers` declare a function that kernels may call.
 inline emit::ThreadDialect with_helpers(emit::ThreadDialect dialect,
                                         std::string_view helper_qualifiers) {
@@ -35,6 +48,7 @@ inline emit::ThreadDialect with_helpers(emit::ThreadDialect dialect,
   constexpr emit::Types narrow =
       emit::types(ir::Type::i8, ir::Type::u8, ir::Type::i16, ir::Type::u16);
   dialect.preamble.append("#define HELPER ").append(helper_qualifiers).append("\n").append(helpers);
+  dialect.half_preamble = half_helpers;
   // Where one side of a select is a sum that the warp shares, ptxas 13 can select in the register
   // that holds the sum, and so give all items one item's result.
   dialect.double_preamble.append("HELPER double own_f64(double x) { OWN_64(x, \"+d\") }\n");

@@ -42,6 +42,8 @@ const std::vector<emit::Spelling<Op>>& vector_operations() {
       {Op::select, all_types, "blend({0}, {1}, {2})"},
       {Op::convert, all_types, "__builtin_convertvector({0}, {T})"},
       {Op::bit_cast, all_types, "({T}){0}"},
+      {Op::pack_half, all_types, "pack_half({0})"},
+      {Op::unpack_half, all_types, "unpack_half({0})"},
       {Op::fma, all_types, "fused({0}, {1}, {2})"},
       {Op::sqrt, all_types, "square_root({0})"},
       {Op::fast_sqrt, all_types, "square_root({0})"},

@@ -284,6 +284,19 @@ INLINE vf32 fast_rsqrt(vf32 x) {
   return (y * 0.5f) * (3.0f - (x * y) * y);
 }
 
+// The compilers' builtins for these differ. The instruction would keep a NaN's sign and digits.
+#ifdef __F16C__
+#define UNPACK_HALF(x, packed) asm("vcvtph2ps %1, %0" : "=v"(x) : "v"(packed))
+#define PACK_HALF(packed, x) asm("vcvtps2ph $0, %1, %0" : "=v"(packed) : "v"(x))
+INLINE f32 unpack_half(u16 bits) { VECTOR(f32, 4) x; UNPACK_HALF(x, (VECTOR(i32, 4)){bits}); return x[0]; }
+INLINE u16 pack_half(f32 x) { VECTOR(u16, 8) packed; PACK_HALF(packed, (VECTOR(f32, 4)){x}); return x != x ? 0x7fff : packed[0]; }
+#if W >= 4
+typedef VECTOR(u16, W < 8 ? 8 : W) halves;
+INLINE vf32 unpack_half(vi32 bits) { halves packed{}; store_run((u16*)&packed, bits); vf32 x; UNPACK_HALF(x, packed); return x; }
+INLINE vi32 pack_half(vf32 x) { halves packed; PACK_HALF(packed, x); return x != x ? splat<vi32>(0x7fff) : load_run<vi32>((const u16*)&packed); }
+#endif
+#endif
+
 )";
 
 }  // namespace

@@ -108,6 +108,9 @@ backend::Target host_target() {
   description.info.name = cpu_property({"model name"});
   if (description.info.name.empty()) description.info.name = "CPU";
   description.architecture = cpu_property({"flags", "Features", "CPU part"});
+  description.info.traits.converts_half =
+      description.info.traits.vector_bytes >= 32 &&
+      description.architecture.find(" f16c") != std::string::npos;
   description.shared_loader = "the host";
   runtime::describe_host_memory(description.info);
   return target;
@@ -116,7 +119,11 @@ backend::Target host_target() {
 backend::Target named_target(std::string_view architecture) {
   if (architecture.empty()) return make_target({}, architecture, 32);
   const HostCompiler compiler = HostCompiler::find();
-  return make_target(compiler, architecture, compiler.vector_bytes(architecture));
+  backend::Target target = make_target(compiler, architecture, compiler.vector_bytes(architecture));
+  // Every CPU with AVX2 has F16C.
+  Traits& traits = target.description.info.traits;
+  traits.converts_half = traits.vector_bytes >= 32;
+  return target;
 }
 
 }  // namespace crosslane::simd

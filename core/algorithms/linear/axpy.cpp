@@ -5,12 +5,12 @@
 namespace crosslane {
 
 template <class T, class>
-void axpy(const Queue& queue, std::type_identity_t<T> alpha, const View<T>& x, const View<T>& y,
+void axpy(const Queue& queue, Computed<T> alpha, const View<T>& x, const View<T>& y,
           Location where) {
   const builder::CalledFrom call(where);
   static const auto& kernel =
-      detail::lasting_kernel("axpy", [](InOut<T> sums, In<T> terms, Value<T> scale) {
-        const Value<T> term = scale * terms[item()];
+      detail::lasting_kernel("axpy", [](InOut<T> sums, In<T> terms, Value<Computed<T>> scale) {
+        const Value term = scale * terms[item()];
         sums[item()] += term;
       });
   if (x.size() != y.size()) {
@@ -21,5 +21,7 @@ void axpy(const Queue& queue, std::type_identity_t<T> alpha, const View<T>& x, c
 
 template void axpy(const Queue&, float, const View<float>&, const View<float>&, Location);
 template void axpy(const Queue&, double, const View<double>&, const View<double>&, Location);
+template void axpy(const Queue&, float, const View<half>&, const View<half>&, Location);
+template void axpy(const Queue&, float, const View<bfloat16>&, const View<bfloat16>&, Location);
 
 }  // namespace crosslane

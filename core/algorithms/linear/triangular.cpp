@@ -11,8 +11,8 @@ void solve_triangular(const Queue& queue, const View<T, 2>& a, const View<T>& x,
                       Diagonal diagonal, Location where) {
   const builder::CalledFrom call(where);
   static const auto& kernel = detail::lasting_kernel(
-      "triangular", [](InOut<T> part, In<T, 2> block, Fixed<Triangle> half, Fixed<Diagonal> kind) {
-        linear::BlockSubstitution<T>(block, *half == Triangle::upper, *kind == Diagonal::stored)
+      "triangular", [](InOut<T> part, In<T, 2> block, Fixed<Triangle> which, Fixed<Diagonal> kind) {
+        linear::BlockSubstitution<T>(block, *which == Triangle::upper, *kind == Diagonal::stored)
             .solve(part);
       });
   const std::int64_t order = x.size();

@@ -36,7 +36,8 @@ SortKeys describe_keys(const RecordArray& keys, const Value<int>& shift, const W
       const auto bits = ordered_bits(from_scalars<Key>(from_words(keys.type(), key)));
       return cast<std::uint32_t>(bits >> shift) & mask & (digit_values - 1);
     };
-    described.last = to_words(scalars_of<Key>(Real<Key> ? Limits::quiet_NaN() : Limits::max()));
+    described.last =
+        to_words(scalars_of<Key>(Limits::has_quiet_NaN ? Limits::quiet_NaN() : Limits::max()));
   });
   return described;
 }

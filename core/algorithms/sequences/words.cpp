@@ -18,6 +18,8 @@ Words to_words(const Record& record) {
       words.push_back(cast<std::uint32_t>(bits >> 32));
     } else if (type == Type::f32) {
       words.emplace_back(builder::bit_cast(scalar, Type::u32));
+    } else if (type == Type::f16 || type == Type::bf16) {
+      words.emplace_back(builder::convert(builder::bit_cast(scalar, Type::u16), Type::u32));
     } else {
       words.emplace_back(builder::convert(scalar, Type::u32));
     }
@@ -35,6 +37,8 @@ Record from_words(const RecordType& type, const Words& words) {
       record.push_back(builder::bit_cast(bits.handle(), field.type));
     } else if (field.type == Type::f32) {
       record.push_back(builder::bit_cast(next++->handle(), field.type));
+    } else if (field.type == Type::f16 || field.type == Type::bf16) {
+      record.push_back(builder::bit_cast(cast<std::uint16_t>(*next++).handle(), field.type));
     } else {
       record.push_back(builder::convert(next++->handle(), field.type));
     }

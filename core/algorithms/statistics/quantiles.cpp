@@ -73,7 +73,7 @@ void narrowing_kernel(std::string_view fixed, Type type) {
   const auto give = [&](const Index& own, const Value<std::uint64_t>& bits) {
     Record element;
     with_number_type(type, [&]<class T>(T) {
-      element = {from_ordered_bits<T>(cast<OrderedBits<T>>(bits)).handle()};
+      element = {from_ordered_bits<T>(cast<OrderedBits<T>>(bits)).held()};
     });
     result.store(places[own], element);
   };

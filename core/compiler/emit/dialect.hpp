@@ -69,9 +69,10 @@ struct ExpressionDialect {
 struct ThreadDialect {
   ExpressionDialect expressions;
   std::string preamble;
-  /// Added where the kernel has doubles, and 64-bit atomics.
+  /// Added where the kernel has doubles, 64-bit atomics, and `pack_half` or `unpack_half`.
   std::string double_preamble;
   std::string_view long_atomics_preamble;
+  std::string_view half_preamble;
   /// Comes before the kernel's name; {0} is the number of items in a group.
   std::string_view kernel_head;
   /// Takes its place, if given, where registers are worth more than many resident groups.

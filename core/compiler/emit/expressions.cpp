@@ -55,6 +55,8 @@ const std::vector<Spelling<Op>>& c_operators() {
       {Op::less_equal, all_types, "{0} <= {1}"},
       {Op::select, all_types, "{0} ? {1} : {2}"},
       {Op::convert, all_types, "({T}){0}"},
+      {Op::pack_half, all_types, "pack_half({0})"},
+      {Op::unpack_half, all_types, "unpack_half({0})"},
   });
   return table;
 }

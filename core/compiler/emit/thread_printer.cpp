@@ -61,7 +61,11 @@ class ThreadPrinter {
       return statement.kind == ir::Kind::atomic &&
              ir::size_of(function_.accessed_type(statement)) == 8;
     };
+    const auto converts_half = [](const ir::Statement& statement) {
+      return statement.op == ir::Op::pack_half || statement.op == ir::Op::unpack_half;
+    };
     out_.verbatim(dialect_.preamble);
+    if (ir::any_statement(function_.body, converts_half)) out_.verbatim(dialect_.half_preamble);
     if (ir::any_statement(function_.body, has_double)) out_.verbatim(dialect_.double_preamble);
     if (ir::any_statement(function_.body, is_long_atomic))
       out_.verbatim(dialect_.long_atomics_preamble);

@@ -110,10 +110,6 @@ T float_result(Op op, T a, T b, T c) {
   }
 }
 
-void require_wide(Type type) {
-  if (is_half(type)) throw InternalError("arithmetic on 16-bit floats");
-}
-
 float single(Bits bits) { return std::bit_cast<float>(static_cast<std::uint32_t>(bits)); }
 
 Bits converted(Type to, Type from, Bits bits) {
@@ -121,10 +117,8 @@ Bits converted(Type to, Type from, Bits bits) {
     const Int128 number = integer_value(from, bits);
     if (to == Type::boolean) return number != 0 ? 1 : 0;
     // Straight to float: going through double would round twice.
-    if (to == Type::f32) return std::bit_cast<std::uint32_t>(static_cast<float>(number));
     if (to == Type::f64) return std::bit_cast<Bits>(static_cast<double>(number));
-    require_wide(to);
-    return normalize(to, bits);
+    return is_float(to) ? float_bits(to, static_cast<float>(number)) : normalize(to, bits);
   }
   const double number = float_value(from, bits);
   if (to == Type::boolean) return number != 0 ? 1 : 0;
@@ -137,13 +131,15 @@ Bits converted(Type to, Type from, Bits bits) {
 }  // namespace
 
 Bits float_bits(Type type, double number) {
-  require_wide(type);
+  if (type == Type::f16) return half(number).bits();
+  if (type == Type::bf16) return bfloat16(number).bits();
   if (type == Type::f32) return std::bit_cast<std::uint32_t>(static_cast<float>(number));
   return std::bit_cast<Bits>(number);
 }
 
 double float_value(Type type, Bits bits) {
-  require_wide(type);
+  if (type == Type::f16) return half::from_bits(static_cast<std::uint16_t>(bits));
+  if (type == Type::bf16) return bfloat16::from_bits(static_cast<std::uint16_t>(bits));
   return type == Type::f32 ? single(bits) : std::bit_cast<double>(bits);
 }
 
@@ -152,6 +148,8 @@ Bits evaluate(Op op, Type result, Type operand, const std::array<Bits, 3>& opera
   if (op == Op::select) return a != 0 ? b : c;
   if (op == Op::convert) return converted(result, operand, a);
   if (op == Op::bit_cast) return normalize(result, a);
+  if (op == Op::pack_half) return converted(Type::f16, Type::f32, a);
+  if (op == Op::unpack_half) return converted(Type::f32, Type::f16, a);
   if (!is_float(operand)) {
     const Int128 left = integer_value(operand, a);
     const Int128 right = integer_value(operand, b);
@@ -161,6 +159,7 @@ Bits evaluate(Op op, Type result, Type operand, const std::array<Bits, 3>& opera
   const double left = float_value(operand, a);
   const double right = float_value(operand, b);
   if (is_comparison(op)) return compare(op, left, right) ? 1 : 0;
+  if (is_half(operand)) throw InternalError("arithmetic on 16-bit floats");
   if (operand == Type::f32) {
     return std::bit_cast<std::uint32_t>(float_result(op, single(a), single(b), single(c)));
   }

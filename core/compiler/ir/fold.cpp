@@ -20,7 +20,6 @@ Folded fold_constants(Builder& builder, const ValueInfo& value, std::size_t coun
   const Type operand_type = function.type(value.operands[0]);
   // Devices differ in their floating-point functions, and a constant must not hide that.
   if (is_float(operand_type) && is_float(value.type) && value.op != Op::convert) return {};
-  if (is_half(operand_type) || is_half(value.type)) return {};
   std::array<Bits, 3> bits{};
   for (std::size_t i = 0; i < count; ++i) {
     const ValueInfo& operand = function.values[value.operands[i]];

@@ -71,6 +71,8 @@ inline constexpr auto op_table = [] {
       {Op::select, "select", 3, Domain::all, modular},
       {Op::convert, "convert", 1, Domain::all, retypes},
       {Op::bit_cast, "bit_cast", 1, Domain::all, retypes},
+      {Op::pack_half, "pack_half", 1, Domain::reals, retypes},
+      {Op::unpack_half, "unpack_half", 1, Domain::integers, retypes},
       {Op::fma, "fma", 3, Domain::reals},
       {Op::floor, "floor", 1, Domain::reals},
       {Op::ceil, "ceil", 1, Domain::reals},

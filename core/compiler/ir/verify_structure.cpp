@@ -116,6 +116,10 @@ class StructureVerifier {
     require(statement.op != Op::bit_cast ||
                 size_of(type) == size_of(function_.type(statement.results[0])),
             "a bit_cast must keep the size");
+    if (statement.op != Op::pack_half && statement.op != Op::unpack_half) return;
+    const bool packs = statement.op == Op::pack_half;
+    require_type(operands, packs ? Type::f32 : Type::u16, "the operand");
+    require_type(statement.results, packs ? Type::u16 : Type::f32, "the result");
   }
 
   void verify_memory(const Statement& access, std::uint32_t number) const {

@@ -26,10 +26,11 @@ std::string_view unsupported_part(const Function& function, const Statement& sta
   if (statement.kind == Kind::tile_product) return "a tile product";
   if (statement.has_mask()) return "a subgroup operation with a mask";
   if (statement.is_volatile) return "a volatile access";
-  const auto has_16_bits = [&](Id value) { return is_half(function.type(value)); };
-  if (std::ranges::any_of(statement.operands, has_16_bits) ||
-      std::ranges::any_of(statement.results, has_16_bits))
-    return "16-bit floats";
+  if (statement.kind == Kind::atomic && is_half(function.accessed_type(statement)))
+    return "an atomic operation on 16-bit floats";
+  if (statement.kind == Kind::compute && is_half(function.type(statement.operands[0])) &&
+      !has(statement.op, OpRow::retypes))
+    return "arithmetic on 16-bit floats";
   return {};
 }
 
@@ -42,8 +43,6 @@ void refuse_part(Location where, std::string_view part) {
 
 void verify_support(const Function& function) {
   refuse_part(function.where, unsupported_part(function));
-  if (std::ranges::any_of(function.scalars, is_half, &ScalarArgument::type))
-    refuse_part(function.where, "16-bit floats");
   for_each_statement(function.body, [&](const Statement& statement) {
     refuse_part(statement.where, unsupported_part(function, statement));
   });

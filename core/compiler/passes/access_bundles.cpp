@@ -8,7 +8,8 @@ namespace {
 
 class BundleFinder {
  public:
-  explicit BundleFinder(const ir::Function& function) : function_(function) {}
+  BundleFinder(const ir::Function& function, bool with_updated_shorts)
+      : function_(function), with_updated_shorts_(with_updated_shorts) {}
 
   std::vector<Bundle> run(const ir::Region& region) && {
     for (const ir::Statement& statement : region) {
@@ -46,7 +47,9 @@ class BundleFinder {
     const ir::Memory& memory = memory_of(access);
     const int size = ir::size_of(function_.accessed_type(access));
     // Small types are moved as 32-bit words, and only bytes may alias those.
-    if (!memory.aligned || (size == 2 && memory.access == ir::Access::read_write)) return 1;
+    const bool may_alias = size == 2 && memory.access == ir::Access::read_write &&
+                           (memory.space != ir::Space::global || !with_updated_shorts_);
+    if (!memory.aligned || may_alias) return 1;
     const int zero_bits = std::min(function_.facts(access.operands[0]).zero_bits, 4);
     const int length = std::min(ir::widest_access / size, 1 << zero_bits);
     return length * size >= 4 ? length : 1;
@@ -92,14 +95,16 @@ class BundleFinder {
   }
 
   const ir::Function& function_;
+  bool with_updated_shorts_;
   std::vector<Open> open_;
   std::vector<Bundle> closed_;
 };
 
 }  // namespace
 
-std::vector<Bundle> find_bundles(const ir::Function& function, const ir::Region& region) {
-  return BundleFinder(function).run(region);
+std::vector<Bundle> find_bundles(const ir::Function& function, const ir::Region& region,
+                                 bool with_updated_shorts) {
+  return BundleFinder(function, with_updated_shorts).run(region);
 }
 
 }  // namespace crosslane::passes

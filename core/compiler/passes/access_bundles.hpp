@@ -14,7 +14,9 @@ struct Bundle {
   std::int64_t length = 1;
 };
 
-/// The bundles of two or more accesses among the statements of `region` itself.
-std::vector<Bundle> find_bundles(const ir::Function& function, const ir::Region& region);
+/// The bundles of two or more accesses among the statements of `region` itself. Those of 16 bits
+/// in a buffer that is read and written count only `with_updated_shorts`.
+std::vector<Bundle> find_bundles(const ir::Function& function, const ir::Region& region,
+                                 bool with_updated_shorts);
 
 }  // namespace crosslane::passes

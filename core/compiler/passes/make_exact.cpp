@@ -16,6 +16,9 @@ class ExactRewriter : public Rewriter {
   using Op = ir::Op;
   using Term = exact::Term;
 
+  /// Rounding to 16 bits gives the same NaN everywhere.
+  static bool has_own_nans(ir::Type type) { return ir::is_float(type) && !ir::is_half(type); }
+
   /// Devices make different NaNs. Chosen among integers, where no compiler takes one for another.
   static Term canonical_bits(const Term& x) {
     const Term bits = x.bits();
@@ -35,7 +38,7 @@ class ExactRewriter : public Rewriter {
     const Term a(out, mapped(statement.operands.front()));
     const Term b(out, mapped(statement.operands.back()));
     const ir::Type result = in.type(statement.results[0]);
-    if (statement.op == Op::bit_cast && ir::is_float(a.type()) && !ir::is_float(result)) {
+    if (statement.op == Op::bit_cast && has_own_nans(a.type()) && !ir::is_float(result)) {
       return define(statement, out.convert(canonical_bits(a).id(), result));
     }
     const std::optional<Term> replaced = replacement(statement.op, a, b);
@@ -45,7 +48,7 @@ class ExactRewriter : public Rewriter {
   void rewrite(const ir::Statement& statement) override {
     if (statement.kind == ir::Kind::compute) return rewrite_computation(statement);
     if (!statement.is_access() || statement.kind == ir::Kind::load ||
-        !ir::is_float(in.accessed_type(statement))) {
+        !has_own_nans(in.accessed_type(statement))) {
       return copy(statement);
     }
     if (statement.kind == ir::Kind::atomic) {

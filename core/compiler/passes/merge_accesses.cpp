@@ -12,7 +12,8 @@ constexpr int word_bytes = 4;
 
 class AccessMerger : public Rewriter {
  public:
-  using Rewriter::Rewriter;
+  AccessMerger(const ir::Function& input, bool with_updated_shorts)
+      : Rewriter(input), with_updated_shorts_(with_updated_shorts) {}
 
  private:
   using ByOffset = std::map<std::int64_t, const ir::Statement*>;
@@ -98,7 +99,7 @@ class AccessMerger : public Rewriter {
   }
 
   void rewrite_region(const ir::Region& region) override {
-    const std::vector<Bundle> bundles = find_bundles(in, region);
+    const std::vector<Bundle> bundles = find_bundles(in, region, with_updated_shorts_);
     std::map<const ir::Statement*, const Bundle*> bundle_of;
     for (const Bundle& bundle : bundles) {
       for (const ir::Statement* access : bundle.accesses) bundle_of[access] = &bundle;
@@ -113,10 +114,45 @@ class AccessMerger : public Rewriter {
       }
     }
   }
+
+  bool with_updated_shorts_;
 };
+
+enum AccessWidths : std::uint8_t { as_shorts = 1, as_others = 2, as_both_in_one_thread = 4 };
+
+unsigned widths_in(const ir::Function& function, const ir::Region& region, std::uint32_t memory) {
+  const auto meet = [](unsigned a, unsigned b) {
+    const bool mixes = a != 0 && b != 0 && (a | b) == (as_shorts | as_others);
+    return a | b | (mixes ? unsigned{as_both_in_one_thread} : 0U);
+  };
+  unsigned so_far = 0;
+  for (const ir::Statement& statement : region) {
+    unsigned own = 0;
+    if (statement.is_access() && statement.target == memory)
+      own = ir::size_of(function.accessed_type(statement)) == 2 ? as_shorts : as_others;
+    for (const ir::Region& inner : statement.regions) own |= widths_in(function, inner, memory);
+    so_far = meet(so_far, statement.is_loop() ? meet(own, own) : own);
+  }
+  return so_far;
+}
+
+/// A compiler may take a word and a short for different places, and so reorder their accesses.
+bool mixes_shorts_and_words(const ir::Function& function) {
+  for (std::uint32_t memory = 0; memory < function.memories.size(); ++memory) {
+    const ir::Memory& info = function.memories[memory];
+    if (info.space == ir::Space::global && info.access == ir::Access::read_write &&
+        (widths_in(function, function.body, memory) & as_both_in_one_thread) != 0)
+      return true;
+  }
+  return false;
+}
 
 }  // namespace
 
-ir::Function merge_accesses(const ir::Function& function) { return AccessMerger(function).run(); }
+ir::Function merge_accesses(const ir::Function& function) {
+  ir::Function merged = AccessMerger(function, true).run();
+  if (mixes_shorts_and_words(merged)) return AccessMerger(function, false).run();
+  return merged;
+}
 
 }  // namespace crosslane::passes

@@ -21,6 +21,10 @@ ir::Function resolve_items(ir::Function function);
 /// bits show. It runs right after tracing, so that every backend gets its result.
 ir::Function make_exact(const ir::Function& function);
 
+/// Holds 16-bit floats as u16. Their conversions become arithmetic or, on a device that
+/// `converts_half`, `pack_half` and `unpack_half`.
+ir::Function lower_halves(ir::Function function, bool converts_half);
+
 /// Gives each access one linear index, and leaves no axes.
 ir::Function linearize_accesses(ir::Function function);
 

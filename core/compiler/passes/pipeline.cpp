@@ -16,6 +16,7 @@ namespace {
 Pipeline lowering(const Request& request, bool native_float_atomics, const Pipeline& own) {
   const Traits& traits = request.traits;
   Pipeline pipeline{
+      {"lower_halves", with(lower_halves, traits.converts_half)},
       {"linearize_accesses", linearize_accesses},
       {"reuse_shared_arrays", with(reuse_shared_arrays, traits.preferred_shared_bytes())},
       {"assume_variant", with(assume_variant, request.variant)},

@@ -34,7 +34,7 @@ std::string format_record(const MessageFormat& format, std::span<const std::uint
     const ir::Bits bits = value_in(record, i);
     if (type == ir::Type::boolean) {
       values.push_back(bits != 0);
-    } else if (type == ir::Type::f32) {
+    } else if (type == ir::Type::f32 || ir::is_half(type)) {
       values.push_back(static_cast<float>(ir::float_value(type, bits)));
     } else if (type == ir::Type::f64) {
       values.push_back(ir::float_value(type, bits));

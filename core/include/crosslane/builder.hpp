@@ -78,9 +78,11 @@ struct Literal {
   std::uint64_t bits;
 };
 
-template <Scalar T>
+template <detail::Leaf T>
 constexpr Literal literal(T number) {
-  if constexpr (Real<T>) {
+  if constexpr (Real16<T>) {
+    return {detail::type_of<T>, number.bits()};
+  } else if constexpr (Real<T>) {
     using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
     return {detail::type_of<T>, std::bit_cast<Bits>(number)};
   } else {

@@ -20,8 +20,7 @@ struct StructOperand {
 template <Struct T>
 void store_struct(const builder::Place& place, const StructOperand<T>& source) {
   for_each_scalar<T>(source.value, [&](const auto& scalar, std::size_t offset) {
-    builder::store({place.memory, place.index, place.offset + offset}, scalar.handle(),
-                   source.where);
+    builder::store({place.memory, place.index, place.offset + offset}, scalar.held(), source.where);
   });
 }
 
@@ -38,7 +37,7 @@ builder::Place field_place(builder::Place place, std::size_t field) {
 
 /// An element of memory that can be read and written. It holds the value it had when indexed.
 template <class T>
-class Element : public detail::TracedBase<T> {
+class Element : public detail::TracedBase<Computed<T>> {
  public:
   Element(const builder::Place& place, Location where)
       : place_(place), value_(builder::load(place, detail::type_of<T>, where)), where_(where) {}
@@ -48,7 +47,10 @@ class Element : public detail::TracedBase<T> {
   void operator=(const Element& other) && { builder::store(place_, other.value_, where_); }
   void operator=(detail::Operand<T> value) && { builder::store(place_, value.handle, value.where); }
 
-  [[nodiscard]] builder::Value handle(Location /*where*/ = {}) const { return value_; }
+  [[nodiscard]] builder::Value held(Location /*where*/ = {}) const { return value_; }
+  [[nodiscard]] builder::Value handle(Location where = {}) const {
+    return detail::computed_handle<T>(value_, where);
+  }
   [[nodiscard]] const builder::Place& place() const { return place_; }
 
  private:
@@ -60,7 +62,7 @@ class Element : public detail::TracedBase<T> {
 template <Struct T>
 class Element<T> : public detail::Wrapped<T, crosslane::Element> {
  public:
-  using TracedType = T;
+  using TracedType = Computed<T>;
 
   Element(const builder::Place& place, Location where)
       : detail::Wrapped<T, crosslane::Element>(std::in_place,

@@ -210,9 +210,9 @@ Value<T> ldexp(const X& x, const Exponent& exponent, Location where = Location::
   const Value<T> fraction = crosslane::frexp(given, &own);
   // Of the two products, only the second overflows or underflows.
   const Value<int> total = clamp(own + doublings, -far, far);
-  const Value<int> half = total >> 1;
-  const Value<T> partly = fraction * detail::two_to_the<T>(half);
-  const Value<T> scaled = partly * detail::two_to_the<T>(total - half);
+  const Value<int> first = total >> 1;
+  const Value<T> partly = fraction * detail::two_to_the<T>(first);
+  const Value<T> scaled = partly * detail::two_to_the<T>(total - first);
   // The choice keeps a compiler from fusing that product with a sum.
   return select(doublings == 0, given, scaled);
 }

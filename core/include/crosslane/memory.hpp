@@ -25,9 +25,10 @@ class Span {
   auto operator[](detail::Position index) const {
     const builder::Place place{memory_, index.handle};
     if constexpr (access == detail::Access::read) {
-      return detail::build_from_scalars<T>([&](detail::Type type, std::size_t offset) {
+      const auto load = [&](detail::Type type, std::size_t offset) {
         return builder::load({memory_, index.handle, offset}, type, index.where);
-      });
+      };
+      return detail::as_computed(detail::build_from_scalars<T>(load), index.where);
     } else if constexpr (access == detail::Access::write) {
       return Slot<T>(place, index.where);
     } else {
@@ -38,9 +39,9 @@ class Span {
   /// The element, or `fallback` where `index` is outside the span.
   template <class X>
     requires(access != detail::Access::write)
-  [[nodiscard]] Value<T> load_or(detail::Position index, const X& fallback) const {
+  [[nodiscard]] Value<Computed<T>> load_or(detail::Position index, const X& fallback) const {
     const builder::CalledFrom call(index.where);
-    Var<T> result = fallback;
+    Var<Computed<T>> result = fallback;
     if_(contains(index), [&] { result = (*this)[index]; });
     return result;
   }
@@ -115,13 +116,14 @@ class Argument {
 
   template <class X>
     requires(Dimensions == 2 && access != detail::Access::write)
-  [[nodiscard]] Value<T> load_or(detail::Position x, detail::Position y, const X& fallback) const {
+  [[nodiscard]] Value<Computed<T>> load_or(detail::Position x, detail::Position y,
+                                           const X& fallback) const {
     return guarded_load(fallback, x, y);
   }
   template <class X>
     requires(Dimensions == 3 && access != detail::Access::write)
-  [[nodiscard]] Value<T> load_or(detail::Position x, detail::Position y, detail::Position z,
-                                 const X& fallback) const {
+  [[nodiscard]] Value<Computed<T>> load_or(detail::Position x, detail::Position y,
+                                           detail::Position z, const X& fallback) const {
     return guarded_load(fallback, x, y, z);
   }
 
@@ -151,9 +153,10 @@ class Argument {
   }
 
   template <class X, class... Rest>
-  [[nodiscard]] Value<T> guarded_load(const X& fallback, detail::Position x, Rest... rest) const {
+  [[nodiscard]] Value<Computed<T>> guarded_load(const X& fallback, detail::Position x,
+                                                Rest... rest) const {
     const builder::CalledFrom call(x.where);
-    Var<T> result = fallback;
+    Var<Computed<T>> result = fallback;
     if_(contains(x, rest...), [&] { result = (*this)(x, rest...); });
     return result;
   }

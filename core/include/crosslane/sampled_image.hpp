@@ -45,8 +45,8 @@ Value<T> apply_border(const Value<T>& position, const Value<T>& size, Border bor
 /// A 2-D view, read inside a kernel as an image with a border, at and between its pixels.
 template <class Sample>
 class SampledImage {
-  static_assert(std::is_same_v<Sample, float> || (Integer<Sample> && sizeof(Sample) <= 2),
-                "An image's samples are integers of 8 or 16 bits, or float.");
+  static_assert(std::is_same_v<Computed<Sample>, float> || (Integer<Sample> && sizeof(Sample) <= 2),
+                "An image's samples are integers of 8 or 16 bits, float, half or bfloat16.");
   using Int = Value<int>;
   using Float = Value<float>;
 
@@ -169,7 +169,7 @@ class SampledImage {
   [[nodiscard]] Texel mix(const Texel& from, const Texel& to, const Float& share) const {
     Texel mixed;
     for (int c = 0; c < channels_; ++c) {
-      if constexpr (Real<Sample>) {
+      if constexpr (Real<Computed<Sample>>) {
         // The difference could overflow, and a NaN or an infinity without weight must not show.
         const Float kept = select(share == 1, 0, (1 - share) * from[c]);
         mixed[c] = kept + select(share == 0, 0, share * to[c]);

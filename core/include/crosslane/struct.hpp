@@ -16,7 +16,7 @@ concept Struct = std::is_trivially_copyable_v<T> && requires { Fields<T>::offset
 
 /// What a buffer may hold and a kernel may take by value.
 template <class T>
-concept Storable = Scalar<T> || Struct<T>;
+concept Storable = detail::Leaf<T> || Struct<T>;
 
 namespace detail {
 
@@ -64,8 +64,8 @@ struct Wrapped : Fields<T>::template Of<Wrap> {
 /// The host's T, of a traced one that was computed outside a kernel.
 template <Storable T, class X>
 T plain_of(const X& traced) {
-  if constexpr (Scalar<T>) {
-    return number_in<T>(host_number(traced.handle()));
+  if constexpr (Leaf<T>) {
+    return number_in<T>(host_number(traced.held()));
   } else {
     T plain{};
     for_each_field<T>(
@@ -74,9 +74,9 @@ T plain_of(const X& traced) {
   }
 }
 
-/// A host T, or a traced one.
+/// A host T or a traced one, or what is computed as the same type.
 template <class X, class T>
-concept HostOrTraced = std::same_as<TypeOf<X>, T>;
+concept HostOrTraced = std::same_as<Computed<TypeOf<X>>, Computed<T>>;
 
 }  // namespace detail
 
@@ -86,7 +86,7 @@ class Value<T> : public detail::Wrapped<T, crosslane::Value> {
   using Base = detail::Wrapped<T, crosslane::Value>;
 
  public:
-  using TracedType = T;
+  using TracedType = Computed<T>;
   using Base::Base;
 
   /// All fields zero.
@@ -127,7 +127,7 @@ class Var<T> : public detail::Wrapped<T, crosslane::Var> {
   using Base = detail::Wrapped<T, crosslane::Var>;
 
  public:
-  using TracedType = T;
+  using TracedType = Computed<T>;
 
   /// All fields zero.
   Var(Location where = Location::current()) : Var(Value<T>(where), where) {}
@@ -172,7 +172,7 @@ namespace detail {
 /// Builds a traced T from `make(type, offset)`, called for each scalar in it in order.
 template <Storable T, class Make>
 Value<T> build_from_scalars(Make&& make, std::size_t offset = 0) {
-  if constexpr (Scalar<T>) {
+  if constexpr (Leaf<T>) {
     return Value<T>(make(type_of<T>, offset));
   } else {
     return Value<T>(std::in_place, [&](auto i) {
@@ -181,10 +181,19 @@ Value<T> build_from_scalars(Make&& make, std::size_t offset = 0) {
   }
 }
 
+template <Storable T>
+Value<Computed<T>> as_computed(const Value<T>& value, [[maybe_unused]] Location where) {
+  if constexpr (std::is_same_v<T, Computed<T>>) {
+    return value;
+  } else {
+    return {value, where};
+  }
+}
+
 /// Calls `visit(scalar, offset)` for each scalar of a host or traced T in order.
 template <Storable T, class X, class Visit>
 void for_each_scalar(const X& object, Visit&& visit, std::size_t offset = 0) {
-  if constexpr (Scalar<T>) {
+  if constexpr (Leaf<T>) {
     visit(object, offset);
   } else {
     for_each_field<T>([&](auto i) {
@@ -200,7 +209,7 @@ template <Storable T>
 Record scalars_of(const Value<T>& value) {
   Record scalars;
   for_each_scalar<T>(value,
-                     [&](const auto& scalar, std::size_t) { scalars.push_back(scalar.handle()); });
+                     [&](const auto& scalar, std::size_t) { scalars.push_back(scalar.held()); });
   return scalars;
 }
 

@@ -40,6 +40,8 @@ struct Traits {
   bool item_fills_vector = false;
   /// True where a thread may need nearly all of its registers, and the compiler still spills none.
   bool packs_registers = false;
+  /// True where one instruction converts between `half` and `float`.
+  bool converts_half = false;
   /// The part of `max_shared_bytes` that a group takes from the cache and from other groups.
   std::int64_t extra_shared_bytes = 0;
 

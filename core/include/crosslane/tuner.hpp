@@ -40,12 +40,18 @@ struct TuneResult {
 
 namespace detail {
 
+/// How far right results of a real type may differ, relatively. With 16 bits that is two steps.
+constexpr double usual_tolerance(Type type) {
+  if (type == Type::f16) return 2e-3;
+  if (type == Type::bf16) return 2e-2;
+  return type == Type::f64 ? 1e-10 : 1e-5;
+}
+
 /// A view that a tuned job writes.
 struct TunedView {
   struct Field {
     std::size_t offset = 0;
-    std::size_t bytes = 0;
-    bool is_real = false;
+    Type type = Type::u8;
   };
 
   RawView view;
@@ -70,7 +76,8 @@ class Tuner {
   explicit Tuner(Device device, double seconds = 10);
 
   /// A result of the job. A real number may differ by `tolerance` (1e-5 for `float`, 1e-10 for
-  /// `double`) times the larger of its own magnitude and the mean one; an integer may not differ.
+  /// `double`, 2e-3 for `half`, 2e-2 for `bfloat16`) times the larger of its own magnitude and the
+  /// mean one; an integer may not differ.
   template <class T, int Dimensions>
   Tuner& output(const View<T, Dimensions>& view, std::optional<double> tolerance = {}) {
     return add<T>({.view = view.raw(), .tolerance = tolerance});
@@ -102,7 +109,7 @@ class Tuner {
   template <class T>
   Tuner& add(detail::TunedView view) {
     detail::for_each_scalar<T>(T{}, [&](auto scalar, std::size_t offset) {
-      view.fields.push_back({offset, sizeof(scalar), Real<decltype(scalar)>});
+      view.fields.push_back({offset, detail::type_of<decltype(scalar)>});
     });
     return add_view(std::move(view));
   }

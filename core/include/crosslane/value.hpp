@@ -12,7 +12,7 @@ namespace crosslane {
 /// Assigning to a Value gives its name a new meaning from there on, which suits host loops. To
 /// change something from inside a traced branch or loop, use a `Var`.
 template <class T>
-class Value : public detail::TracedBase<T> {
+class Value : public detail::TracedBase<Computed<T>> {
  public:
   /// Zero.
   Value(Location where = Location::current()) : Value(detail::Operand<T>(T{}, where).handle) {}
@@ -28,13 +28,16 @@ class Value : public detail::TracedBase<T> {
 
   Value& operator=(const Value&) & = default;
 
-  [[nodiscard]] builder::Value handle(Location /*where*/ = {}) const { return value_; }
+  [[nodiscard]] builder::Value held(Location /*where*/ = {}) const { return value_; }
+  [[nodiscard]] builder::Value handle(Location where = {}) const {
+    return detail::computed_handle<T>(value_, where);
+  }
 
   /// Outside a kernel, the number.
-  template <std::same_as<T> Plain>
+  template <std::same_as<Computed<T>> Plain>
     requires Number<Plain>
   explicit operator Plain() const {
-    return detail::number_in<T>(detail::host_number(handle()));
+    return detail::number_in<Plain>(detail::host_number(handle()));
   }
 
  private:
@@ -47,7 +50,7 @@ using Index = Value<std::int64_t>;
 
 /// A variable of one item, which traced branches and loops may change.
 template <class T>
-class Var : public detail::TracedBase<T> {
+class Var : public detail::TracedBase<Computed<T>> {
  public:
   /// Zero.
   Var(Location where = Location::current()) : Var(T{}, where) {}
@@ -59,7 +62,7 @@ class Var : public detail::TracedBase<T> {
 
   /// A new variable that starts with the other's present value.
   Var(const Var& other, Location where = Location::current())
-      : variable_(builder::declare(other.handle(where), where)) {}
+      : variable_(builder::declare(other.held(where), where)) {}
 
   /// As a copy, except that a `std::vector` that grows keeps its variables, even inside a branch.
   Var(Var&& other) noexcept : variable_(detail::move_variable(other.variable_)) {}
@@ -77,15 +80,18 @@ class Var : public detail::TracedBase<T> {
   }
   void operator=(const volatile Var&) = delete;
 
-  [[nodiscard]] builder::Value handle(Location where = {}) const {
+  [[nodiscard]] builder::Value held(Location where = {}) const {
     return builder::read(variable_, where);
+  }
+  [[nodiscard]] builder::Value handle(Location where = {}) const {
+    return detail::computed_handle<T>(held(where), where);
   }
 
   /// Outside a kernel, the number.
-  template <std::same_as<T> Plain>
+  template <std::same_as<Computed<T>> Plain>
     requires Number<Plain>
   explicit operator Plain() const {
-    return detail::number_in<T>(detail::host_number(handle()));
+    return detail::number_in<Plain>(detail::host_number(handle()));
   }
 
  private:
@@ -94,25 +100,31 @@ class Var : public detail::TracedBase<T> {
 
 template <Traced X>
 Value(const X&) -> Value<detail::TypeOf<X>>;
-template <Scalar T>
-Value(T) -> Value<T>;
+template <detail::Leaf T>
+Value(T) -> Value<Computed<T>>;
 template <Traced X>
 Var(const X&) -> Var<detail::TypeOf<X>>;
-template <Scalar T>
-Var(T) -> Var<T>;
+template <detail::Leaf T>
+Var(T) -> Var<Computed<T>>;
 
 /// Converts between scalar types. Integers wrap; a float goes toward zero and saturates, and NaN
 /// becomes 0; anything but zero is true.
-template <Scalar To, TracedScalar X>
+template <detail::Leaf To, TracedScalar X>
 Value<To> cast(const X& value, Location where = Location::current()) {
   return Value<To>(builder::convert(value.handle(where), detail::type_of<To>, where));
 }
 
 /// The same bits as another type of the same size.
-template <Number To, TracedScalar X>
+template <detail::NumberOrReal16 To, TracedScalar X>
   requires(sizeof(To) == sizeof(detail::TypeOf<X>) && Number<detail::TypeOf<X>>)
 Value<To> bit_cast(const X& value, Location where = Location::current()) {
   return Value<To>(builder::bit_cast(value.handle(where), detail::type_of<To>, where));
+}
+
+template <Integer To, Real16 T>
+  requires(sizeof(To) == sizeof(T))
+Value<To> bit_cast(const Value<T>& value, Location where = Location::current()) {
+  return Value<To>(builder::bit_cast(value.held(), detail::type_of<To>, where));
 }
 
 /// `condition ? a : b`, where both arms are evaluated.
@@ -125,16 +137,16 @@ Value<T> select(detail::Operand<bool> condition, const A& a, const B& b) {
 
 // The same three for plain numbers.
 
-template <Scalar To, Scalar From, detail::Yielding... None>
+template <detail::Leaf To, detail::Leaf From, detail::Yielding... None>
 To cast(From number, None... /*none*/) {
-  if constexpr (Real<From> && Integer<To>) {
+  if constexpr (Real<Computed<From>> && Integer<To>) {
     return detail::number_in<To>(builder::converted(builder::literal(number), detail::type_of<To>));
   } else {
     return static_cast<To>(number);
   }
 }
 
-template <Number To, Number From, detail::Yielding... None>
+template <detail::NumberOrReal16 To, detail::NumberOrReal16 From, detail::Yielding... None>
   requires(sizeof(To) == sizeof(From))
 To bit_cast(From number, None... /*none*/) {
   return std::bit_cast<To>(number);

@@ -5,22 +5,22 @@
 namespace crosslane {
 
 /// A small vector with the fields x, y, z and w, as far as N reaches. It has no padding.
-template <Number T, int N>
+template <detail::NumberOrReal16 T, int N>
 struct Vec;
 
-template <Number T>
+template <detail::NumberOrReal16 T>
 struct Vec<T, 2> {
   T x, y;
   friend bool operator==(const Vec&, const Vec&) = default;
 };
 
-template <Number T>
+template <detail::NumberOrReal16 T>
 struct Vec<T, 3> {
   T x, y, z;
   friend bool operator==(const Vec&, const Vec&) = default;
 };
 
-template <Number T>
+template <detail::NumberOrReal16 T>
 struct Vec<T, 4> {
   T x, y, z, w;
   friend bool operator==(const Vec&, const Vec&) = default;
@@ -45,6 +45,11 @@ struct Fields<Vec<T, 4>> {
 };
 
 namespace detail {
+
+template <Real16 T, int N>
+struct ComputedAs<Vec<T, N>> {
+  using Is = Vec<float, N>;
+};
 
 template <class T>
 inline constexpr bool is_vec = false;

@@ -70,5 +70,17 @@ TEST_CASE("widths: a sum may round differently, even where it cancels") {
   CHECK_EQ(total_on("check"), total_on("check:32"));
 }
 
+TEST_CASE("widths: halves may differ by a step, and no more") {
+  const xl::Kernel kernel{"planted", [](xl::Out<xl::half> out, xl::Value<float> at_64) {
+                            const xl::Group group(64);
+                            const auto lanes = xl::popcount(group.subgroup().ballot(true));
+                            out[xl::item()] = xl::select(lanes == 64, at_64, 1024);
+                          }};
+  const auto device = xl::Device::open("check");
+  const auto out = device.buffer<xl::half>(64);
+  CHECK_NOTHROW(device.launch(kernel, 64, out, 1025));
+  check_finding(finding_in([&] { device.launch(kernel, 64, out, 1026); }), "f16 number 0");
+}
+
 }  // namespace
 }  // namespace check_tests

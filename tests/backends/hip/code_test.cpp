@@ -127,6 +127,17 @@ TEST_CASE("every operation compiles for AMD, and leaves no symbol undefined") {
   });
 }
 
+TEST_CASE("AMD's GPUs round a product to float, and then to half") {
+  const Kernel product{"product", [](InOut<half> x, In<float> y) { x[item()] *= y[item()]; }};
+  for_each_target({{"hip", "gfx90a"}, {"hip", "gfx1030"}}, [&](const Target& target) {
+    const auto kernel = compiled<half, float>(product, target);
+    REQUIRE(kernel.resources);
+    if (!has_disassembler) return;
+    CHECK(has(listing_of(kernel, target), "v_cvt_f16_f32"));
+    CHECK_FALSE(has(listing_of(kernel, target), "mixlo"));
+  });
+}
+
 TEST_CASE("a fence for the device, and no other, makes AMD's GPUs drop their first cache") {
   if (!has_disassembler) {
     skip("it needs llvm-objdump, of the package llvm-19");

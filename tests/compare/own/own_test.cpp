@@ -71,6 +71,19 @@ TEST_CASE("own: a workload with a shipped name gets nothing of the shipped one")
   CHECK(rows[""]["lines_of_code"].is_null());
 }
 
+TEST_CASE_FIXTURE(io::Scratch, "own: halves are generated, checked, read and written") {
+  CHECK(rows_of(compare("dim --backend check"))[""]["type"] == "f16");
+  compare("dim --backend check --factor 0.5005").expect(0);
+  compare("dim --backend check --factor 0.503").expect(1, "wrong");
+  call("run dim --backend check -o", {path("a.npy"), file("1028\n70000\n-0.5\n")})
+      .expect(0, "f16 cannot hold 70000");
+  CHECK(contents("a.npy").find("'<f2'") != std::string::npos);
+  call("run dim --backend check -o", {path("b.csv"), path("a.npy")}).expect(0);
+  CHECK(contents("b.csv") == "257\ninf\n-0.125\n");
+  call("run dim --backend check --result coarse -o", {path("c.npy"), path("a.npy")}).expect(0);
+  CHECK(contents("c.npy").find("'<f4'") != std::string::npos);
+}
+
 TEST_CASE_FIXTURE(io::Scratch, "own: files fill structs and images, and any output is written") {
   const std::string items = file("weight;count\r\n1,5;3\r\n-2;-7\r\n");
   call("run stock --backend check -o", {path("a.csv"), items}).expect(0);

@@ -174,6 +174,24 @@ void set_up_shift(Setup& setup) {
   });
 }
 
+void set_up_dim(Setup& setup) {
+  const auto light = setup.in_place<xl::half>("light");
+  const auto coarse = setup.output<xl::bfloat16>("coarse");
+  const auto factor = static_cast<float>(setup.number("factor"));
+  const xl::Kernel dim{"dim",
+                       [](xl::Out<xl::bfloat16> out, xl::InOut<xl::half> x, xl::Value<float> by) {
+                         out[xl::item()] = x[xl::item()];
+                         x[xl::item()] *= by;
+                       }};
+  setup.step([=](const Buffers& on) {
+    on.device().launch(dim, light.size(), on[coarse], on[light], factor);
+  });
+  setup.reference([=] {
+    std::ranges::copy(light, coarse.begin());
+    for (xl::half& x : light) x *= 0.5F;
+  });
+}
+
 void set_up_badly(Setup& setup) {
   const std::string mistake = setup.text("mistake");
   const auto x = setup.input<float>("x");
@@ -224,9 +242,14 @@ int main(int argc, char** argv) {
                                   .halo = 1};
   const xl::compare::Workload shift{
       .name = "shift", .setup = set_up_shift, .size = "5x90", .halo = 2};
+  const xl::compare::Workload dim{.name = "dim",
+                                  .setup = set_up_dim,
+                                  .size = "70",
+                                  .files = {"light"},
+                                  .options = {{"factor", "F", "0.5"}}};
   // It has the name of a shipped workload, and nothing else in common with that.
   xl::compare::Workload careless{
       .name = "triad", .setup = set_up_badly, .size = "3", .options = {{"mistake", "M"}}};
   if (const char* option = std::getenv("EXTRA_OPTION")) careless.options.push_back({option});
-  return xl::compare::main(argc, argv, {stock, invert, delay, ink, shift, careless});
+  return xl::compare::main(argc, argv, {stock, invert, delay, ink, shift, dim, careless});
 }

@@ -67,10 +67,10 @@ class ArrayCell final : public Cell {
  public:
   explicit ArrayCell(const Memory& memory) : memory_(memory) {}
   [[nodiscard]] Term get(const xl::Index& index) const override {
-    return xl::Value<T>(memory_[index]);
+    return xl::Value<xl::Computed<T>>(memory_[index]);
   }
   void set([[maybe_unused]] const xl::Index& index, [[maybe_unused]] const Term& value) override {
-    if constexpr (!std::is_same_v<Memory, xl::In<T>>) memory_[index] = value.as<T>();
+    if constexpr (!std::is_same_v<Memory, xl::In<T>>) memory_[index] = value.as<xl::Computed<T>>();
   }
 
  private:
@@ -83,6 +83,15 @@ template <template <class> class Memory>
 std::unique_ptr<Cell> new_array(Kind kind, int size) {
   return std::unique_ptr<Cell>(with_number_type(
       kind, [&]<class T>(T) -> Cell* { return new ArrayCell<T, Memory<T>>(Memory<T>(size)); }));
+}
+
+std::unique_ptr<Cell> new_private_array(const Program& program, int array) {
+  const auto of = []<class T>(T) -> std::unique_ptr<Cell> {
+    return std::make_unique<ArrayCell<T, xl::Private<T>>>(xl::Private<T>(private_size));
+  };
+  if (!program.has_halves || !holds_16_bits(array))
+    return new_array<xl::Private>(kind_of_array(array), private_size);
+  return kind_of_array(array) == Kind::i16 ? of(xl::half{}) : of(xl::bfloat16{});
 }
 
 class Tracer {
@@ -102,7 +111,7 @@ class Tracer {
     values_[argument_slot] = argument;
     arrays_.resize(first_private + number_kinds);
     for (const int array : program.private_arrays) {
-      arrays_[array] = new_array<xl::Private>(kind_of_array(array), private_size);
+      arrays_[array] = new_private_array(program, array);
     }
   }
 
@@ -230,6 +239,11 @@ Contents download(const xl::View<T>& view) {
 using NumberTypes = std::tuple<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
                                std::uint32_t, std::int64_t, std::uint64_t, float, double>;
 
+/// What a buffer of T holds in a program with halves.
+template <class T>
+using OrHalf = std::conditional_t<sizeof(T) != 2, T,
+                                  std::conditional_t<std::is_signed_v<T>, xl::half, xl::bfloat16>>;
+
 template <class... T>
 auto kernel_over(const Program& program, std::tuple<T...> /*types*/) {
   const auto body = [&](xl::In<T>... in, xl::InOut<T>... out, xl::Value<int> argument) {
@@ -245,9 +259,14 @@ auto kernel_over(const Program& program, std::tuple<T...> /*types*/) {
 template <class... T>
 std::vector<Contents> launch_over(const Program& program, const xl::Device& device,
                                   std::tuple<T...> types) {
-  const auto kernel = kernel_over(program, types);
   return [&](const xl::View<T>&... in, const xl::View<T>&... out) {
-    device.launch(kernel, program.items, in..., out..., program.argument);
+    if (program.has_halves) {
+      device.launch(kernel_over(program, std::tuple<OrHalf<T>...>()), program.items,
+                    xl::View<OrHalf<T>>(in.raw())..., xl::View<OrHalf<T>>(out.raw())...,
+                    program.argument);
+    } else {
+      device.launch(kernel_over(program, types), program.items, in..., out..., program.argument);
+    }
     return std::vector<Contents>{download(in)..., download(out)...};
   }(upload<T>(program, static_cast<int>(kind_of<T>()), device)...,
          upload<T>(program, first_output + static_cast<int>(kind_of<T>()), device)...);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "tests/conformance/model/halves.hpp"
 #include "tests/conformance/random/program.hpp"
 
 namespace conformance {
@@ -49,12 +50,27 @@ class HostRun {
     return buffers_[array].at(at);
   }
 
+  static const HalfFormat& format_of(int array) {
+    return kind_of_array(array) == Kind::i16 ? half_format : bfloat16_format;
+  }
+
+  [[nodiscard]] Datum loaded(int array, Datum held) const {
+    if (!program_.has_halves || !holds_16_bits(array)) return held;
+    return Datum::of(format_of(array).value(held.as<std::uint16_t>()));
+  }
+
+  [[nodiscard]] Datum stored(int array, Datum given) const {
+    if (!program_.has_halves || !holds_16_bits(array)) return given;
+    return convert(Datum::of(format_of(array).nearest(given.as<float>())), kind_of_array(array));
+  }
+
   Datum value(const Expression& expression, HostItem& item) {
     const auto& operands = expression.operands;
     switch (expression.form) {
       case Expression::Form::literal: return expression.literal;
       case Expression::Form::named: return item.slots[expression.slot];
-      case Expression::Form::load: return element(expression.slot, operands[0], item);
+      case Expression::Form::load:
+        return loaded(expression.slot, element(expression.slot, operands[0], item));
       case Expression::Form::cast: return convert(value(operands[0], item), expression.kind);
       case Expression::Form::select: return value(operands[holds(operands[0], item) ? 1 : 2], item);
       case Expression::Form::operation: break;
@@ -96,7 +112,8 @@ class HostRun {
       case Form::tally: {
         const Datum operand = value(statement.operands[1], item);
         Datum& target = element(statement.slot, statement.operands[0], item);
-        target = statement.form == Form::store ? operand : sum(target, operand);
+        target =
+            statement.form == Form::store ? stored(statement.slot, operand) : sum(target, operand);
         break;
       }
       default: item.slots[statement.slot] = value(statement.operands[0], item);

@@ -68,7 +68,8 @@ std::string listing(const Program& program) {
   return std::to_string(program.items) + " items, group size " +
          std::to_string(program.group_size) + ", views offset by " +
          std::to_string(program.misalignment) + ", argument " + std::to_string(program.argument) +
-         "\n" + spelled(program.body, "  ");
+         (program.has_halves ? ", half in i16 and bfloat16 in u16\n" : "\n") +
+         spelled(program.body, "  ");
 }
 
 }  // namespace conformance

@@ -73,6 +73,9 @@ constexpr int first_private = 2 * number_kinds;
 constexpr int private_size = 5;
 
 constexpr Kind kind_of_array(int array) { return static_cast<Kind>(array % number_kinds); }
+constexpr bool holds_16_bits(int array) {
+  return kind_of_array(array) == Kind::i16 || kind_of_array(array) == Kind::u16;
+}
 
 struct Program {
   std::int64_t items = 0;
@@ -81,6 +84,9 @@ struct Program {
   /// The elements by which the views of the buffers are offset.
   int misalignment = 0;
   int argument = 0;
+  /// The arrays of i16 hold the bits of `half` and those of u16 of `bfloat16`, which are loaded and
+  /// stored as f32.
+  bool has_halves = false;
   int slots = given_slots;
   std::vector<int> private_arrays;
   /// The inputs and the outputs before the launch.
@@ -91,6 +97,8 @@ struct Program {
 /// A program that ends, stays within its arrays and has no races. A seed gives the same one
 /// everywhere.
 Program generate_program(std::uint64_t seed, bool with_double);
+
+Program with_halves(Program program);
 
 /// These two return the buffers as the program leaves them.
 std::vector<Contents> run_on_host(const Program& program, int subgroup_width);

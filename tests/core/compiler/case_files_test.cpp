@@ -49,7 +49,9 @@ std::map<std::string_view, Pass> passes_for(const Case& test) {
                     : test.has("fast") ? Math::fast
                                        : Math::standard;
   const Request request{
-      {.access_bytes = ir::widest_access, .has_double = !test.has("no_double")},
+      {.access_bytes = ir::widest_access,
+       .has_double = !test.has("no_double"),
+       .converts_half = test.has("converts_half")},
       {.small = test.has("small"), .aligned = test.has("aligned"), .thin = test.has("thin")},
       math};
   const vulkan::Fma fma = test.has("fma_flushes") ? vulkan::Fma::flushes : vulkan::Fma::right;

@@ -21,6 +21,18 @@ TEST_CASE("source: a triad on a GPU moves 16 bytes at a time, where that is alig
   CHECK_EQ(triad_source("cuda", 1).find("float4"), std::string::npos);
 }
 
+TEST_CASE("source: halves on a GPU move 16 bytes at a time, and the hardware converts them") {
+  const xl::Kernel update("update", [](xl::InOut<xl::half> y, xl::In<xl::bfloat16> x) {
+    y[xl::item()] += x[xl::item()];
+  });
+  const auto device = xl::Device::for_target("cuda");
+  device.launch(update, 4096, device.buffer<xl::half>(4096), device.buffer<xl::bfloat16>(4096));
+  const std::string source = device.compiled_kernels().at(0).source;
+  for (const char* part : {"= *(uint4*)", "= *(const uint4*)", "= make_uint4(", "cvt.rn.f16.f32"})
+    check_mentions(source, part);
+  CHECK_EQ(triad_source("cuda", 0).find("f16"), std::string::npos);
+}
+
 TEST_CASE("source: it does not depend on the arguments") {
   for (const char* backend : {"cuda", "hip", "opencl", "openmp", "glsl"}) {
     CHECK_EQ(triad_source(backend, 0, 3), triad_source(backend, 0, 1234));

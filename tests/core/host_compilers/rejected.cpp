@@ -1,6 +1,7 @@
 // Mistakes that must not compile. A "rejected" comment says that the compiler's output must name
 // the next line, and hold the text after the colon, if any.
 
+#include <crosslane/algorithms/gemm.hpp>
 #include <crosslane/crosslane.hpp>
 
 namespace xl = crosslane;
@@ -41,4 +42,14 @@ void on_the_host(const xl::Device& device) {
   (void)device.wrap(std::vector<int>(3));
   // rejected: A kernel's parameters are In, Out, InOut, Value and Fixed
   const xl::Kernel plain{"plain", [](int) {}};
+}
+
+void with_halves(const xl::Queue& queue, xl::View<xl::half, 2> matrix, xl::InOut<xl::half> y,
+                 xl::Value<double> wide) {
+  // rejected: This algorithm takes float or double
+  xl::gemm(queue, 1, matrix, matrix, 0, matrix);
+  // rejected:
+  y[0] = wide;
+  // rejected:
+  xl::Atomic(y[0]).add(1);
 }

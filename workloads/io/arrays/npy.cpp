@@ -1,8 +1,8 @@
 #include <fmt/format.h>
+#include <crosslane/half.hpp>
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -76,15 +76,6 @@ NpyFile parse_npy_header(const Input& input) {
   return file;
 }
 
-float from_half(std::uint16_t bits) {
-  const int exponent = bits >> 10 & 0x1F;
-  const int fraction = bits & 0x3FF;
-  float magnitude =
-      std::ldexp(exponent == 0 ? fraction : fraction + 0x400, std::max(exponent, 1) - 25);
-  if (exponent == 0x1F) magnitude = fraction == 0 ? INFINITY : NAN;
-  return bits >> 15 != 0 ? -magnitude : magnitude;
-}
-
 /// Copies the values so that their last index varies fastest.
 void copy_in_row_major(const NpyFile& file, std::size_t value_bytes, std::span<char> to) {
   if (!file.column_major) return static_cast<void>(file.data.copy(to.data(), to.size()));
@@ -148,7 +139,7 @@ Signal load_npy(const Input& input, const NpyFile& file, bool takes_complex, War
   if (file.type == "f2") {
     const auto halves = std::move(std::get<std::vector<std::uint16_t>>(array.values));
     std::ranges::transform(halves, array.values.emplace<std::vector<float>>(halves.size()).begin(),
-                           from_half);
+                           half::from_bits);
   }
   if (is_complex) array.shape.push_back(2);
   return {std::move(array), is_complex};

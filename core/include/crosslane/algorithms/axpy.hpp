@@ -6,8 +6,8 @@
 namespace crosslane {
 
 /// y = alpha * x + y.
-template <class T, class = detail::IfReal<T>>
-void axpy(const Queue& queue, std::type_identity_t<T> alpha, const View<T>& x, const View<T>& y,
+template <class T, class = detail::IfReal<Computed<T>>>
+void axpy(const Queue& queue, Computed<T> alpha, const View<T>& x, const View<T>& y,
           Location where = Location::current());
 
 }  // namespace crosslane

@@ -29,7 +29,7 @@ class AnyQuantiles {
 ///
 /// The object holds compiled kernels and scratch memory: keep it for further calls, and use it on
 /// one queue at a time.
-template <Number T>
+template <detail::NumberOrReal16 T>
 class Quantiles {
  public:
   /// The `numerators` are from 0 to the `denominator`, in any order. Results come in that order.

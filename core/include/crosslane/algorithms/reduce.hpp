@@ -183,7 +183,7 @@ namespace detail {
 
 /// Sums over one view of T, or over the products of two. Each number of dimensions has a reduction
 /// of its own, which is made when first needed.
-template <Number T, int Factors>
+template <NumberOrReal16 T, int Factors>
 class GridSums {
  public:
   GridSums(Device device, const char* name) : device_(std::move(device)), name_(name) {}
@@ -191,29 +191,29 @@ class GridSums {
   template <int Dimensions>
   auto& of() {
     auto& kept = std::get<Dimensions - 2>(reductions_);
-    if (!kept) kept.emplace(device_, name_, T{}, Term{}, std::plus<>{});
+    if (!kept) kept.emplace(device_, name_, Computed<T>{}, Term{}, std::plus<>{});
     return *kept;
   }
 
  private:
   struct Term {
     template <class... Views>
-    Value<T> operator()(const Index& x, const Index& y, const In<T, 2>& first,
-                        const Views&... second) const {
-      const Value<T> left = first(x, y);
+    Value<Computed<T>> operator()(const Index& x, const Index& y, const In<T, 2>& first,
+                                  const Views&... second) const {
+      const Value left = first(x, y);
       return (left * ... * second(x, y));
     }
     template <class... Views>
-    Value<T> operator()(const Index& x, const Index& y, const Index& z, const In<T, 3>& first,
-                        const Views&... second) const {
-      const Value<T> left = first(x, y, z);
+    Value<Computed<T>> operator()(const Index& x, const Index& y, const Index& z,
+                                  const In<T, 3>& first, const Views&... second) const {
+      const Value left = first(x, y, z);
       return (left * ... * second(x, y, z));
     }
   };
 
   template <int D>
-  using Kept = std::optional<
-      Reduction<std::conditional_t<Factors == 1, T(In<T, D>), T(In<T, D>, In<T, D>)>, D>>;
+  using Kept = std::optional<Reduction<
+      std::conditional_t<Factors == 1, Computed<T>(In<T, D>), Computed<T>(In<T, D>, In<T, D>)>, D>>;
 
   Device device_;
   const char* name_;
@@ -223,28 +223,29 @@ class GridSums {
 }  // namespace detail
 
 /// The sum of an array's elements; see `Reduction`.
-template <Number T>
+template <detail::NumberOrReal16 T>
 class Sum {
  public:
   explicit Sum(const Device& device)
       : reduction_(
-            device, "sum", T{}, [](const Index& i, const In<T>& x) { return x[i]; }, std::plus<>{}),
+            device, "sum", Computed<T>{}, [](const Index& i, const In<T>& x) { return x[i]; },
+            std::plus<>{}),
         grids_(device, "sum") {}
 
-  void enqueue(const Queue& queue, const View<T>& result, const View<T>& x,
+  void enqueue(const Queue& queue, const View<Computed<T>>& result, const View<T>& x,
                Location where = Location::current()) {
     const builder::CalledFrom call(where);
     reduction_.enqueue(queue, x.size(), result, x);
   }
 
-  T operator()(const View<T>& x, Location where = Location::current()) {
+  Computed<T> operator()(const View<T>& x, Location where = Location::current()) {
     const builder::CalledFrom call(where);
     return reduction_(x.size(), x);
   }
 
   template <int D>
     requires(D > 1)
-  void enqueue(const Queue& queue, const View<T>& result, const View<T, D>& x,
+  void enqueue(const Queue& queue, const View<Computed<T>>& result, const View<T, D>& x,
                Location where = Location::current()) {
     const builder::CalledFrom call(where);
     grids_.template of<D>().enqueue(queue, x.extent(), result, x);
@@ -252,7 +253,7 @@ class Sum {
 
   template <int D>
     requires(D > 1)
-  void enqueue(const Queue& queue, const std::type_identity_t<View<T, D - 1>>& result,
+  void enqueue(const Queue& queue, const std::type_identity_t<View<Computed<T>, D - 1>>& result,
                const View<T, D>& x, Axis axis, Location where = Location::current()) {
     const builder::CalledFrom call(where);
     grids_.template of<D>().enqueue(queue, x.extent(), axis, result, x);
@@ -260,52 +261,52 @@ class Sum {
 
   template <int D>
     requires(D > 1)
-  T operator()(const View<T, D>& x, Location where = Location::current()) {
+  Computed<T> operator()(const View<T, D>& x, Location where = Location::current()) {
     const builder::CalledFrom call(where);
     return grids_.template of<D>()(x.extent(), x);
   }
 
  private:
-  Reduction<T(In<T>)> reduction_;
+  Reduction<Computed<T>(In<T>)> reduction_;
   detail::GridSums<T, 1> grids_;
 };
 
 /// The sum of the products of two arrays' elements; see `Reduction`.
-template <Number T>
+template <detail::NumberOrReal16 T>
 class Dot {
  public:
   explicit Dot(const Device& device)
       : reduction_(
-            device, "dot", T{},
+            device, "dot", Computed<T>{},
             [](const Index& i, const In<T>& x, const In<T>& y) {
-              const Value<T> left = x[i];
+              const Value left = x[i];
               return left * y[i];
             },
             std::plus<>{}),
         grids_(device, "dot") {}
 
-  void enqueue(const Queue& queue, const View<T>& result, const View<T>& x, const View<T>& y,
-               Location where = Location::current()) {
+  void enqueue(const Queue& queue, const View<Computed<T>>& result, const View<T>& x,
+               const View<T>& y, Location where = Location::current()) {
     const builder::CalledFrom call(where);
     reduction_.enqueue(queue, common_size(x, y), result, x, y);
   }
 
-  T operator()(const View<T>& x, const View<T>& y, Location where = Location::current()) {
+  Computed<T> operator()(const View<T>& x, const View<T>& y, Location where = Location::current()) {
     const builder::CalledFrom call(where);
     return reduction_(common_size(x, y), x, y);
   }
 
   template <int D>
     requires(D > 1)
-  void enqueue(const Queue& queue, const View<T>& result, const View<T, D>& x, const View<T, D>& y,
-               Location where = Location::current()) {
+  void enqueue(const Queue& queue, const View<Computed<T>>& result, const View<T, D>& x,
+               const View<T, D>& y, Location where = Location::current()) {
     const builder::CalledFrom call(where);
     grids_.template of<D>().enqueue(queue, common_extent(x, y), result, x, y);
   }
 
   template <int D>
     requires(D > 1)
-  void enqueue(const Queue& queue, const std::type_identity_t<View<T, D - 1>>& result,
+  void enqueue(const Queue& queue, const std::type_identity_t<View<Computed<T>, D - 1>>& result,
                const View<T, D>& x, const View<T, D>& y, Axis axis,
                Location where = Location::current()) {
     const builder::CalledFrom call(where);
@@ -314,7 +315,8 @@ class Dot {
 
   template <int D>
     requires(D > 1)
-  T operator()(const View<T, D>& x, const View<T, D>& y, Location where = Location::current()) {
+  Computed<T> operator()(const View<T, D>& x, const View<T, D>& y,
+                         Location where = Location::current()) {
     const builder::CalledFrom call(where);
     return grids_.template of<D>()(common_extent(x, y), x, y);
   }
@@ -338,7 +340,7 @@ class Dot {
     return x.size();
   }
 
-  Reduction<T(In<T>, In<T>)> reduction_;
+  Reduction<Computed<T>(In<T>, In<T>)> reduction_;
   detail::GridSums<T, 2> grids_;
 };
 

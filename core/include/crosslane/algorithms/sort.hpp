@@ -36,7 +36,7 @@ class AnySort {
 ///
 /// A Sort holds compiled kernels and scratch memory for one more copy of the arrays: keep it for
 /// further calls, and use it on one queue at a time.
-template <Number Key, Storable... T>
+template <detail::NumberOrReal16 Key, Storable... T>
 class Sort {
  public:
   static constexpr BitRange all_bits{0, 8 * sizeof(Key)};

@@ -12,9 +12,11 @@ builder::Variable move_variable(builder::Variable variable) noexcept;
 void drop_variable(builder::Variable variable) noexcept;
 
 /// The reverse of `builder::literal`.
-template <Scalar T>
+template <Leaf T>
 constexpr T number_in(builder::Literal number) {
-  if constexpr (Real<T>) {
+  if constexpr (Real16<T>) {
+    return T::from_bits(static_cast<std::uint16_t>(number.bits));
+  } else if constexpr (Real<T>) {
     using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
     return std::bit_cast<T>(static_cast<Bits>(number.bits));
   } else {

@@ -41,16 +41,17 @@ template <class Host>
 concept HostTruth = std::same_as<Host, bool> || std::same_as<Host, int>;
 
 template <class Host, class To>
-concept HostNumberFor = (HostTruth<Host> && std::same_as<To, bool>) ||
-                        (Integer<Host> && Number<To>) || (Real<Host> && Real<To>);
+concept HostNumberFor =
+    (HostTruth<Host> && std::same_as<To, bool>) || (Integer<Host> && Number<Computed<To>>) ||
+    (Real<Computed<Host>> && Real<Computed<To>>);
 
 /// An operator cannot have a default argument, so its operands capture the user's line instead.
-template <Scalar T>
+template <Leaf T>
 struct Operand {
   template <TracedScalar X>
-    requires Widens<typename X::TracedType, T>
+    requires Widens<typename X::TracedType, Computed<T>>
   Operand(const X& traced, Location location = Location::current())
-      : handle(builder::convert(traced.handle(location), type_of<T>, location)), where(location) {}
+      : handle(builder::convert(traced.held(location), type_of<T>, location)), where(location) {}
 
   template <HostNumberFor<T> Host>
   Operand(Host number, Location location = Location::current())
@@ -77,6 +78,12 @@ struct AnyInteger {
   builder::Value handle;
   Location where;
 };
+
+/// A traced scalar holds a T, and its `handle` is that as a `Computed<T>`.
+template <class T>
+builder::Value computed_handle(builder::Value held, Location where) {
+  return Real16<T> ? builder::convert(held, Type::f32, where) : held;
+}
 
 template <Scalar Result, class First, class... Rest>
 Value<Result> compute(Op op, const First& first, const Rest&... rest) {

@@ -2,6 +2,7 @@
 
 // The vocabulary that the kernel language shares with the IR. Not for use by programs.
 
+#include <crosslane/half.hpp>
 #include <crosslane/location.hpp>
 
 #include <cstdint>
@@ -24,6 +25,13 @@ concept Number = Integer<T> || Real<T>;
 
 namespace detail {
 
+/// What a struct is made of in the end.
+template <class T>
+concept Leaf = Scalar<T> || Real16<T>;
+
+template <class T>
+concept NumberOrReal16 = Number<T> || Real16<T>;
+
 enum class Type : std::uint8_t {
   boolean,
   i8,
@@ -40,10 +48,11 @@ enum class Type : std::uint8_t {
   bf16
 };
 
-template <Scalar T>
+template <Leaf T>
 inline constexpr Type type_of = [] {
   constexpr bool is_signed = std::is_signed_v<T>;
   if (std::is_same_v<T, bool>) return Type::boolean;
+  if (Real16<T>) return std::is_same_v<T, half> ? Type::f16 : Type::bf16;
   if (std::is_floating_point_v<T>) return sizeof(T) == 4 ? Type::f32 : Type::f64;
   if (sizeof(T) == 1) return is_signed ? Type::i8 : Type::u8;
   if (sizeof(T) == 2) return is_signed ? Type::i16 : Type::u16;
@@ -78,6 +87,8 @@ enum class Op : std::uint8_t {
   select,
   convert,
   bit_cast,
+  pack_half,
+  unpack_half,
   fma,
   sqrt,
   rsqrt,

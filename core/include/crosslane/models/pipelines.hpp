@@ -174,12 +174,25 @@ auto stateful_filter(Filter filter, pipelines::Rates rates, const S& initial,
                             });
 }
 
+template <class X>
+struct Holding {
+  using Is = TypeOf<X>;
+};
+template <class T>
+struct Holding<Value<T>> {
+  using Is = T;
+};
+
+/// As `TypeOf`, but a `Value<half>` makes items of `half`.
+template <class X>
+using ItemOf = typename Holding<std::remove_cvref_t<X>>::Is;
+
 template <class Result, class First, class... Rest>
 auto mapping_filter(Filter filter, std::function<Result(First, Rest...)> function) {
-  using From = TypeOf<First>;
-  static_assert(Traced<Result> && (std::is_same_v<From, TypeOf<Rest>> && ...),
+  using From = ItemOf<First>;
+  static_assert(Traced<Result> && (std::is_same_v<From, ItemOf<Rest>> && ...),
                 "map takes a function from Values of one type to a Value.");
-  return typed_filter<pipelines::Input<From>, pipelines::Output<TypeOf<Result>>>(
+  return typed_filter<pipelines::Input<From>, pipelines::Output<ItemOf<Result>>>(
       std::move(filter), {.pop = 1 + sizeof...(Rest)},
       [work = std::move(function)](Item& /*state*/, auto& input, auto& output) {
         [&]<std::size_t... I>(std::index_sequence<I...>) {

@@ -118,7 +118,7 @@ template <class T>
 struct StoresOwnElement {
   static void leave(const TracedStreams& streams, std::size_t parameter, const Var<T>& element) {
     for_each_scalar<T>(element, [&](const auto& scalar, std::size_t offset) {
-      builder::store(streams.place(parameter, offset), scalar.handle());
+      builder::store(streams.place(parameter, offset), scalar.held());
     });
   }
 };
