@@ -39,6 +39,30 @@ bool takes_plain_kernels(Command command) {
          std::ranges::count(std::array{list, run, compare, tune, emit}, command) > 0;
 }
 
+std::vector<Option> input_and_device_options() {
+  return {{"size", "N", "", "The size of a generated input: 1000, 1e6, 16M, or WxH for an image"},
+          {"seed", "S", "1", "The seed of a generated input"},
+          {"precision",
+           "P",
+           "",
+           "Default: f32 for generated input and f32 files, else f64 or exact integers",
+           {"f32", "f64"}},
+          {"math",
+           "M",
+           "standard",
+           "How freely a device may evaluate",
+           {math_names.begin(), math_names.end()}},
+          {"threads", "N", "", "Threads of a CPU device (default: OpenMP's)"},
+          {"group-size", "N", "", "The size of a group, where a kernel leaves it open"},
+          {"tune", "NAME=N", "", "Sets the tunable NAME or KERNEL.NAME; may be repeated"},
+          {"decimal-comma", "", "", "In text files, 1,5 is one and a half"},
+          {"first-row",
+           "R",
+           "",
+           "What a text table's first row is, if it holds numbers",
+           {"header", "data"}}};
+}
+
 }  // namespace
 
 std::vector<CommandName> commands() {
@@ -138,27 +162,7 @@ std::vector<Option> options_of(Command command) {
     add({{"trace", "FILE.json", "", "Save a timeline of compiles, copies and kernels"},
          {"no-tuning", "", "", "Ignore the values that tune has remembered"}});
   }
-  add({{"size", "N", "", "The size of a generated input: 1000, 1e6, 16M, or WxH for an image"},
-       {"seed", "S", "1", "The seed of a generated input"},
-       {"precision",
-        "P",
-        "",
-        "Default: f32 for generated input and f32 files, else f64 or exact integers",
-        {"f32", "f64"}},
-       {"math",
-        "M",
-        "standard",
-        "How freely a device may evaluate",
-        {math_names.begin(), math_names.end()}},
-       {"threads", "N", "", "Threads of a CPU device (default: OpenMP's)"},
-       {"group-size", "N", "", "The size of a group, where a kernel leaves it open"},
-       {"tune", "NAME=N", "", "Sets the tunable NAME or KERNEL.NAME; may be repeated"},
-       {"decimal-comma", "", "", "In text files, 1,5 is one and a half"},
-       {"first-row",
-        "R",
-        "",
-        "What a text table's first row is, if it holds numbers",
-        {"header", "data"}}});
+  std::ranges::move(input_and_device_options(), std::back_inserter(options));
   if (command == Command::survey) {
     // Its inputs are generated, and its versions are written for float.
     options.resize(options.size() - 2);
