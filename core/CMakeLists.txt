@@ -18,6 +18,7 @@ add_library(crosslane SHARED
   runtime/services.cpp
   runtime/timeline.cpp
   runtime/trace_file.cpp
+  runtime/variants.cpp
   runtime/view.cpp
   support/fork_mark.cpp
   support/hash.cpp
@@ -72,6 +73,7 @@ crosslane_add_part(compiler
   compiler/ir/function.cpp
   compiler/ir/location.cpp
   compiler/ir/loop_rules.cpp
+  compiler/ir/polynomial.cpp
   compiler/ir/variance.cpp
   compiler/ir/verify_rules.cpp
   compiler/ir/verify_support.cpp
@@ -94,6 +96,7 @@ crosslane_add_part(passes
   compiler/passes/access_bundles.cpp
   compiler/passes/assume_variant.cpp
   compiler/passes/byte_runs.cpp
+  compiler/passes/choices.cpp
   compiler/passes/define_arithmetic.cpp
   compiler/passes/emulate_subgroups.cpp
   compiler/passes/exact/exponentials.cpp
@@ -103,7 +106,6 @@ crosslane_add_part(passes
   compiler/passes/exact/trigonometry.cpp
   compiler/passes/expand_functions.cpp
   compiler/passes/forward_variables.cpp
-  compiler/passes/group_items.cpp
   compiler/passes/linearize_accesses.cpp
   compiler/passes/lower_atomics.cpp
   compiler/passes/lower_choices.cpp
@@ -117,8 +119,28 @@ crosslane_add_part(passes
   compiler/passes/remove_dead_code.cpp
   compiler/passes/resolve_items.cpp
   compiler/passes/reuse_shared_arrays.cpp
-  compiler/passes/rewriter.cpp
-  compiler/passes/widening_factor.cpp)
+  compiler/passes/rewriter.cpp)
+
+crosslane_add_part(item_passes
+  compiler/passes/items/align_walks.cpp
+  compiler/passes/items/border_tests.cpp
+  compiler/passes/items/choose_rewrites.cpp
+  compiler/passes/items/count_loops.cpp
+  compiler/passes/items/declare_choices.cpp
+  compiler/passes/items/dependence.cpp
+  compiler/passes/items/expand_loops.cpp
+  compiler/passes/items/flatten_branches.cpp
+  compiler/passes/items/group_items.cpp
+  compiler/passes/items/hopeful_division.cpp
+  compiler/passes/items/independent_turns.cpp
+  compiler/passes/items/lower_guards.cpp
+  compiler/passes/items/plan_for_lanes.cpp
+  compiler/passes/items/plan_for_threads.cpp
+  compiler/passes/items/privatize_atomics.cpp
+  compiler/passes/items/reuse_loads.cpp
+  compiler/passes/items/split_borders.cpp
+  compiler/passes/items/survey.cpp
+  compiler/passes/items/unroll_turns.cpp)
 
 crosslane_add_part(pipelines
   models/pipelines/engine.cpp

@@ -89,7 +89,7 @@ class PassRunner final : public backend::Compiler {
 
   [[nodiscard]] ir::Function lower(const ir::Function& traced,
                                    const passes::Request& request) const override {
-    return runs_passes_ ? passes::lower_for_threads(traced, request, false) : traced;
+    return runs_passes_ ? passes::lower_for_threads(traced, request, {}) : traced;
   }
   [[nodiscard]] std::string print(const ir::Function& /*lowered*/,
                                   const passes::Request& /*request*/) const override {

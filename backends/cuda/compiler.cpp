@@ -23,7 +23,9 @@ class NvrtcCompiler final : public backend::Compiler {
 
   [[nodiscard]] ir::Function lower(const ir::Function& traced,
                                    const passes::Request& request) const override {
-    return passes::lower_for_threads(traced, request, true);
+    return passes::lower_for_threads(
+        traced, request,
+        {.adds_global_floats = true, .adds_shared_floats = true, .divides_in_subroutines = true});
   }
 
   [[nodiscard]] std::string print(const ir::Function& lowered,

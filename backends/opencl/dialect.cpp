@@ -106,6 +106,20 @@ void refine_native_rsqrt(emit::ThreadDialect& dialect) {
                                          {Op::rsqrt_estimate, float_types, "native_rsqrt({0})"}});
 }
 
+/// OpenCL has no atomic addition of floats, and swapping until it works is a hundred times slower
+/// where many items meet.
+void add_floats_in_ptx(emit::ThreadDialect& dialect) {
+  dialect.preamble.append(R"(#define ADD_IN(space, in_ptx, T, type, to, from) \
+  static inline __attribute__((overloadable)) T add_real(space T* p, T x) { \
+    T old; asm volatile("atom." in_ptx ".add." type " %0, [%1], %2;" : to(old) : "l"(p), from(x) : "memory"); return old; }
+#define ADD_REAL(T, type, to, from) ADD_IN(__global, "global", T, type, to, from) ADD_IN(__local, "shared", T, type, to, from)
+ADD_REAL(float, "f32", "=f", "f")
+)");
+  dialect.double_preamble.append("ADD_REAL(double, \"f64\", \"=d\", \"d\")\n");
+  auto& atomics = dialect.expressions.atomics;
+  atomics.insert(atomics.begin(), {AtomicOp::add, float_types, "add_real({0}, {1})"});
+}
+
 }  // namespace
 
 emit::ThreadDialect dialect(const Quirks& quirks, Math math) {
@@ -116,6 +130,7 @@ emit::ThreadDialect dialect(const Quirks& quirks, Math math) {
     // In OpenCL, the Clang that PoCL uses knows only the longer word.
     language.preamble.append("#ifndef asm\n#define asm __asm__\n#endif\n");
     language = ptx::with_helpers(std::move(language), "static inline");
+    add_floats_in_ptx(language);
   }
   if (quirks.device_fence != DeviceFence::of_group) {
     language.fences[static_cast<std::size_t>(Scope::device)] =

@@ -122,6 +122,17 @@ std::string resource_table(const std::vector<CompiledKernel>& kernels, const std
   return lines.size() > 1 ? "\n" + format_columns(lines, "lrrrrrrr", 1) : "";
 }
 
+/// A blank line, and a line that starts with `margin` for each rewrite; nothing if there is none.
+std::string rewrite_list(const std::vector<CompiledKernel>& kernels, const std::string& margin) {
+  const std::vector<std::string> stems = stems_of(kernels);
+  std::string lines;
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    for (const std::string& rewrite : kernels[i].rewrites)
+      lines += fmt::format("{}{} is rewritten with {}\n", margin, stems[i], rewrite);
+  }
+  return lines.empty() ? "" : "\n" + lines;
+}
+
 }  // namespace
 
 int emit_kernels(const Settings& settings) {
@@ -132,7 +143,7 @@ int emit_kernels(const Settings& settings) {
   std::string text;
   if (settings.output.empty()) {
     for (const CompiledKernel& kernel : kernels) text += (text.empty() ? "" : "\n") + kernel.source;
-    text += resource_table(kernels, "// ");
+    text += rewrite_list(kernels, "// ") + resource_table(kernels, "// ");
   } else {
     text = write_kernels(kernels, settings) + resource_table(kernels, "");
   }

@@ -1,5 +1,6 @@
 #include "core/runtime/kernel_store.hpp"
 
+#include "core/compiler/passes/choices.hpp"
 #include "core/compiler/trace/host_state.hpp"
 #include "core/runtime/disk_cache.hpp"
 
@@ -20,17 +21,6 @@ using Clock = std::chrono::steady_clock;
 
 double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
-std::vector<int> smallest_accesses(const trace::TracedKernel& traced) {
-  const ir::Function& function = traced.function;
-  std::vector<int> smallest(traced.buffers.size(), ir::widest_access);
-  ir::for_each_statement(function.body, [&](const ir::Statement& statement) {
-    if (!statement.is_access() || statement.target >= smallest.size()) return;
-    int& bytes = smallest[statement.target];
-    bytes = std::min(bytes, ir::size_of(function.accessed_type(statement)));
-  });
-  return smallest;
 }
 
 std::vector<std::string> files_behind(const ir::Function& function) {
@@ -123,7 +113,7 @@ Specialization& KernelStore::find_or_trace(const KernelPointer& kernel, const st
   fresh.loader = device_.loader_for(fresh.traced, [&](const Traits& traits) {
     return trace::trace_kernel(*kernel, fixed, {traits, fresh.math, options_.tunables, tuned});
   });
-  fresh.smallest_access = smallest_accesses(fresh.traced);
+  fresh.picker = VariantPicker(fresh.traced, info);
   fresh.trace_seconds = seconds_since(start);
   seconds_ += fresh.trace_seconds;
   return kernels_[kernel][key] = std::move(fresh);
@@ -165,7 +155,7 @@ const LoadedVariant& KernelStore::load(Specialization& kernel, const passes::Var
   const auto start = Clock::now();
   const backend::Description& description = device_.description();
   const passes::Request request{description.info.traits, variant, kernel.math,
-                                kernel.traced.item_group_size};
+                                kernel.traced.item_group_size, kernel.traced.has_usual_group_size};
   const ir::Function lowered = device_.compiler().lower(kernel.traced.function, request);
   const ir::GroupShape group = lowered.group.value_or(ir::GroupShape{});
   LoadedVariant loaded{.covers = group.covers,
@@ -175,7 +165,8 @@ const LoadedVariant& KernelStore::load(Specialization& kernel, const passes::Var
                                   .source_extension = description.source_extension,
                                   .binary_extension = description.binary_extension,
                                   .tunables = kernel.traced.tunables,
-                                  .files = files_behind(kernel.traced.function)},
+                                  .files = files_behind(kernel.traced.function),
+                                  .rewrites = passes::describe_rewrites(lowered)},
                        .serial = variants_loaded_++};
   loaded.max_groups[0] =
       std::min(loaded.max_groups[0], description.max_threads_along_x / group.items());

@@ -4,6 +4,7 @@
 #include "core/runtime/backend.hpp"
 #include "core/runtime/launch_bounds.hpp"
 #include "core/runtime/timeline.hpp"
+#include "core/runtime/variants.hpp"
 
 #include <map>
 #include <mutex>
@@ -34,8 +35,7 @@ struct Specialization {
   trace::TracedKernel traced;
   backend::Loader loader;
   Math math = Math::standard;
-  /// For each buffer, the bytes of the smallest scalar that the kernel touches in it.
-  std::vector<int> smallest_access;
+  VariantPicker picker;
   /// Null where launches run nothing, or are checked as they run.
   std::unique_ptr<LaunchBounds> bounds;
   std::map<passes::Variant, LoadedVariant> variants;

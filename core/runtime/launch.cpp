@@ -28,11 +28,6 @@ void describe_rows(const detail::RawView& view, backend::BufferArgument& buffer)
   buffer.plane_pitch = view.extents[2] > 1 ? view.pitches[1] * bytes : buffer.plane_bytes;
 }
 
-bool ends_in_whole_block(const detail::RawView& view) {
-  const auto start = static_cast<std::int64_t>(view.offset * view.element_bytes);
-  return view.size() == 0 || start + span_bytes(view) <= view.storage->whole_block_bytes;
-}
-
 /// The items or groups, plus the bytes of the buffers.
 double size_for_tuning(const Extent& extent, const detail::RawArguments& arguments) {
   double size = static_cast<double>(extent.x) * extent.y * extent.z;
@@ -121,37 +116,8 @@ class Launch {
     }
   }
 
-  [[nodiscard]] passes::Variant variant_for(const Triple& extent) const {
-    passes::Variant variant{.small = std::ranges::max(extent) <= passes::small_limit,
-                            .aligned = true};
-    std::int64_t total_bytes = 0;
-    for (std::size_t i = 0; i < arguments_.views.size(); ++i) {
-      const detail::RawView& view = *arguments_.views[i];
-      const std::int64_t bytes = span_bytes(view);
-      total_bytes += bytes;
-      std::int64_t largest =
-          std::max(bytes / kernel_.smallest_access[i], std::ranges::max(view.extents));
-      // Bits that are set in any address that must be aligned.
-      std::uint64_t address_bits =
-          view.offset * view.element_bytes + (view.storage ? view.storage->place.address : 0);
-      for (int d = 1; d < kernel_.traced.buffers[i].dimensions; ++d) {
-        largest = std::max(largest, view.pitches[d - 1]);
-        address_bits |= view.pitches[d - 1] * view.element_bytes;
-      }
-      variant.small = variant.small && largest <= passes::small_limit;
-      variant.aligned =
-          variant.aligned && address_bits % ir::widest_access == 0 && ends_in_whole_block(view);
-    }
-    const DeviceInfo& info = device_.info();
-    variant.streaming = info.traits.vector_bytes > 0 && !function_.group && info.cache_bytes > 0 &&
-                        total_bytes > 2 * info.cache_bytes;
-    constexpr std::int64_t short_row = 16;
-    variant.thin = !function_.group && extent[0] <= short_row && extent[1] > short_row * short_row;
-    return variant;
-  }
-
   [[nodiscard]] const runtime::LoadedVariant& load_for(const Triple& extent) const {
-    passes::Variant variant = variant_for(extent);
+    passes::Variant variant = kernel_.picker.pick(kernel_.traced, arguments_.views, scalars_);
     const runtime::LoadedVariant& loaded = device_.kernels.load(kernel_, variant);
     if (!variant.small || groups_covering(extent, loaded.covers)[0] <= loaded.max_groups[0])
       return loaded;

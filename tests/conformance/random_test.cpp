@@ -4,21 +4,16 @@
 // device. Even seeds give item kernels, and odd ones group kernels. Every third has halves.
 
 #include <array>
-#include <cstdlib>
 #include <utility>
 
 #include "backends/vulkan/glsl/passes.hpp"
 #include "tests/conformance/common.hpp"
 #include "tests/conformance/random/program.hpp"
 #include "tests/support/same_ir.hpp"
+#include "tests/support/seeds.hpp"
 
 namespace conformance {
 namespace {
-
-std::uint64_t setting(const char* variable, std::uint64_t fallback) {
-  const char* text = std::getenv(variable);
-  return text != nullptr && *text != '\0' ? std::stoull(text) : fallback;
-}
 
 std::string disagreement(const Program& program, const xl::Device& device) {
   const auto expected = run_on_host(program, device.traits().subgroup_width);
@@ -36,13 +31,12 @@ std::string disagreement(const Program& program, const xl::Device& device) {
 
 TEST_CASE("random: generated kernels agree with the host") {
   xl::testing::for_each_lenient_device([](const xl::Device& device) {
-    const std::uint64_t first = setting("CROSSLANE_TEST_SEED", 1);
-    const std::uint64_t count = setting("CROSSLANE_TEST_KERNELS", device.info().simulated ? 60 : 8);
-    for (std::uint64_t seed = first; seed < first + count; ++seed) {
+    const auto seeds = xl::testing::seeds(device.info().simulated ? 60 : 8);
+    for (const std::uint64_t seed : seeds) {
       INFO("CROSSLANE_TEST_SEED=", seed);
       Program program = generate_program(seed, device.traits().has_double);
       if (seed % 3 == 2) program = with_halves(std::move(program));
-      INFO((count == 1 ? listing(program) : "CROSSLANE_TEST_KERNELS=1 lists the kernel"));
+      INFO((seeds.size() == 1 ? listing(program) : "CROSSLANE_TEST_KERNELS=1 lists the kernel"));
       std::string fault;
       CHECK_NOTHROW(fault = disagreement(program, device));
       CHECK_EQ(fault, "");
@@ -84,20 +78,21 @@ xl::ir::Function check_text_after_each(const xl::passes::Pipeline& pipeline,
 
 TEST_CASE("random: a kernel's IR survives as text, as traced and after each pass") {
   using xl::vulkan::Driver;
-  const std::uint64_t first = setting("CROSSLANE_TEST_SEED", 1);
-  for (std::uint64_t seed = first; seed < first + setting("CROSSLANE_TEST_KERNELS", 12); ++seed) {
+  for (const std::uint64_t seed : xl::testing::seeds(12)) {
     INFO("CROSSLANE_TEST_SEED=", seed);
     const bool is_easy = seed % 4 < 2;
     const xl::passes::Request request{
-        {.native_subgroups = is_easy, .access_bytes = 16},
+        {.native_subgroups = is_easy, .vector_bytes = 32, .access_bytes = 16},
         {.small = is_easy, .aligned = seed % 8 < 6},
         std::array{xl::Math::standard, xl::Math::fast, xl::Math::exact}[seed % 3]};
-    const xl::ir::Function traced = trace_of(generate_program(seed, true), request.traits);
+    xl::ir::Function traced = trace_of(generate_program(seed, true), request.traits);
     CHECK(xl::testing::survives_as_text(traced));
-    const auto begun = check_text_after_each(xl::passes::after_tracing(request.math), traced);
+    traced.tunables.clear();
+    const auto begun =
+        check_text_after_each(xl::passes::after_tracing(request.traits, request.math), traced);
     check_text_after_each(for_lanes(request), begun);
     check_text_after_each(for_glsl(is_easy ? Driver::other : Driver::llvmpipe, {}, request.math),
-                          check_text_after_each(for_threads(request, is_easy), begun));
+                          check_text_after_each(for_threads(request, {is_easy, is_easy}), begun));
   }
 }
 

@@ -14,6 +14,8 @@ class Accesses {
   Accesses(const LaneValues& values, bool streaming);
 
   [[nodiscard]] std::string load(const ir::Statement& access, std::string_view mask) const;
+  /// For a load with several results.
+  [[nodiscard]] std::string load_blocks(const ir::Statement& access, std::string_view mask) const;
   [[nodiscard]] std::string store(const ir::Statement& access, std::string_view mask) const;
   /// Two stores as one, if together they fill consecutive pairs of elements; else nothing.
   [[nodiscard]] std::string store_pairs(const ir::Statement& first, const ir::Statement& second,
@@ -35,10 +37,15 @@ class Accesses {
   [[nodiscard]] std::string array_of(const ir::Statement& access) const;
   [[nodiscard]] Address address_of(const ir::Statement& access) const;
   void find_words(const ir::Region& region);
+  void find_streams(const ir::Region& region);
+  [[nodiscard]] std::string index_of(const ir::Statement& access) const;
+  [[nodiscard]] std::string store_blocks(const ir::Statement& access, std::string_view mask) const;
   [[nodiscard]] bool suits_streaming(const ir::Statement& store) const;
 
   const LaneValues& values_;
   const ir::Function& function_;
+  /// Whether an access can name any value that its index is made of.
+  bool sees_terms_;
   std::set<const ir::Statement*> streamed_;
   /// For a load of a byte, the offset of four bytes around it that are all loaded.
   std::map<const ir::Statement*, std::int64_t> word_of_;

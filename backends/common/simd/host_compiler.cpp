@@ -72,6 +72,7 @@ std::vector<std::string> HostCompiler::options(std::string_view architecture,
           "-ffp-contract=fast",
           "-fno-math-errno",
           "-fno-trapping-math",
+          "-fopenmp-simd",
           "-fwrapv",
           "-fno-strict-aliasing",
           "-fno-exceptions"};

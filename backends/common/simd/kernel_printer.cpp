@@ -15,12 +15,12 @@ namespace {
 
 class KernelPrinter {
  public:
-  KernelPrinter(const ir::Function& function, int vector_bytes, bool streaming)
+  KernelPrinter(const ir::Function& function, const passes::Request& request)
       : function_(function),
-        values_(function, vector_bytes),
+        values_(function, request.traits.vector_bytes),
         names_(values_.scalars()),
-        accesses_(values_, streaming),
-        lanes_(values_, accesses_, out_),
+        accesses_(values_, request.variant.streaming),
+        lanes_(values_, accesses_, request.math, out_),
         items_(function.group ? function.group->items() : values_.lanes()),
         vectors_((items_ + values_.lanes() - 1) / values_.lanes()) {
     if (vectors_ > 1) {
@@ -151,6 +151,7 @@ class KernelPrinter {
     out_.line("const i64 stop = end * W < width ? end * W : width;");
     out_.line("i64 item_x = begin * W;");
     out_.block("for (; item_x + W <= stop; item_x += W)", [&] { print_lanes(function_.body, ""); });
+    if (values_.lanes() == 1) return;
     out_.block("if (item_x < stop)",
                [&] { print_lanes(function_.body, "truth(vi32{LANES} < (i32)(stop - item_x))"); });
   }
@@ -183,13 +184,14 @@ class KernelPrinter {
         "extern \"C\" void xl_run(void* const* buffers, const u64* scalars, const i64* units, i64 "
         "first, i64 last, void* scratch)",
         [&] {
-          out_.block("while (first < last)", [&] {
-            out_.line("const i64 row = first / units[0], begin = first % units[0];");
-            out_.line(
-                "const i64 end = last - first < units[0] - begin ? begin + last - first : "
-                "units[0];");
+          out_.line(
+              "i64 begin = first % units[0], y = first / units[0] % units[1], z = first / units[0] "
+              "/ units[1];");
+          out_.block("for (i64 left = last - first; left > 0; begin = 0)", [&] {
+            out_.line("const i64 end = left < units[0] - begin ? begin + left : units[0];");
             out_.line("{}_row({});", emit::entry_name(function_), fmt::join(call_, ",\n        "));
-            out_.line("first += end - begin;");
+            out_.line("left -= end - begin;");
+            out_.line("if (++y == units[1]) y = 0, ++z;");
           });
           if (accesses_.streams()) out_.line("end_streaming();");
         });
@@ -208,15 +210,14 @@ class KernelPrinter {
   int items_;
   int vectors_;
   Schedule schedule_;
-  std::vector<std::string> call_{
-      "(Scratch*)scratch, begin, end, row % units[1], row / units[1], scalars[0]"};
+  std::vector<std::string> call_{"(Scratch*)scratch, begin, end, y, z, scalars[0]"};
 };
 
 }  // namespace
 
-std::string print_kernel(const ir::Function& function, int vector_bytes, bool streaming) {
+std::string print_kernel(const ir::Function& function, const passes::Request& request) {
   static_assert(ir::slot::extent == 0, "xl_run reads the launch's width from the first slot.");
-  return KernelPrinter(function, vector_bytes, streaming).print();
+  return KernelPrinter(function, request).print();
 }
 
 }  // namespace crosslane::simd

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compiler/ir/function.hpp"
+#include "core/compiler/passes/pipeline.hpp"
 
 namespace crosslane::simd {
 
@@ -19,6 +19,6 @@ struct Layout {
 };
 
 /// C++ source for a function from `passes::lower_for_lanes`. It holds no threads.
-std::string print_kernel(const ir::Function& function, int vector_bytes, bool streaming);
+std::string print_kernel(const ir::Function& function, const passes::Request& request);
 
 }  // namespace crosslane::simd

@@ -1,5 +1,7 @@
 #include "backends/common/simd/lane_printer.hpp"
 
+#include "core/compiler/passes/choices.hpp"
+
 #include <algorithm>
 
 namespace crosslane::simd {
@@ -9,11 +11,24 @@ bool exits(const ir::Statement& statement) {
   return ir::contains(statement, ir::Kind::exit_kernel);
 }
 
+/// Testing whether any lane is active would cost more than it saves.
+bool is_short_arithmetic(const ir::Region& region) {
+  return region.size() <= 12 && std::ranges::all_of(region, [](const ir::Statement& statement) {
+           return ir::has(statement.kind, ir::KindRow::local) &&
+                  !ir::has(statement.op, ir::OpRow::elementary);
+         });
+}
+
 }  // namespace
 
 void LanePrinter::print(std::span<const ir::Statement> statements, std::string_view active) {
   frames_.clear();
   declared_in_.clear();
+  if (values_.lanes() == 1) {
+    frames_.emplace_back();
+    out_.block("", [&] { print_statements(statements); });
+    return out_.line("next_item:;");
+  }
   if (!active.empty() || std::ranges::any_of(statements, exits)) {
     push_frame(active.empty() ? "~mask{}" : active);
   } else {
@@ -32,6 +47,7 @@ void LanePrinter::push_frame(std::string_view lanes) {
 }
 
 bool LanePrinter::drops_lanes(const ir::Statement& statement) const {
+  if (values_.lanes() == 1) return false;
   return exits(statement) || (!loops_.empty() && loops_.back() && ir::jumps_out(statement));
 }
 
@@ -94,7 +110,18 @@ void LanePrinter::print_assignment(const ir::Statement& statement) {
   out_.line("{} = {};", variable, value);
 }
 
+void LanePrinter::print_load(const ir::Statement& load) {
+  if (load.results.size() == 1) return define(load.results[0], accesses_.load(load, mask()));
+  const std::string block = fmt::format("block{}", load.results[0]);
+  out_.line("const auto {} = {};", block, accesses_.load_blocks(load, mask()));
+  for (std::size_t k = 0; k < load.results.size(); ++k) {
+    const bool is_varying = values_.shape(load.results[k]).varying;
+    define(load.results[k], fmt::format("{}.at[{}]{}", block, k, is_varying ? "" : "[0]"));
+  }
+}
+
 void LanePrinter::print_atomic(const ir::Statement& statement) {
+  if (values_.lanes() == 1) return define(statement.results[0], accesses_.atomic_lane(statement));
   const std::string result = values_.name(statement.results[0]);
   out_.line("{} {}{{}};", values_.held_type(statement.results[0]), result);
   out_.line("for (int k = 0; k < W; ++k) {}{}[k] = {};",
@@ -113,19 +140,33 @@ void LanePrinter::print_branch(const ir::Statement& branch) {
   for (std::size_t arm = 0; arm < 2; ++arm) {
     if (branch.regions[arm].empty()) continue;
     push_frame(among_active(arm == 0 ? condition : '~' + condition));
-    out_.block(fmt::format("if (any({}))", mask()), [&] { print_statements(branch.regions[arm]); });
+    const ir::Region& region = branch.regions[arm];
+    out_.block(is_short_arithmetic(region) ? "" : fmt::format("if (any({}))", mask()),
+               [&] { print_statements(region); });
     frames_.pop_back();
   }
 }
 
+void LanePrinter::print_loop_hint(const ir::Statement& loop) {
+  if (loop.unroll > 0) return out_.line("#pragma GCC unroll {}", std::min(loop.unroll, 64));
+  if (values_.lanes() > 1) return;
+  // The items leave the vectors to their loops.
+  const auto sums = passes::sums_of_independent_turns(values_.function(), loop, math_);
+  if (!sums) return;
+  std::string clauses;
+  for (const std::uint32_t sum : *sums)
+    clauses += fmt::format(" reduction(+ : {})", emit::Expressions::variable(sum));
+  out_.line("#pragma omp simd{}", clauses);
+}
+
 void LanePrinter::print_uniform_loop(const ir::Statement& loop) {
   const emit::Expressions& scalars = values_.scalars();
-  if (loop.unroll > 0) out_.line("#pragma GCC unroll {}", std::min(loop.unroll, 64));
+  print_loop_hint(loop);
   loops_.emplace_back();
   out_.block(
       loop.kind == ir::Kind::loop ? "for (;;)" : scalars.loop_head(loop, scalars.operands(loop)),
       [&] {
-        if (exits(loop)) out_.line("if (!any({})) break;", mask());
+        if (exits(loop) && values_.lanes() > 1) out_.line("if (!any({})) break;", mask());
         print_statements(loop.regions[0]);
       });
   loops_.pop_back();
@@ -170,6 +211,8 @@ void LanePrinter::print_jump(const ir::Statement& jump) {
     const Loop loop = loops_.back();
     if (!loop) return out_.line("{};", jump.kind == ir::Kind::break_loop ? "break" : "continue");
     outermost = jump.kind == ir::Kind::break_loop ? *loop : *loop + 1;
+  } else if (values_.lanes() == 1) {
+    return out_.line("goto next_item;");
   }
   for (const std::string& frame : std::span(frames_).subspan(outermost))
     out_.line("{} &= ~{};", frame, mask());
@@ -183,7 +226,7 @@ void LanePrinter::print_statement(const ir::Statement& statement) {
     case ir::Kind::write: return print_assignment(statement);
     case ir::Kind::read:
       return define(statement.results[0], emit::Expressions::variable(statement.target));
-    case ir::Kind::load: return define(statement.results[0], accesses_.load(statement, mask()));
+    case ir::Kind::load: return print_load(statement);
     case ir::Kind::store: return out_.line("{};", accesses_.store(statement, mask()));
     case ir::Kind::atomic: return print_atomic(statement);
     case ir::Kind::fence: return out_.line("__atomic_thread_fence(__ATOMIC_SEQ_CST);");

@@ -4,6 +4,8 @@
 #include "backends/common/simd/pieces.hpp"
 #include "core/compiler/emit/writer.hpp"
 
+#include <crosslane/traits.hpp>
+
 #include <map>
 
 namespace crosslane::simd {
@@ -12,8 +14,8 @@ namespace crosslane::simd {
 /// active; code runs only while at least one is, so uniform work needs no mask.
 class LanePrinter {
  public:
-  LanePrinter(const LaneValues& values, const Accesses& accesses, emit::Writer& out)
-      : values_(values), accesses_(accesses), out_(out), cutter_(values.function()) {}
+  LanePrinter(const LaneValues& values, const Accesses& accesses, Math math, emit::Writer& out)
+      : values_(values), accesses_(accesses), math_(math), out_(out), cutter_(values.function()) {}
 
   /// `active` is the expression of the lanes that run, or empty for all.
   void print(std::span<const ir::Statement> statements, std::string_view active);
@@ -31,8 +33,10 @@ class LanePrinter {
   void print_piece(const Piece& piece);
   void print_statement(const ir::Statement& statement);
   void print_assignment(const ir::Statement& statement);
+  void print_load(const ir::Statement& load);
   void print_atomic(const ir::Statement& statement);
   void print_branch(const ir::Statement& branch);
+  void print_loop_hint(const ir::Statement& loop);
   void print_uniform_loop(const ir::Statement& loop);
   void print_divergent_loop(const ir::Statement& loop);
   void print_jump(const ir::Statement& jump);
@@ -40,6 +44,7 @@ class LanePrinter {
 
   const LaneValues& values_;
   const Accesses& accesses_;
+  Math math_;
   emit::Writer& out_;
   PieceCutter cutter_;
   /// The names of the masks of the regions that have their own; empty while all lanes are active.

@@ -1,6 +1,7 @@
 #include "backends/common/simd/lane_values.hpp"
 
 #include "backends/common/simd/prelude.hpp"
+#include "core/compiler/passes/choices.hpp"
 
 #include <crosslane/detail/lifetime.hpp>
 
@@ -72,7 +73,7 @@ std::string_view symbol_of(Op comparison) {
 LaneValues::LaneValues(const ir::Function& function, int vector_bytes)
     : function_(function),
       scalars_(function, scalar_dialect()),
-      lanes_(vector_bytes / lane_bytes_),
+      lanes_(passes::chosen(function, passes::Choice::lanes) == 1 ? 1 : vector_bytes / lane_bytes_),
       variance_(ir::analyse_lanes(function, lanes_)) {
   // Compilers handle vectors wider than a register badly.
   if (!has_varying_long()) return;
@@ -168,7 +169,10 @@ std::string LaneValues::vector_computation(const ir::Statement& statement,
                          [&](ir::Id value) { return vector(value); });
   const bool may_trap = (op == Op::divide || op == Op::remainder) && ir::is_integer(result.type) &&
                         !shape(statement.operands[1]).uniform();
-  if (may_trap && !mask.empty()) {
+  const bool divides_by_number = !may_trap && function_.integer_constant(statement.operands.back());
+  if ((op == Op::divide || op == Op::remainder) && result.type == Type::i32 && !divides_by_number) {
+    pattern = op == Op::divide ? "quotient({0}, {1})" : "{0} - quotient({0}, {1}) * {1}";
+  } else if (may_trap && !mask.empty()) {
     operands[1] =
         fmt::format("blend({}, {}, splat<{}>(1))", mask, operands[1], vector_type(result.type));
   } else if (op == Op::select && shape(first).uniform()) {

@@ -54,6 +54,10 @@ template <class V, class T, class I> COLD V gather_some(const T* p, I at, mask m
   for (int k = 0; k < W; ++k) if (m[k]) v[k] = p[at[k]];
   return v;
 }
+// The inactive lanes take the place of an active one, which is safe to read.
+template <class I> INLINE I active_places(I at, mask m) {
+  return blend(m, at, splat<I>(at[__builtin_ctz(signs(m)) / (MASK_BYTES / W / 4)]));
+}
 template <class V, class T, class I> INLINE void scatter(T* p, I at, V v) { for (int k = 0; k < W; ++k) p[at[k]] = v[k]; }
 template <class V, class T, class I> COLD void scatter_some(T* p, I at, V v, mask m) {
   for (int k = 0; k < W; ++k) if (m[k]) p[at[k]] = v[k];
@@ -146,6 +150,61 @@ template <int S, int... L> INLINE vi32 pick_bytes(const u8* p, Lanes<L...>) {
 }
 #endif
 
+// Loads and stores of elements of 4 and 8 bytes that the CPU masks by itself.
+#ifdef __AVX2__
+template <class T> constexpr bool has_masks = sizeof(T) >= 4 && sizeof(T) * W >= 16;
+#ifdef __clang__
+#define GATHER(gcc, clang) __builtin_ia32_##clang
+#else
+#define GATHER(gcc, clang) __builtin_ia32_##gcc
+#endif
+// GCC wants even a discarded statement's builtins declared.
+#ifdef __AVX512DQ__
+#define WITH_512(statement) statement
+#else
+#define WITH_512(statement)
+#endif
+#define BY_SIZE(V, T, d16, q8, d8, q4, d4, q2) \
+  typedef VECTOR(i32, W) D; typedef VECTOR(i64, W) Q; \
+  const auto k = __builtin_convertvector(m, decltype(V{} < V{})); \
+  if constexpr (sizeof(T) == 4) { BY_LANES(d16, d8, d4, ) } else { BY_LANES(, WITH_512(q8), q4, q2) }
+#if W == 16
+#define BY_LANES(w16, w8, w4, w2) w16;
+#elif W == 8
+#define BY_LANES(w16, w8, w4, w2) w8;
+#elif W == 4
+#define BY_LANES(w16, w8, w4, w2) w4;
+#else
+#define BY_LANES(w16, w8, w4, w2) w2;
+#endif
+template <class V, class T> INLINE V load_some(const T* p, mask m) {
+  BY_SIZE(V, T, return (V)__builtin_ia32_loaddqusi512_mask((const int*)p, D{}, __builtin_ia32_cvtd2mask512((D)k)),
+          return (V)__builtin_ia32_loaddqudi512_mask((const i64*)p, Q{}, __builtin_ia32_cvtq2mask512((Q)k)),
+          return (V)__builtin_ia32_maskloadd256((const D*)p, (D)k), return (V)__builtin_ia32_maskloadq256((const Q*)p, (Q)k),
+          return (V)__builtin_ia32_maskloadd((const D*)p, (D)k), return (V)__builtin_ia32_maskloadq((const Q*)p, (Q)k))
+}
+template <class V, class T> INLINE void store_some(T* p, V v, mask m) {
+  BY_SIZE(V, T, __builtin_ia32_storedqusi512_mask((int*)p, (D)v, __builtin_ia32_cvtd2mask512((D)k)),
+          __builtin_ia32_storedqudi512_mask((i64*)p, (Q)v, __builtin_ia32_cvtq2mask512((Q)k)),
+          __builtin_ia32_maskstored256((D*)p, (D)k, (D)v), __builtin_ia32_maskstoreq256((Q*)p, (Q)k, (Q)v),
+          __builtin_ia32_maskstored((D*)p, (D)k, (D)v), __builtin_ia32_maskstoreq((Q*)p, (Q)k, (Q)v))
+}
+template <class T, class I> constexpr bool has_gathers = sizeof(T) >= 4 && W >= 4 && __is_same(I, vi32);
+template <class V, class T, class I> INLINE V gather_masked(const T* p, I at, mask m) {
+  BY_SIZE(V, T, return (V)__builtin_ia32_gathersiv16si(D{}, p, at, __builtin_ia32_cvtd2mask512((D)k), 4),
+          return (V)__builtin_ia32_gathersiv8di(Q{}, p, at, __builtin_ia32_cvtq2mask512((Q)k), 8),
+          return (V)GATHER(gathersiv8si, gatherd_d256)(D{}, (const int*)p, at, (D)k, 4),
+          return (V)GATHER(gathersiv4di, gatherd_q256)(Q{}, (const i64*)p, at, (Q)k, 8),
+          return (V)GATHER(gathersiv4si, gatherd_d)(D{}, (const int*)p, at, (D)k, 4), )
+}
+#else
+template <class T> constexpr bool has_masks = false;
+template <class T, class I> constexpr bool has_gathers = false;
+template <class V, class T> V load_some(const T* p, mask m);
+template <class V, class T> void store_some(T* p, V v, mask m);
+template <class V, class T, class I> V gather_masked(const T* p, I at, mask m);
+#endif
+
 template <class V, int S, class T> INLINE V load(const T* p) {
 #ifdef SHUFFLE_BYTES
   if constexpr (__is_same(T, u8) && (S == 3 || S == 4)) return pick_bytes<S>(p, Lanes<LANES>{});
@@ -156,11 +215,13 @@ template <class V, int S, class T> INLINE V load(const T* p) {
   else return gather<V>(p, ramp<vi32>(0, S), Lanes<LANES>{});
 }
 template <class V, int S, class T> INLINE V load(const T* p, mask m) {
-  return __builtin_expect(all(m), 1) ? load<V, S>(p) : gather_some<V>(p, ramp<vi32>(0, S), m);
+  if constexpr (S == 1 && has_masks<T>) return load_some<V>(p, m);
+  else return __builtin_expect(all(m), 1) ? load<V, S>(p) : gather_some<V>(p, ramp<vi32>(0, S), m);
 }
 template <class V, class T, class I> INLINE V load_at(const T* p, I at) { return gather<V>(p, at, Lanes<LANES>{}); }
 template <class V, class T, class I> INLINE V load_at(const T* p, I at, mask m) {
-  return all(m) ? load_at<V>(p, at) : gather_some<V>(p, at, m);
+  if constexpr (has_gathers<T, I>) return gather_masked<V>(p, at, m);
+  else return load_at<V>(p, active_places(at, m));
 }
 template <int S, class V, class T, int... L> INLINE void store_apart(T* p, V v, Lanes<L...>) { ((p[L * S] = v[L]), ...); }
 INLINE i32 word_at(const void* p) { i32 x; __builtin_memcpy(&x, p, 4); return x; }
@@ -176,7 +237,9 @@ template <int S, class V, class T> INLINE void store(T* p, V v) {
   else store_apart<S>(p, v, Lanes<LANES>{});
 }
 template <int S, class V, class T> INLINE void store(T* p, V v, mask m) {
-  if (__builtin_expect(all(m), 1)) store<S>(p, v);
+  if constexpr (S == 1 && has_masks<T> && sizeof(V) == 64) store_some(p, v, m);
+  else if (__builtin_expect(all(m), 1)) store<S>(p, v);
+  else if constexpr (S == 1 && has_masks<T>) store_some(p, v, m);
   else scatter_some(p, ramp<vi32>(0, S), v, m);
 }
 template <class V, class T, int... L> INLINE void store_pairs(T* p, V a, V b, Lanes<L...>) {
@@ -187,6 +250,58 @@ template <class V, class T> INLINE void store_pairs(T* p, V a, V b, mask m = ~ma
   if (__builtin_expect(all(m), 1)) return store_pairs(p, a, b, Lanes<LANES>{});
   scatter_some(p, ramp<vi32>(0, 2), a, m);
   scatter_some(p + 1, ramp<vi32>(0, 2), b, m);
+}
+
+// Each lane's 16 bytes, as a vector for each of their elements. Shuffles stay within 16 bytes.
+template <class V> constexpr int per_block = 16 / sizeof(V{}[0]);
+template <class V> struct Blocks { V at[per_block<V>]; };
+template <int H, class V, int... L> INLINE V zip(V a, V b, Lanes<L...>) {
+  constexpr int N = per_block<V>;
+  return __builtin_shufflevector(a, b, (L / N * N + H * N / 2 + L % N / 2 + L % 2 * W)...);
+}
+template <class V> INLINE Blocks<V> zipped(Blocks<V> x) {
+  constexpr Lanes<LANES> all;
+  if constexpr (per_block<V> == 2) return {{zip<0>(x.at[0], x.at[1], all), zip<1>(x.at[0], x.at[1], all)}};
+  else return {{zip<0>(x.at[0], x.at[2], all), zip<1>(x.at[0], x.at[2], all), zip<0>(x.at[1], x.at[3], all), zip<1>(x.at[1], x.at[3], all)}};
+}
+template <class V> INLINE Blocks<V> transposed(Blocks<V> x) { return per_block<V> == 2 ? zipped(x) : zipped(zipped(x)); }
+// The blocks of lane K and of each N-th after it, COUNT in all.
+template <int K, int COUNT, class T, class I> INLINE auto joined(const T* p, I at) {
+  if constexpr (COUNT == 1) {
+    VECTOR(i64, 2) x;
+    __builtin_memcpy(&x, p + at[K], 16);
+    return x;
+  } else {
+    const auto low = joined<K, COUNT / 2>(p, at), high = joined<K + COUNT / 2 * (16 / sizeof(T)), COUNT / 2>(p, at);
+    if constexpr (COUNT == 2) return __builtin_shufflevector(low, high, 0, 1, 2, 3);
+    else return __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7);
+  }
+}
+template <class V, class T, class I> INLINE Blocks<V> load_blocks(const T* p, I at) {
+  constexpr int N = per_block<V>, C = W / N;
+  if constexpr (C == 0) return {{load_at<V>(p, at), load_at<V>(p + 1, at), load_at<V>(p + 2, at), load_at<V>(p + 3, at)}};
+  else if constexpr (N == 2) return transposed<V>({{(V)joined<0, C>(p, at), (V)joined<1, C>(p, at)}});
+  else return transposed<V>({{(V)joined<0, C>(p, at), (V)joined<1, C>(p, at), (V)joined<2, C>(p, at), (V)joined<3, C>(p, at)}});
+}
+template <class V, class T, class I> INLINE Blocks<V> load_blocks(const T* p, I at, mask m) { return load_blocks<V>(p, active_places(at, m)); }
+template <int K, class V, class T> INLINE void store_block(T* p, V v) {
+  if constexpr (per_block<V> == 2) {
+    const auto x = __builtin_shufflevector(v, v, 2 * K, 2 * K + 1);
+    __builtin_memcpy(p, &x, 16);
+  } else {
+    const auto x = __builtin_shufflevector(v, v, 4 * K, 4 * K + 1, 4 * K + 2, 4 * K + 3);
+    __builtin_memcpy(p, &x, 16);
+  }
+}
+template <class V, class T, class I, int... L> INLINE void store_blocks(T* p, I at, Blocks<V> x, Lanes<L...>) {
+  (store_block<L / per_block<V>>(p + at[L], x.at[L % per_block<V>]), ...);
+}
+template <class V, class T, class I> INLINE void store_blocks(T* p, I at, Blocks<V> x, mask m = ~mask{}) {
+  if constexpr (W >= per_block<V>) {
+    if (__builtin_expect(all(m), 1)) return store_blocks(p, at, transposed(x), Lanes<LANES>{});
+  }
+#pragma GCC unroll 4
+  for (int k = 0; k < per_block<V>; ++k) scatter_some(p + k, at, x.at[k], m);
 }
 
 // A store past the cache, at a multiple of 16 bytes.
@@ -212,7 +327,9 @@ INLINE void end_streaming() {
   __builtin_ia32_sfence();
 #endif
 }
+)";
 
+constexpr std::string_view atomics_text = R"(
 template <class T, class X> INLINE T add_unlocked(T* p, X x) {
   const T earlier = *p;
   *p = earlier + x;
@@ -248,6 +365,12 @@ INLINE vf32 fused(vf32 a, vf32 b, vf32 c) { return __builtin_ia32_vfmaddps512_ma
 #elif W == 8 && defined(__FMA__) && __has_builtin(__builtin_ia32_vfmaddps256)
 INLINE vf32 fused(vf32 a, vf32 b, vf32 c) { return __builtin_ia32_vfmaddps256(a, b, c); }
 #endif
+
+// No CPU divides vectors of integers, and a double holds the quotient closely enough.
+INLINE vi32 quotient(vi32 a, vi32 b) {
+  typedef VECTOR(double, W) Wide;
+  return __builtin_convertvector(__builtin_convertvector(a, Wide) / __builtin_convertvector(b, Wide), vi32);
+}
 
 typedef VECTOR(u64, W / 2) pairs;
 // The whole products of the even lanes.
@@ -345,10 +468,11 @@ const emit::ExpressionDialect& scalar_dialect() {
 std::string prelude(int lanes, int mask_bytes) {
   std::vector<int> numbers(static_cast<std::size_t>(lanes));
   std::iota(numbers.begin(), numbers.end(), 0);
-  return fmt::format(
-      "#define W {}\n#define LANES {}\n#define MASK_LANE i{}\n#define MASK_BYTES {}{}{}{}{}", lanes,
-      fmt::join(numbers, ", "), 8 * mask_bytes, lanes * mask_bytes, types_text, masks_text,
-      memory_text, math_text);
+  const std::string for_scalars = fmt::format(
+      "#define W {}\n#define LANES {}\n#define MASK_LANE i{}\n#define MASK_BYTES {}{}{}", lanes,
+      fmt::join(numbers, ", "), 8 * mask_bytes, lanes * mask_bytes, types_text, atomics_text);
+  return lanes == 1 ? for_scalars
+                    : fmt::format("{}{}{}{}", for_scalars, masks_text, memory_text, math_text);
 }
 
 }  // namespace crosslane::simd

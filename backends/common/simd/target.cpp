@@ -2,6 +2,7 @@
 
 #include "backends/common/simd/host_compiler.hpp"
 #include "backends/common/simd/kernel_printer.hpp"
+#include "backends/common/simd/prelude.hpp"
 #include "core/compiler/emit/exact_source.hpp"
 #include "core/runtime/host_device.hpp"
 #include "core/support/environment.hpp"
@@ -38,7 +39,7 @@ class SimdCompiler final : public backend::Compiler {
   [[nodiscard]] std::string print(const ir::Function& lowered,
                                   const passes::Request& request) const override {
     return std::string(request.math == Math::exact ? emit::exact_notice : "") +
-           print_kernel(lowered, request.traits.vector_bytes, request.variant.streaming);
+           print_kernel(lowered, request);
   }
 
   [[nodiscard]] std::string compile(const std::string& source) const override {
@@ -46,6 +47,9 @@ class SimdCompiler final : public backend::Compiler {
     if (emit::is_exact(source)) {
       // GCC 12.2 fuses alternating sums and differences as it vectorises, whatever it is told.
       options.insert(options.end(), {"-ffp-contract=off", "-fno-tree-slp-vectorize"});
+    } else if (has_no_lanes(source)) {
+      // Vectors are then left to the compiler.
+      options.emplace_back("-O3");
     }
     return compiler_.compile(source, options);
   }

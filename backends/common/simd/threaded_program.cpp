@@ -6,6 +6,7 @@
 #include <atomic>
 #include <chrono>
 #include <utility>
+#include <vector>
 
 namespace crosslane::simd {
 namespace {
@@ -14,6 +15,19 @@ using Clock = std::chrono::steady_clock;
 
 /// Less work than this is done before a team of threads has woken.
 constexpr Clock::duration quick_time = std::chrono::microseconds(10);
+
+/// Of a launch's units, one for each thread.
+struct alignas(64) Stretch {
+  std::atomic<std::int64_t> taken = 0;
+};
+
+/// A thread begins with the same stretch at each launch, which its core may still have in its
+/// cache, and then helps with the others.
+std::size_t home_of_thread() {
+  static std::atomic<std::size_t> threads_seen = 0;
+  thread_local const std::size_t home = threads_seen++;
+  return home;
+}
 
 class ThreadedProgram final : public runtime::HostProgram {
  public:
@@ -48,17 +62,24 @@ class ThreadedProgram final : public runtime::HostProgram {
   void share(const Work& work, std::int64_t begin) const {
     // Enough pieces to even out uneven work and busy cores, and few enough to stream through.
     constexpr std::int64_t pieces_per_thread = 16;
-    const std::int64_t end = work.units();
-    const std::int64_t piece = (end - begin - 1) / (team_.threads * pieces_per_thread) + 1;
-    alignas(64) std::atomic<std::int64_t> next = begin;
+    const std::int64_t length = (work.units() - begin - 1) / team_.threads + 1;
+    const std::int64_t piece = (length - 1) / pieces_per_thread + 1;
+    std::vector<Stretch> stretches(static_cast<std::size_t>(team_.threads));
     alignas(64) std::atomic<Clock::rep> busy = begin > 0 ? quick_time.count() : 0;
     std::atomic<bool> had_memory = true;
     team_.run(team_.threads, [&] {
       Clock::duration own{};
-      for (std::int64_t first = next.fetch_add(piece); first < end; first = next.fetch_add(piece)) {
-        const auto start = Clock::now();
-        if (!work.run(first, std::min(first + piece, end))) had_memory = false;
-        own += Clock::now() - start;
+      for (int k = 0; k < team_.threads; ++k) {
+        const auto place = static_cast<std::int64_t>((home_of_thread() + k) % stretches.size());
+        const std::int64_t start = begin + place * length;
+        const std::int64_t end = std::min(start + length, work.units());
+        std::atomic<std::int64_t>& taken = stretches[place].taken;
+        while (start + taken.load(std::memory_order_relaxed) < end) {
+          const std::int64_t first = start + taken.fetch_add(piece);
+          const auto since = Clock::now();
+          if (!work.run(first, std::min(first + piece, end))) had_memory = false;
+          own += Clock::now() - since;
+        }
       }
       busy += own.count();
     });

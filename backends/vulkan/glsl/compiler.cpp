@@ -17,7 +17,14 @@ class GlslCompiler final : public backend::Compiler {
 
   [[nodiscard]] ir::Function lower(const ir::Function& traced,
                                    const passes::Request& request) const override {
-    ir::Function function = passes::lower_for_threads(traced, request, adds_natively(traced));
+    const bool adds = adds_natively(traced);
+    passes::Request modest = request;
+    if (features_.driver == Driver::llvmpipe) {
+      // It limits the turns of all a thread's loops together, so a thread takes no more items.
+      modest.variant.small_tallies = 0;
+      modest.variant.room = std::min<std::uint8_t>(request.variant.room, 1);
+    }
+    ir::Function function = passes::lower_for_threads(traced, modest, {adds, adds});
     require_storage(function);
     const Fmas fmas{tried_fma(function, ir::Type::f32, request.math),
                     tried_fma(function, ir::Type::f64, request.math)};

@@ -176,6 +176,16 @@ class ArrayLegalizer : public passes::Rewriter {
   void rewrite(const ir::Statement& statement) override {
     const auto word = statement.is_access() ? word_types_[statement.target] : std::nullopt;
     if (!word) return copy(statement);
+    // GLSL refuses a constant index outside an array, even behind a test that keeps all items away.
+    if (const auto index = in.integer_constant(statement.operands[0])) {
+      const ir::Int128 byte =
+          (*index + statement.offset) * ir::size_of(in.accessed_type(statement));
+      if (byte < 0 || byte >= std::max<std::int64_t>(in.memories[statement.target].bytes, 1)) {
+        ir::Statement at_start = statement;
+        at_start.offset = static_cast<std::int64_t>(-*index);
+        return rewrite(at_start);
+      }
+    }
     if (in.accessed_type(statement) == *word)
       return emit::elements_of(statement) == 1 ? copy(statement) : split(statement);
     for (std::size_t k = 0; k < emit::elements_of(statement); ++k) {

@@ -379,7 +379,8 @@ std::string emit_json(const std::vector<CompiledKernel>& kernels, const Settings
                 {"source", kernel.source},
                 {"binary_bytes", kernel.binary.size()},
                 {"resources", kernel.resources ? resource_members(*kernel.resources) : Json()},
-                {"tunables", tunable_members(kernel.tunables)}};
+                {"tunables", tunable_members(kernel.tunables)},
+                {"rewrites", kernel.rewrites}};
   };
   return document({{"workload", settings.workloads[0]->name},
                    {"target", settings.target},

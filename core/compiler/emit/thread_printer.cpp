@@ -2,6 +2,7 @@
 
 #include "core/compiler/emit/parameters.hpp"
 #include "core/compiler/emit/statements.hpp"
+#include "core/compiler/passes/choices.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -35,8 +36,9 @@ class ThreadPrinter {
   std::string print() && {
     print_preamble();
     print_arrays(ir::Space::constant);
-    const bool is_arithmetic =
-        !dialect_.arithmetic_kernel_head.empty() && has_arithmetic_loop(function_);
+    const bool is_arithmetic = !dialect_.arithmetic_kernel_head.empty() &&
+                               (passes::chosen(function_, passes::Choice::many_registers) != 0 ||
+                                has_arithmetic_loop(function_));
     out_.line(fmt::runtime(is_arithmetic ? dialect_.arithmetic_kernel_head : dialect_.kernel_head),
               function_.group.value_or(ir::GroupShape{}).items());
     out_.block(fmt::format("{}({})", entry_name(function_), fmt::join(parameter_list(), ",")), [&] {

@@ -126,6 +126,9 @@ std::optional<Id> fold(Builder& builder, const ValueInfo& value, std::size_t ope
   const auto [a, b, c] = value.operands;
   if (value.op == Op::select) {
     if (const auto truth = builder.function().integer_constant(a)) return *truth != 0 ? b : c;
+    // What a short circuit leaves.
+    if (a == c || a == b)
+      return builder.binary(a == c ? Op::bit_and : Op::bit_or, a, a == c ? b : c);
     return b == c ? Folded(b) : std::nullopt;
   }
   if (value.op == Op::convert) return fold_conversion(builder, value.type, a);

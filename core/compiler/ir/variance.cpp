@@ -195,6 +195,9 @@ class VarianceAnalysis {
 }  // namespace
 
 Variance analyse_lanes(const Function& function, int lanes) {
+  if (lanes == 1)
+    return {std::vector<Shape>(function.values.size()),
+            std::vector<Shape>(function.variables.size())};
   return VarianceAnalysis(function, lanes).run();
 }
 

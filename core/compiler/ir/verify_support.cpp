@@ -16,8 +16,6 @@ std::string_view unsupported_part(const Signature& signature) {
     return "shared memory whose size the launch gives";
   if (std::ranges::any_of(signature.memories, &Memory::may_alias))
     return "buffers that may overlap";
-  if (!signature.tunables.empty()) return "a tunable that a pass declares";
-  if (!signature.variants.empty()) return "a size variant that a pass declares";
   return {};
 }
 

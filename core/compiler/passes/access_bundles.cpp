@@ -8,16 +8,21 @@ namespace {
 
 class BundleFinder {
  public:
-  BundleFinder(const ir::Function& function, bool with_updated_shorts)
-      : function_(function), with_updated_shorts_(with_updated_shorts) {}
+  BundleFinder(const ir::Function& function, const BlockLength& block_length)
+      : function_(function), block_length_(block_length) {}
 
   std::vector<Bundle> run(const ir::Region& region) && {
     for (const ir::Statement& statement : region) {
       if (statement.kind == ir::Kind::load || statement.kind == ir::Kind::store) {
         add(statement);
       } else if (!ir::has(statement.kind, ir::KindRow::local)) {
-        close_if(
-            [&](const Open& open) { return memory_of(open.model()).access != ir::Access::read; });
+        // Past a jump, only the rest of an aligned block is sure to exist.
+        const bool may_leave =
+            ir::jumps_out(statement) || ir::contains(statement, ir::Kind::exit_kernel);
+        close_if([&](const Open& open) {
+          return memory_of(open.model()).access != ir::Access::read ||
+                 (may_leave && aligned_block_length(function_, open.model()) < open.bundle.length);
+        });
       }
     }
     close_if([](const Open&) { return true; });
@@ -43,18 +48,6 @@ class BundleFinder {
            function_.accessed_type(a) == function_.accessed_type(b);
   }
 
-  [[nodiscard]] std::int64_t block_length(const ir::Statement& access) const {
-    const ir::Memory& memory = memory_of(access);
-    const int size = ir::size_of(function_.accessed_type(access));
-    // Small types are moved as 32-bit words, and only bytes may alias those.
-    const bool may_alias = size == 2 && memory.access == ir::Access::read_write &&
-                           (memory.space != ir::Space::global || !with_updated_shorts_);
-    if (!memory.aligned || may_alias) return 1;
-    const int zero_bits = std::min(function_.facts(access.operands[0]).zero_bits, 4);
-    const int length = std::min(ir::widest_access / size, 1 << zero_bits);
-    return length * size >= 4 ? length : 1;
-  }
-
   template <class Predicate>
   void close_if(Predicate predicate) {
     std::erase_if(open_, [&](Open& open) {
@@ -75,7 +68,7 @@ class BundleFinder {
 
   void add(const ir::Statement& access) {
     close_if([&](const Open& open) { return conflicts(open, access); });
-    const std::int64_t length = block_length(access);
+    const std::int64_t length = block_length_(access);
     const std::int64_t first = access.offset & -length;
     auto home = std::ranges::find_if(open_, [&](const Open& open) {
       return open.bundle.first == first && open.model().kind == access.kind &&
@@ -95,16 +88,25 @@ class BundleFinder {
   }
 
   const ir::Function& function_;
-  bool with_updated_shorts_;
+  const BlockLength& block_length_;
   std::vector<Open> open_;
   std::vector<Bundle> closed_;
 };
 
 }  // namespace
 
+std::int64_t aligned_block_length(const ir::Function& function, const ir::Statement& access) {
+  const ir::Memory& memory = function.memories[access.target];
+  const int size = ir::size_of(function.accessed_type(access));
+  if (!memory.aligned) return 1;
+  const int zero_bits = std::min(function.facts(access.operands[0]).zero_bits, 4);
+  const int length = std::min(ir::widest_access / size, 1 << zero_bits);
+  return length * size >= 4 ? length : 1;
+}
+
 std::vector<Bundle> find_bundles(const ir::Function& function, const ir::Region& region,
-                                 bool with_updated_shorts) {
-  return BundleFinder(function, with_updated_shorts).run(region);
+                                 const BlockLength& block_length) {
+  return BundleFinder(function, block_length).run(region);
 }
 
 }  // namespace crosslane::passes

@@ -2,9 +2,11 @@
 
 #include "core/compiler/ir/function.hpp"
 
+#include <functional>
+
 namespace crosslane::passes {
 
-/// Loads, or stores, of one region that lie in one aligned block of memory. The loads may all
+/// Loads, or stores, of one region that lie in one block of memory. The loads may all
 /// happen at the first of them, and the stores at the last.
 struct Bundle {
   /// In the order of the region.
@@ -14,9 +16,14 @@ struct Bundle {
   std::int64_t length = 1;
 };
 
-/// The bundles of two or more accesses among the statements of `region` itself. Those of 16 bits
-/// in a buffer that is read and written count only `with_updated_shorts`.
+/// The elements of the block that an access may share with others.
+using BlockLength = std::function<std::int64_t(const ir::Statement&)>;
+
+/// As many as are known to be aligned, up to 16 bytes.
+std::int64_t aligned_block_length(const ir::Function& function, const ir::Statement& access);
+
+/// The bundles of two or more accesses among the statements of `region` itself.
 std::vector<Bundle> find_bundles(const ir::Function& function, const ir::Region& region,
-                                 bool with_updated_shorts);
+                                 const BlockLength& block_length);
 
 }  // namespace crosslane::passes

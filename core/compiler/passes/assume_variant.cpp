@@ -18,6 +18,15 @@ ir::Function assume_variant(const ir::Function& function, const Variant& variant
           std::max(zero_bits(ir::widest_access) - zero_bits(scalar.element_bytes), 0);
     }
   }
+  for (std::size_t k = 0; k < std::min(signature.variants.size(), Variant::most_promises); ++k) {
+    if (variant.promises[k] == 0) continue;
+    const ir::Facts promised = signature.variants[k].name == Variant::known_value
+                                   ? ir::Facts::of_constant(variant.promises[k])
+                                   : signature.variants[k].facts;
+    ir::Facts& facts = signature.scalars[signature.variants[k].slot].facts;
+    facts = {std::max(facts.min, promised.min), std::min(facts.max, promised.max),
+             std::max(facts.zero_bits, promised.zero_bits)};
+  }
   // Only y and z have limits that a small launch can reach.
   if (variant.small) signature.scalars[ir::slot::first_group].facts = ir::Facts::of_constant(0);
   for (ir::Memory& memory : signature.memories) {

@@ -77,10 +77,6 @@ class AccessLinearizer : public Rewriter {
 ir::Function linearize_accesses(ir::Function function) {
   const auto has_axes = [](const ir::Statement& statement) { return statement.axes > 0; };
   if (ir::any_statement(function.body, has_axes)) function = AccessLinearizer(function).run();
-  for (ir::Memory& memory : function.memories) {
-    memory.axes.clear();
-    memory.element_bytes = 0;
-  }
   return function;
 }
 

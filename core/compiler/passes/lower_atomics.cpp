@@ -6,8 +6,8 @@ namespace {
 
 class AtomicLowerer : public Rewriter {
  public:
-  AtomicLowerer(const ir::Function& input, bool native_float_add)
-      : Rewriter(input), native_float_add_(native_float_add) {}
+  AtomicLowerer(const ir::Function& input, Instructions instructions)
+      : Rewriter(input), instructions_(instructions) {}
 
  private:
   ir::Id as(ir::Type type, ir::Id value) { return out.compute(ir::Op::bit_cast, type, {value}); }
@@ -36,7 +36,10 @@ class AtomicLowerer : public Rewriter {
     access.order = Order::relaxed;
     if (access.atomic == ir::AtomicOp::store) access.atomic = ir::AtomicOp::exchange;
     const bool adds = access.atomic == ir::AtomicOp::add;
-    if (!ir::is_float(type) || (adds && native_float_add_)) return out.append(access, type);
+    const bool is_shared = in.memories[access.target].space == ir::Space::shared;
+    const bool is_native =
+        is_shared ? instructions_.adds_shared_floats : instructions_.adds_global_floats;
+    if (!ir::is_float(type) || (adds && is_native)) return out.append(access, type);
 
     const ir::Type bits = ir::unsigned_of_size(ir::size_of(type));
     if (adds) return as(type, add_by_swapping(access, type, bits));
@@ -55,13 +58,13 @@ class AtomicLowerer : public Rewriter {
     fence_for(Order::acquire);
   }
 
-  bool native_float_add_;
+  Instructions instructions_;
 };
 
 }  // namespace
 
-ir::Function lower_atomics(const ir::Function& function, bool native_float_add) {
-  return AtomicLowerer(function, native_float_add).run();
+ir::Function lower_atomics(const ir::Function& function, Instructions instructions) {
+  return AtomicLowerer(function, instructions).run();
 }
 
 }  // namespace crosslane::passes

@@ -1,9 +1,12 @@
+#include "core/compiler/ir/variance.hpp"
 #include "core/compiler/passes/access_bundles.hpp"
+#include "core/compiler/passes/choices.hpp"
 #include "core/compiler/passes/passes.hpp"
 #include "core/compiler/passes/rewriter.hpp"
 
 #include <algorithm>
 #include <bit>
+#include <set>
 
 namespace crosslane::passes {
 namespace {
@@ -12,8 +15,10 @@ constexpr int word_bytes = 4;
 
 class AccessMerger : public Rewriter {
  public:
-  AccessMerger(const ir::Function& input, bool with_updated_shorts)
-      : Rewriter(input), with_updated_shorts_(with_updated_shorts) {}
+  using FindBundles = std::function<std::vector<Bundle>(const ir::Region&)>;
+
+  AccessMerger(const ir::Function& input, FindBundles find)
+      : Rewriter(input), find_(std::move(find)) {}
 
  private:
   using ByOffset = std::map<std::int64_t, const ir::Statement*>;
@@ -99,7 +104,7 @@ class AccessMerger : public Rewriter {
   }
 
   void rewrite_region(const ir::Region& region) override {
-    const std::vector<Bundle> bundles = find_bundles(in, region, with_updated_shorts_);
+    const std::vector<Bundle> bundles = find_(region);
     std::map<const ir::Statement*, const Bundle*> bundle_of;
     for (const Bundle& bundle : bundles) {
       for (const ir::Statement* access : bundle.accesses) bundle_of[access] = &bundle;
@@ -115,7 +120,7 @@ class AccessMerger : public Rewriter {
     }
   }
 
-  bool with_updated_shorts_;
+  FindBundles find_;
 };
 
 enum AccessWidths : std::uint8_t { as_shorts = 1, as_others = 2, as_both_in_one_thread = 4 };
@@ -150,9 +155,48 @@ bool mixes_shorts_and_words(const ir::Function& function) {
 }  // namespace
 
 ir::Function merge_accesses(const ir::Function& function) {
-  ir::Function merged = AccessMerger(function, true).run();
-  if (mixes_shorts_and_words(merged)) return AccessMerger(function, false).run();
-  return merged;
+  bool with_updated_shorts = true;
+  const BlockLength aligned = [&](const ir::Statement& access) {
+    const ir::Memory& memory = function.memories[access.target];
+    // Small types are moved as 32-bit words, and only bytes may alias those.
+    const bool may_alias = ir::size_of(function.accessed_type(access)) == 2 &&
+                           memory.access == ir::Access::read_write &&
+                           (memory.space != ir::Space::global || !with_updated_shorts);
+    return may_alias ? 1 : aligned_block_length(function, access);
+  };
+  const auto find = [&](const ir::Region& region) {
+    return find_bundles(function, region, aligned);
+  };
+  ir::Function merged = AccessMerger(function, find).run();
+  with_updated_shorts = !mixes_shorts_and_words(merged);
+  return with_updated_shorts ? merged : AccessMerger(function, find).run();
+}
+
+ir::Function merge_in_lanes(const ir::Function& function, int lanes) {
+  if (chosen(function, Choice::lanes) == 1) return function;
+  const ir::Variance variance = ir::analyse_lanes(function, lanes);
+  // A CPU needs no alignment, and has better ways for lanes that lie close together.
+  const BlockLength own_block = [&](const ir::Statement& access) {
+    const ir::Shape& shape = variance.values[access.operands[0]];
+    const int size = ir::size_of(function.accessed_type(access));
+    const bool is_apart = shape.varying || std::abs(shape.stride) * size >= ir::widest_access;
+    const bool is_global = function.memories[access.target].space == ir::Space::global;
+    return is_apart && is_global && size >= word_bytes ? ir::widest_access / size : 1;
+  };
+  const auto has_bad_gaps = [&](const Bundle& bundle) {
+    const ir::Statement& model = *bundle.accesses.front();
+    std::set<std::int64_t> offsets;
+    for (const ir::Statement* access : bundle.accesses) offsets.insert(access->offset);
+    const bool may_have_a_gap =
+        model.kind == ir::Kind::load && aligned_block_length(function, model) == 4;
+    return std::ssize(offsets) < bundle.length - (may_have_a_gap ? 1 : 0);
+  };
+  const auto find = [&](const ir::Region& region) {
+    std::vector<Bundle> bundles = find_bundles(function, region, own_block);
+    std::erase_if(bundles, has_bad_gaps);
+    return bundles;
+  };
+  return AccessMerger(function, find).run();
 }
 
 }  // namespace crosslane::passes

@@ -25,7 +25,7 @@ ir::Function make_exact(const ir::Function& function);
 /// `converts_half`, `pack_half` and `unpack_half`.
 ir::Function lower_halves(ir::Function function, bool converts_half);
 
-/// Gives each access one linear index, and leaves no axes.
+/// Gives each access one linear index.
 ir::Function linearize_accesses(ir::Function function);
 
 /// Lets a shared array take the place of one whose accesses a barrier has ended. Arrays of
@@ -45,19 +45,58 @@ ir::Function remove_dead_code(ir::Function function);
 ir::Function emulate_subgroups(const ir::Function& function, int width);
 
 /// Leaves only relaxed atomics on integers, between fences; and float addition if it is native.
-ir::Function lower_atomics(const ir::Function& function, bool native_float_add);
+ir::Function lower_atomics(const ir::Function& function, Instructions instructions);
 
-/// How many consecutive items a thread should take for its accesses to grow to 16 bytes.
-int widening_factor(const ir::Function& function);
+/// Declares the tunables and size variants of the rewrites that an item kernel could get.
+ir::Function declare_choices(ir::Function function, const Traits& traits);
 
-/// Turns an item kernel into a group kernel, whose threads may take `widening_factor` items each.
-ir::Function group_items(ir::Function function, const Request& request, bool may_widen);
+/// Moves what follows a conditional return, or continue, into the condition's other arm.
+ir::Function lower_guards(ir::Function function);
+
+/// Turns a short branch that only assigns to integers into selects.
+ir::Function flatten_branches(const ir::Function& function);
+
+/// Makes a counted loop of one that steps a variable towards a bound, and derives other such
+/// variables from the counter.
+ir::Function count_loops(const ir::Function& function);
+
+/// Writes out the turns of loops whose bounds are constants, in at most so many statements, and
+/// reads tables at constant places.
+ir::Function expand_loops(const ir::Function& function, int most_statements);
+/// Before the borders are split off, and after, when the interior's turns are short.
+inline constexpr int short_expansion = 200;
+inline constexpr int long_expansion = 1000;
+
+/// Settles all choices. The passes that follow only carry them out.
+ir::Function choose_rewrites(ir::Function function, const Request& request, bool has_lanes);
+
+/// Makes the body one branch: if the item's whole tile is in the launch and its interior, the body
+/// without its border tests; else the body as it was.
+ir::Function split_borders(ir::Function function);
+
+/// Splits off the first turns of a loop along an item's own row, so that the rest starts aligned.
+ir::Function align_walks(ir::Function function);
+
+/// Turns an item kernel into a group kernel, whose threads may each run several items as one.
+ir::Function group_items(ir::Function function);
+
+/// Lets each group that `group_items` has made accumulate into its own copy of small arrays.
+ir::Function privatize_atomics(ir::Function function, const Request& request);
+
+/// Runs several turns of each innermost loop as one.
+ir::Function unroll_turns(ir::Function function, bool divides_hopefully);
+
+/// Gives equal indices one form, and loads each element that nobody writes once. For small buffers.
+ir::Function reuse_loads(const ir::Function& function);
 
 /// Computes in 32 bits what fits there, and moves constant terms of indices into the accesses.
 ir::Function narrow_indices(const ir::Function& function, bool small_buffers);
 
 /// Joins neighbouring, aligned loads and stores into wide ones.
 ir::Function merge_accesses(const ir::Function& function);
+
+/// Joins the accesses by which each lane goes through 16 bytes of its own.
+ir::Function merge_in_lanes(const ir::Function& function, int lanes);
 
 /// Loads a run of bytes whose alignment is not known as the aligned words that hold it.
 ir::Function merge_byte_runs(const ir::Function& function);

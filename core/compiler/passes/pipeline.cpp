@@ -2,6 +2,7 @@
 
 #include "core/compiler/ir/text/text.hpp"
 #include "core/compiler/ir/verify.hpp"
+#include "core/compiler/passes/choices.hpp"
 #include "core/compiler/passes/passes.hpp"
 #include "core/support/environment.hpp"
 
@@ -12,23 +13,57 @@
 namespace crosslane::passes {
 namespace {
 
+/// `pass` for the item kernels that may be rewritten.
+template <class Run>
+auto on_items(Run pass) {
+  return [=](ir::Function function) {
+    if (is_open_to_rewrites(function)) function = pass(std::move(function));
+    return function;
+  };
+}
+
+/// The same from `choose_rewrites` on, when such a kernel may have got groups.
+template <class Run>
+auto on_rewritten(Run pass) {
+  return [=](ir::Function function) {
+    if (chosen(function, Choice::items_x) > 0) function = pass(std::move(function));
+    return function;
+  };
+}
+
 /// Puts `own` between the passes with which every lowering begins and ends.
-Pipeline lowering(const Request& request, bool native_float_atomics, const Pipeline& own) {
+Pipeline lowering(const Request& request, bool has_lanes, Instructions instructions,
+                  const Pipeline& own) {
   const Traits& traits = request.traits;
-  Pipeline pipeline{
+  const Pipeline first{
       {"lower_halves", with(lower_halves, traits.converts_half)},
       {"linearize_accesses", linearize_accesses},
       {"reuse_shared_arrays", with(reuse_shared_arrays, traits.preferred_shared_bytes())},
       {"assume_variant", with(assume_variant, request.variant)},
-      {"forward_variables", forward_variables},
-      {"remove_dead_code", remove_dead_code},
+  };
+  const Pipeline rewrites{
       {"emulate_subgroups", with(emulate_subgroups, traits.subgroup_width),
        !traits.native_subgroups},
-      {"lower_atomics", with(lower_atomics, native_float_atomics)},
+      {"choose_rewrites", with(choose_rewrites, request, has_lanes)},
+      {"split_borders", split_borders},
+      {"remove_dead_code", on_rewritten(remove_dead_code)},
+      {"expand_loops", on_rewritten(with(expand_loops, long_expansion))},
+      {"forward_variables", on_rewritten(forward_variables)},
+      {"align_walks", align_walks},
+      {"group_items", group_items},
+      {"remove_dead_code", on_rewritten(remove_dead_code)},
+      {"privatize_atomics", with(privatize_atomics, request)},
+      {"lower_atomics", with(lower_atomics, instructions)},
+      {"unroll_turns",
+       with(unroll_turns, instructions.divides_in_subroutines && request.math == Math::standard)},
+      {"forward_variables", on_rewritten(forward_variables)},
+      {"reuse_loads", on_rewritten(reuse_loads), request.variant.small},
   };
-  pipeline.insert(pipeline.end(), own.begin(), own.end());
-  pipeline.push_back({"define_arithmetic", with(define_arithmetic, request.math)});
-  pipeline.push_back({"remove_dead_code", remove_dead_code});
+  const Pipeline last{{"define_arithmetic", with(define_arithmetic, request.math)},
+                      {"remove_dead_code", remove_dead_code}};
+  Pipeline pipeline;
+  for (const Pipeline& part : {first, tidying(), rewrites, own, last})
+    pipeline.insert(pipeline.end(), part.begin(), part.end());
   return pipeline;
 }
 
@@ -57,7 +92,7 @@ ir::Function lower(const Pipeline& pipeline, const ir::Function& traced, const T
 
 }  // namespace
 
-Pipeline after_tracing(Math math) {
+Pipeline after_tracing(const Traits& traits, Math math) {
   return {
       {"lower_exits", lower_exits},
       {"lower_choices", lower_choices},
@@ -65,14 +100,30 @@ Pipeline after_tracing(Math math) {
       {"resolve_items", resolve_items},
       {"remove_dead_code", remove_dead_code},
       {"make_exact", make_exact, math == Math::exact},
+      {"declare_choices", with(declare_choices, traits)},
   };
 }
 
-Pipeline for_threads(const Request& request, bool native_float_atomics) {
+Pipeline tidying() {
+  return {
+      {"forward_variables", forward_variables},
+      {"remove_dead_code", remove_dead_code},
+      {"lower_guards", on_items(lower_guards)},
+      {"flatten_branches", on_items(flatten_branches)},
+      {"forward_variables", on_items(forward_variables)},
+      {"count_loops", on_items(count_loops)},
+      {"forward_variables", on_items(forward_variables)},
+      {"remove_dead_code", on_items(remove_dead_code)},
+      {"expand_loops", on_items(with(expand_loops, short_expansion))},
+      {"forward_variables", on_items(forward_variables)},
+      {"remove_dead_code", on_items(remove_dead_code)},
+  };
+}
+
+Pipeline for_threads(const Request& request, Instructions instructions) {
   const bool wants_wide_accesses = request.traits.access_bytes >= ir::widest_access;
-  return lowering(request, native_float_atomics,
+  return lowering(request, false, instructions,
                   {
-                      {"group_items", with(group_items, request, wants_wide_accesses)},
                       {"narrow_indices", with(narrow_indices, request.variant.small)},
                       {"remove_dead_code", remove_dead_code},
                       {"merge_accesses", merge_accesses, wants_wide_accesses},
@@ -81,11 +132,15 @@ Pipeline for_threads(const Request& request, bool native_float_atomics) {
 }
 
 Pipeline for_lanes(const Request& request) {
-  return lowering(request, false,
-                  {
-                      {"expand_functions", expand_functions},
-                      {"narrow_indices", with(narrow_indices, request.variant.small)},
-                  });
+  // One thread runs a whole group, so its shared arrays need no locks.
+  return lowering(
+      request, true, {.adds_shared_floats = true},
+      {
+          {"expand_functions", expand_functions},
+          {"narrow_indices", with(narrow_indices, request.variant.small)},
+          {"remove_dead_code", on_rewritten(remove_dead_code)},
+          {"merge_in_lanes", on_rewritten(with(merge_in_lanes, request.traits.vector_bytes / 4))},
+      });
 }
 
 ir::Function run(const Pipeline& pipeline, ir::Function function) {
@@ -101,8 +156,8 @@ ir::Function run(const Pipeline& pipeline, ir::Function function) {
 }
 
 ir::Function lower_for_threads(const ir::Function& traced, const Request& request,
-                               bool native_float_atomics) {
-  return lower(for_threads(request, native_float_atomics), traced, request.traits);
+                               Instructions instructions) {
+  return lower(for_threads(request, instructions), traced, request.traits);
 }
 
 ir::Function lower_for_lanes(const ir::Function& traced, const Request& request) {

@@ -2,7 +2,9 @@
 
 #include "core/compiler/ir/kernel_error.hpp"
 #include "core/compiler/ir/verify.hpp"
+#include "core/compiler/passes/choices.hpp"
 #include "core/compiler/trace/immediate.hpp"
+#include "core/compiler/trace/tunables.hpp"
 
 #include <fmt/core.h>
 
@@ -20,7 +22,7 @@ constexpr std::size_t most_statements = 500'000;
 std::vector<int> item_group_sizes(const Traits& traits) {
   std::vector<int> sizes;
   // Items that only fill the lanes of vectors run in no groups.
-  if (traits.vector_bytes > 0 && !traits.item_fills_vector) return sizes;
+  if (passes::items_are_lanes(traits)) return sizes;
   for (int size = 64; size <= std::min(traits.max_group_size, 1024); size *= 2)
     sizes.push_back(size);
   return sizes;
@@ -106,28 +108,8 @@ void Recorder::verify_last() const {
 
 int Recorder::tunable(std::string_view name, int default_value,
                       const std::vector<int>& candidates) {
-  std::optional<int> value;
-  // The qualified name comes last, so that it wins.
-  for (const std::string& key :
-       {std::string(name), fmt::format("{}.{}", builder_.function().name, name)}) {
-    for (const Tunable& given : environment_.overrides) {
-      if (given.name == key) value = given.value;
-    }
-  }
-  if (std::ranges::find(result_.tunables, name, &Tunable::name) != result_.tunables.end()) {
-    const auto open = std::ranges::find(result_.open, name, &OpenTunable::name);
-    return open != result_.open.end() ? open->value : value.value_or(default_value);
-  }
-  if (!value && !candidates.empty() && environment_.math != Math::exact) {
-    for (const Tunable& tuned : environment_.tuned) {
-      if (tuned.name == name && std::ranges::count(candidates, tuned.value) > 0)
-        value = tuned.value;
-    }
-    result_.open.push_back(
-        {std::string(name), default_value, value.value_or(default_value), candidates});
-  }
-  return result_.tunables.emplace_back(Tunable{std::string(name), value.value_or(default_value)})
-      .value;
+  return read_tunable(result_, builder_.function().name, environment_,
+                      {std::string(name), default_value, candidates});
 }
 
 builder::Value Recorder::publish_value(ir::Id value) {
@@ -246,8 +228,11 @@ TracedKernel Recorder::finish() {
   require_innermost(0);
   if (!builder_.function().group && result_.shared.empty()) {
     const int limit = environment_.traits.max_group_size;
-    result_.item_group_size =
-        tunable("group_size", std::min(256, limit), item_group_sizes(environment_.traits));
+    const int usual = std::min(256, limit);
+    result_.item_group_size = tunable("group_size", usual, item_group_sizes(environment_.traits));
+    result_.has_usual_group_size =
+        result_.item_group_size == usual &&
+        !override_of(environment_, builder_.function().name, "group_size");
     if (result_.item_group_size < 1 || result_.item_group_size > limit) {
       throw ir::KernelError(builder_.function().where,
                             fmt::format("the group size is {}; the device takes 1 to {}",

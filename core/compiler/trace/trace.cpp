@@ -4,6 +4,7 @@
 #include "core/compiler/ir/verify.hpp"
 #include "core/compiler/passes/passes.hpp"
 #include "core/compiler/trace/host_state.hpp"
+#include "core/compiler/trace/tunables.hpp"
 #include "core/support/warning.hpp"
 
 #include <fmt/core.h>
@@ -51,8 +52,9 @@ TracedKernel trace_kernel(const detail::KernelDefinition& kernel, std::string_vi
     require_no_host_assignment(kernel, fixed, environment, traced);
   }
   warn_if_huge(traced.function);
-  traced.function =
-      passes::run(passes::after_tracing(environment.math), std::move(traced.function));
+  traced.function = passes::run(passes::after_tracing(environment.traits, environment.math),
+                                std::move(traced.function));
+  read_choices(traced, environment);
   verify_rules(traced.function, environment.traits);
   return traced;
 }

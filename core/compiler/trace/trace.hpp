@@ -47,6 +47,7 @@ struct TracedKernel {
   std::vector<Tunable> tunables;
   std::vector<OpenTunable> open;
   int item_group_size = 0;
+  bool has_usual_group_size = false;
   /// The bytes that the function of shared tunables made; empty for a kernel.
   std::string shared;
   /// Of the branches and loops that were recorded, each once.

@@ -1,8 +1,61 @@
+#include "core/compiler/trace/tunables.hpp"
+
+#include "core/compiler/ir/kernel_error.hpp"
 #include "core/compiler/trace/recorder.hpp"
 
 #include <crosslane/tunables.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace crosslane::trace {
+
+std::optional<int> override_of(const Environment& environment, std::string_view kernel,
+                               std::string_view name) {
+  std::optional<int> value;
+  // The qualified name comes last, so that it wins.
+  for (const std::string& key : {std::string(name), fmt::format("{}.{}", kernel, name)}) {
+    for (const Tunable& given : environment.overrides) {
+      if (given.name == key) value = given.value;
+    }
+  }
+  return value;
+}
+
+int read_tunable(TracedKernel& traced, std::string_view kernel, const Environment& environment,
+                 const ir::PassTunable& tunable) {
+  const auto& [name, usual, candidates] = tunable;
+  std::optional<int> value = override_of(environment, kernel, name);
+  if (std::ranges::find(traced.tunables, name, &Tunable::name) != traced.tunables.end()) {
+    const auto open = std::ranges::find(traced.open, name, &OpenTunable::name);
+    return open != traced.open.end() ? open->value : value.value_or(usual);
+  }
+  if (!value && !candidates.empty() && environment.math != Math::exact) {
+    for (const Tunable& tuned : environment.tuned) {
+      if (tuned.name == name && std::ranges::count(candidates, tuned.value) > 0)
+        value = tuned.value;
+    }
+    traced.open.push_back({name, usual, value.value_or(usual), candidates});
+  }
+  return traced.tunables.emplace_back(Tunable{name, value.value_or(usual)}).value;
+}
+
+void read_choices(TracedKernel& traced, const Environment& environment) {
+  ir::Function& function = traced.function;
+  for (ir::PassTunable& choice : function.tunables) {
+    // A kernel's own tunable of that name means something else.
+    if (std::ranges::count(traced.tunables, choice.name, &Tunable::name) > 0) continue;
+    choice.value = read_tunable(traced, function.name, environment, choice);
+    if (std::ranges::count(choice.candidates, choice.value) > 0) continue;
+    throw ir::KernelError(function.where,
+                          fmt::format("the tunable {} must be one of {}, not {}", choice.name,
+                                      fmt::join(choice.candidates, ", "), choice.value));
+  }
+}
+
+}  // namespace crosslane::trace
 
 namespace crosslane {
 

@@ -63,6 +63,8 @@ struct CompiledKernel {
   std::optional<KernelResources> resources;
   /// The program's and the library's files whose lines the kernel's statements came from.
   std::vector<std::string> files;
+  /// How the compiler has rewritten an item kernel. Each starts with the tunable that decides it.
+  std::vector<std::string> rewrites;
 };
 
 /// How often subgroups ran the accesses and branches of one line of a kernel, and how many of those

@@ -27,10 +27,14 @@ std::vector<BitsOf<T>> bits_of(const std::vector<T>& values) {
 /// The devices under test with exact math; a CPU with one thread, and with two and odd tunables.
 inline const std::vector<xl::Device>& exact_devices() {
   static const std::vector<xl::Device> opened = [] {
-    const xl::DeviceOptions other{
-        .math = xl::Math::exact,
-        .threads = 2,
-        .tunables = {{"group_size", 24}, {"run", 3}, {"loads", 2}, {"rows", 3}, {"bodies", 3}}};
+    const xl::DeviceOptions other{.math = xl::Math::exact,
+                                  .threads = 2,
+                                  .tunables = {{"group_size", 24},
+                                               {"run", 3},
+                                               {"loads", 2},
+                                               {"rows", 3},
+                                               {"bodies", 3},
+                                               {"items_x", 2}}};
     std::vector<xl::Device> result;
     for (const std::string& name : xl::testing::device_names()) {
       if (name == "check:8") continue;  // One width besides the oracle's is enough.

@@ -48,12 +48,21 @@ std::map<std::string_view, Pass> passes_for(const Case& test) {
   const Math math = test.has("exact")  ? Math::exact
                     : test.has("fast") ? Math::fast
                                        : Math::standard;
-  const Request request{
-      {.access_bytes = ir::widest_access,
-       .has_double = !test.has("no_double"),
-       .converts_half = test.has("converts_half")},
-      {.small = test.has("small"), .aligned = test.has("aligned"), .thin = test.has("thin")},
-      math};
+  const bool has_lanes = test.has("lanes");
+  const Request request{{.vector_bytes = has_lanes ? 32 : 0,
+                         .access_bytes = ir::widest_access,
+                         .has_double = !test.has("no_double"),
+                         .vector_registers = has_lanes ? 16 : 0,
+                         .converts_half = test.has("converts_half")},
+                        {.small = test.has("small"),
+                         .aligned = test.has("aligned"),
+                         .short_row = static_cast<std::uint8_t>(test.has("thin") ? 2 : 0),
+                         .room = static_cast<std::uint8_t>(test.has("crowded") ? 128 : 0),
+                         .promises = {static_cast<std::uint8_t>(test.has("promised") ? 3 : 0)},
+                         .small_tallies = test.has("tally") ? 1U : 0U,
+                         .tally_bytes = 64},
+                        math};
+  const bool adds = test.has("native_float_add");
   const vulkan::Fma fma = test.has("fma_flushes") ? vulkan::Fma::flushes : vulkan::Fma::right;
   const auto with_traits = [&](auto verify) {
     return [=](ir::Function function) {
@@ -68,7 +77,8 @@ std::map<std::string_view, Pass> passes_for(const Case& test) {
                         {"verify_resources", with_traits(ir::verify_resources)}};
   std::map<std::string_view, Pass> all;
   for (const Pipeline& pipeline :
-       {after_tracing(math), for_threads(request, test.has("native_float_add")), for_lanes(request),
+       {after_tracing(request.traits, math), has_lanes ? for_lanes(request) : Pipeline(),
+        for_threads(request, {adds, adds, test.has("subroutines")}), for_lanes(request),
         for_glsl(test.has("nvidia") ? vulkan::Driver::nvidia : vulkan::Driver::other, {fma, fma},
                  math),
         others}) {
@@ -97,7 +107,7 @@ std::string input_of(const Case& test) {
 
 std::string declarations_in(const std::string& text) {
   const std::set<std::string> keywords =
-      words_of("group scalar size pitch assume buffer shared private table");
+      words_of("group scalar size pitch assume buffer shared private table tunable variant");
   std::string declarations;
   std::istringstream lines(text);
   for (std::string line; std::getline(lines, line) && line.find('=') == std::string::npos;) {

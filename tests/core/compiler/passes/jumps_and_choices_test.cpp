@@ -104,7 +104,7 @@ TEST_CASE("lowering far jumps and chosen memories keeps what random kernels stor
         ir::parse("kernel k\nbuffer a\nbuffer b\nbuffer c\nvar state = 1:i32\n" +
                       random_block(dice, 0, names),
                   "random");
-    const ir::Function after = run(after_tracing(Math::standard), before);
+    const ir::Function after = run(after_tracing({}, Math::standard), before);
     CHECK(!ir::any_statement(after.body, is_unlowered));
     CHECK(Walker(before).stores.size() > 3);
     CHECK((Walker(before).stores == Walker(after).stores));

@@ -1,0 +1,2 @@
+crosslane_add_test(rewrites SOURCES corners_test.cpp division_test.cpp shapes.cpp shapes_test.cpp LIBRARIES crosslane_test_support)
+set_target_properties(test_rewrites PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
