@@ -35,7 +35,8 @@ TEST_CASE_FIXTURE(Workbench, "heat spreads a hot cell and keeps the edges") {
 TEST_CASE_FIXTURE(Workbench, "heat damps a sine wave in three dimensions by its eigenvalue") {
   const std::vector<std::size_t> shape{6, 9, 19};
   const auto angle = [&](int d) { return std::numbers::pi / static_cast<double>(shape[d] - 1); };
-  const double factor = 1 + 0.1 * (2 * (std::cos(angle(0)) + std::cos(angle(1)) + std::cos(angle(2))) - 6);
+  const double factor =
+      1 + 0.1 * (2 * (std::cos(angle(0)) + std::cos(angle(1)) + std::cos(angle(2))) - 6);
   std::vector<double> wave;
   std::vector<double> damped;
   for (std::size_t k = 0; k < shape[0] * shape[1] * shape[2]; ++k) {
@@ -69,7 +70,7 @@ TEST_CASE("heat stays within its bound at sizes that leave partial groups") {
 
 TEST_CASE("heat's tunables leave its result right") {
   const DeviceOptions options{
-      .tunables = {{"run", 8}, {"rows", 3}, {"planes", 2}, {"across", 3}, {"heat.group_size", 6}}};
+      .tunables = {{"items_x", 8}, {"items_y", 2}, {"items_z", 2}, {"heat.group_size", 6}}};
   check_heat_step("50x7x5", Precision::f32, Device::open("check:lowered", options));
   CHECK(io::refusal([] {
           check_heat_step("9", Precision::f32, Device::open("check", {.tunables = {{"run", 3}}}));

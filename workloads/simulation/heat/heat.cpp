@@ -8,6 +8,9 @@
 namespace crosslane::workloads {
 namespace heat {
 
+/// Rows start at a multiple of this, which is a cache line or two.
+constexpr int aligned_cells = 16;
+
 template <int Dimensions, class T>
 void diffuse_row(const Data<T>& grid, std::int64_t r) {
   const std::int64_t width = grid.width;
@@ -49,7 +52,7 @@ double cell_error(const Data<T>& grid, std::int64_t index) {
 
 /// Returns the grid's dimensions.
 int size_grid(Setup& setup) {
-  // Kernels count along a row in an `int`.
+  // The peers count along a row in an `int`.
   constexpr std::int64_t widest = 1 << 30;
   std::vector<std::int64_t> sizes = setup.sizes();
   if (sizes.size() == 1 && !setup.has_files()) sizes.push_back(sizes.front());
@@ -85,19 +88,19 @@ void set_up(Setup& setup) {
   setup.require_memory(2 * count * sizeof(T) / setup.ranks().count());
   const Array cells = setup.input<T>("GRID");
   const Array next = setup.output<T>("next");
-  setup.pad_rows(block_cells);
+  setup.pad_rows(aligned_cells);
   setup.repeat(steps, cells, next);
   setup.cost({.bytes = 2 * count * sizeof(T), .operations = count * (2 * dimensions + 3)});
 
   const Kernel kernel{"heat", diffuse<T>};
   setup.step([=](const Buffers& on) {
     const Rows layers = on.rows();
-    const std::int64_t pitch = pitch_for(size.x);
+    const std::int64_t pitch = (size.x + aligned_cells - 1) / aligned_cells * aligned_cells;
     on.device().launch(
         kernel,
         dimensions == 3 ? Extent(pitch, size.y, layers.size()) : Extent(pitch, layers.size()),
-        on[next], on[cells], static_cast<int>(size.x), rate, dimensions, layers.first,
-        dimensions == 3 ? size.z : size.y);
+        on[next], on[cells], rate, size.x, pitch, layers.first, dimensions == 3 ? size.z : size.y,
+        dimensions);
   });
 
   const Data<T> grid{dimensions, size.x, size.y, size.z, rate, cells, next};
