@@ -2,15 +2,11 @@
 
 #include "core/compiler/emit/exact_source.hpp"
 #include "core/compiler/emit/thread_printer.hpp"
-#include "core/compiler/passes/choices.hpp"
 
 #include <fmt/core.h>
 
 namespace crosslane::opencl {
 namespace {
-
-/// Unasked, NVIDIA's compiler saves registers for as many threads as it can.
-constexpr std::string_view register_notice = "// Build with -cl-nv-maxrregcount=128.\n";
 
 void require_exactness(cl_device_id device) {
   constexpr std::array<std::pair<cl_device_fp_config, std::string_view>, 4> needs{
@@ -58,11 +54,7 @@ class DriverCompiler : public backend::Compiler {
 
   [[nodiscard]] std::string print(const ir::Function& lowered,
                                   const passes::Request& request) const override {
-    const bool wants_registers = quirks_.takes_register_count &&
-                                 passes::chosen(lowered, passes::Choice::many_registers) != 0 &&
-                                 lowered.group.value_or(ir::GroupShape{}).items() <= 512;
-    return emit::print_thread_kernel(lowered, dialect(quirks_, request.math)) +
-           std::string(wants_registers ? register_notice : "");
+    return emit::print_thread_kernel(lowered, dialect(quirks_, request.math));
   }
 
   [[nodiscard]] std::string compile(const std::string& source) const override {
@@ -71,7 +63,6 @@ class DriverCompiler : public backend::Compiler {
         create("passing the source", cl().clCreateProgramWithSource, context_, 1U, &text, nullptr);
     std::string options = quirks_.options(has_standard_fence(source));
     if (emit::is_exact(source)) options += " -cl-fp32-correctly-rounded-divide-sqrt";
-    if (source.ends_with(register_notice)) options += " -cl-nv-maxrregcount=128";
     build_program(program.get(), device_, options);
     std::size_t size = 0;
     require(

@@ -2,6 +2,7 @@
 
 #include "backends/opencl/compiler.hpp"
 #include "core/compiler/emit/parameters.hpp"
+#include "core/compiler/passes/choices.hpp"
 
 #include <fmt/core.h>
 
@@ -329,7 +330,13 @@ class ClDevice final : public backend::Device {
     const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
     auto program = create("loading the kernel", cl().clCreateProgramWithBinary, context_.get(), 1U,
                           &device_, &size, &bytes, nullptr);
-    build_program(program.get(), device_, quirks_.options());
+    std::string options = quirks_.options();
+    // Unasked, NVIDIA's assembler saves registers for as many threads as it can.
+    if (quirks_.takes_register_count &&
+        passes::chosen(lowered, passes::Choice::many_registers) != 0 &&
+        lowered.group.value_or(ir::GroupShape{}).items() <= 512)
+      options += " -cl-nv-maxrregcount=128";
+    build_program(program.get(), device_, options);
     return std::make_unique<ClProgram>(std::move(program), lowered);
   }
 
