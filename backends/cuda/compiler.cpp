@@ -1,6 +1,7 @@
 #include "backends/cuda/compiler.hpp"
 
 #include "backends/common/cuda_hip/backend.hpp"
+#include "backends/common/ptx/mending.hpp"
 #include "backends/cuda/dialect.hpp"
 #include "backends/cuda/machine_code.hpp"
 #include "backends/cuda/resources.hpp"
@@ -53,11 +54,22 @@ class NvrtcCompiler final : public backend::Compiler {
   struct Output {
     std::string binary;
     std::string log;
+    std::string ptx;
   };
 
   /// The source guards the selects that are known to be at risk, and compilers make more.
-  [[nodiscard]] Output build(const std::string& source, std::vector<const char*> flags) const {
+  [[nodiscard]] Output build(std::string source, std::vector<const char*> flags) const {
     Output output = run_nvrtc(source, flags);
+    if (ptx::may_lose_negation(output.ptx)) {
+      output.ptx = ptx::with_safe_negations(std::move(output.ptx));
+      constexpr int first_that_loses_it = 90;
+      if (is_virtual(architecture_)) {
+        output.binary = output.ptx;
+      } else if (std::stoi(architecture_.substr(3)) >= first_that_loses_it) {
+        source = ptx::as_cuda_source(output.ptx);
+        output = run_nvrtc(source, flags);
+      }
+    }
     // Older cards have no registers that a warp shares, and other instructions.
     constexpr int first_with_shared_registers = 75;
     if (is_virtual(architecture_) ||
@@ -94,9 +106,9 @@ class NvrtcCompiler final : public backend::Compiler {
     std::string log = fetch(api.log_size, api.log);
     if (result != 0)
       throw DeviceError(fmt::format("{} refused the kernel:\n{}", nvrtc_.name(), log.c_str()));
-    return {
-        is_virtual(architecture_) ? fetch(api.ptx_size, api.ptx) : fetch(api.cubin_size, api.cubin),
-        std::move(log)};
+    const std::string ptx = fetch(api.ptx_size, api.ptx);
+    return {is_virtual(architecture_) ? ptx : fetch(api.cubin_size, api.cubin), std::move(log),
+            ptx};
   }
 
   Nvrtc nvrtc_;

@@ -1,5 +1,6 @@
 #include "backends/opencl/device.hpp"
 
+#include "backends/common/ptx/mending.hpp"
 #include "backends/opencl/compiler.hpp"
 #include "core/compiler/emit/parameters.hpp"
 #include "core/compiler/passes/choices.hpp"
@@ -326,17 +327,17 @@ class ClDevice final : public backend::Device {
   std::unique_ptr<backend::Program> load(const ir::Function& lowered,
                                          const std::string& binary) override {
     require_compiler();
-    const std::size_t size = binary.size();
-    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+    std::string mended = binary;
+    if (quirks_.takes_ptx) {
+      if (ptx::may_lose_negation(mended)) mended = ptx::with_safe_negations(std::move(mended));
+      if (passes::chosen(lowered, passes::Choice::many_registers) != 0)
+        mended = ptx::with_all_registers(std::move(mended));
+    }
+    const std::size_t size = mended.size();
+    const auto* bytes = reinterpret_cast<const unsigned char*>(mended.data());
     auto program = create("loading the kernel", cl().clCreateProgramWithBinary, context_.get(), 1U,
                           &device_, &size, &bytes, nullptr);
-    std::string options = quirks_.options();
-    // Unasked, NVIDIA's assembler saves registers for as many threads as it can.
-    if (quirks_.takes_register_count &&
-        passes::chosen(lowered, passes::Choice::many_registers) != 0 &&
-        lowered.group.value_or(ir::GroupShape{}).items() <= 512)
-      options += " -cl-nv-maxrregcount=128";
-    build_program(program.get(), device_, options);
+    build_program(program.get(), device_, quirks_.options());
     return std::make_unique<ClProgram>(std::move(program), lowered);
   }
 

@@ -35,11 +35,7 @@ std::string Quirks::options(bool has_device_fence) const {
 Quirks quirks_of(cl_device_id device) {
   // NVIDIA's driver and PoCL's for CUDA. Mesa's give the same vendor, and know no PTX.
   if (mentions(device, CL_DEVICE_VERSION, "CUDA")) {
-    return {
-        .takes_ptx = true,
-        .natives = Natives::accurate,
-        .device_fence = DeviceFence::of_ptx,
-        .takes_register_count = mentions(device, CL_DEVICE_EXTENSIONS, "cl_nv_compiler_options")};
+    return {.takes_ptx = true, .natives = Natives::accurate, .device_fence = DeviceFence::of_ptx};
   }
   const std::string platform = platform_name(device);
   // Its optimiser makes integers of odd widths, such as 3 bits, which its interpreter lets

@@ -20,8 +20,6 @@ struct Quirks {
   /// Whether it runs kernels and copies after the program's static objects have begun to go.
   bool lasts_to_the_end = false;
   DeviceFence device_fence = DeviceFence::of_opencl_2;
-  /// Whether an option can give each thread more registers.
-  bool takes_register_count = false;
 
   /// The compiler's options, for a kernel with or without a fence for the whole device.
   [[nodiscard]] std::string options(bool has_device_fence = false) const;

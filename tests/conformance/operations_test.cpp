@@ -277,6 +277,34 @@ void check_saturating(const char* name, const std::function<LongValue(LongValue,
   });
 }
 
+TEST_CASE("operations: a negation lasts through several minima and maxima") {
+  const xl::Kernel kernel("extremes", [](xl::Out<int> out, xl::In<int> x, xl::Value<int> n) {
+    const auto i = xl::item();
+    const xl::Value<int> a = x[i], b = x[i + 1], c = x[i + 2];
+    xl::Var<int> largest = -1000;
+    for (auto k : xl::range(n)) largest = xl::max(largest, -x[i + k]);
+    out[4 * i] = xl::max(xl::max(-a, b), c);
+    out[4 * i + 1] = xl::min(xl::min(n * -1, b), c);
+    out[4 * i + 2] = xl::max(xl::select(0 - b > a, 0 - b, a), c);
+    out[4 * i + 3] = largest;
+  });
+  constexpr int items = 64;
+  constexpr int turns = 21;
+  const auto x = tabulate<int>(items + turns, [](std::int64_t i) { return i * 37 % 101 - 50; });
+  std::vector<int> expected;
+  for (int i = 0; i < items; ++i) {
+    expected.insert(
+        expected.end(),
+        {std::max({-x[i], x[i + 1], x[i + 2]}), std::min({-turns, x[i + 1], x[i + 2]}),
+         std::max({x[i], -x[i + 1], x[i + 2]}), -*std::min_element(&x[i], &x[i + turns])});
+  }
+  for_each_device([&](const xl::Device& device) {
+    const auto out = device.buffer<int>(4 * items);
+    device.launch(kernel, items, out, device.buffer(x), turns);
+    CHECK_SAME(out.read(), expected);
+  });
+}
+
 TEST_CASE("operations: saturating sums and differences have 64 bits, however they are written") {
   const auto excess = [](std::uint64_t a, std::uint64_t b) { return a > b ? a - b : 0; };
   const auto sum = [](std::uint64_t a, std::uint64_t b) { return a + b < a ? UINT64_MAX : a + b; };

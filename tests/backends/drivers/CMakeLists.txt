@@ -18,7 +18,7 @@ foreach(version 12 13)
   target_compile_definitions(mock_nvrtc_${version} PRIVATE MOCK_NVRTC_VERSION=${version})
 endforeach()
 
-crosslane_add_test(drivers SOURCES cuda_test.cpp LIBRARIES crosslane::crosslane mock_cuda)
+crosslane_add_test(drivers SOURCES cuda_test.cpp LIBRARIES crosslane::crosslane mock_cuda fmt::fmt)
 target_compile_definitions(test_drivers PRIVATE
   CROSSLANE_MOCK_TOOLKITS="${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(test_drivers crosslane_backends mock_nvrtc_12 mock_nvrtc_13)

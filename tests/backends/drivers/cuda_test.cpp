@@ -1,11 +1,12 @@
 // Which NVRTC the backend cuda takes, how it gets shared memory, and how it keeps clear of
-// ptxas's fault with selects.
+// ptxas's faults.
 
 #include <crosslane/crosslane.hpp>
 
 #include <cstdlib>
 #include <map>
 
+#include "backends/common/ptx/mending.hpp"
 #include "tests/backends/drivers/mock_cuda.hpp"
 #include "tests/support/errors.hpp"
 
@@ -58,6 +59,15 @@ TEST_CASE_FIXTURE(TwoToolkits, "cuda takes no machine code that shows the fault 
   const std::string sound = binary_of("sound");
   CHECK(sound.starts_with("\177ELF"));
   CHECK(binary_of("struck") == sound);
+}
+
+TEST_CASE("negations beside minima and maxima are spelt out in PTX, which NVRTC can take again") {
+  const std::string negating = ".version 9.0\n.address_size 64\n// \"a\"\n\tneg.s32 \t%r5, %r2;\n";
+  CHECK_FALSE(ptx::may_lose_negation(negating));
+  CHECK(ptx::may_lose_negation(negating + "\tmax.s32 \t%r6, %r3, %r5;\n"));
+  const std::string source = ptx::as_cuda_source(ptx::with_safe_negations(negating));
+  check_mentions(source, R"(ret; }\n// \"a\"\n)");
+  check_mentions(source, "not.b32 xl_not, %r2; add.s32 \t%r5, xl_not, 1; }");
 }
 
 TEST_CASE_FIXTURE(TwoToolkits, "cuda has the shared memory of the card, or of the architecture") {
