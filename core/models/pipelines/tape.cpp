@@ -59,6 +59,8 @@ void Tape::extend(const Queue& queue, std::int64_t end) {
 
 void Tape::borrow(const RawView& view, std::int64_t first) {
   loan_ = view;
+  // An empty view may have no type.
+  loan_->element_bytes = type_->bytes;
   loan_first_ = first;
 }
 
