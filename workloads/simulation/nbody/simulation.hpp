@@ -105,10 +105,9 @@ class Simulation final : public Work {
     const T softening_squared = system_.softening_squared();
     // Below this, the inverse cube of the softening alone would overflow a `float`.
     const bool softened = softening_squared >= 0x1p-80;
-    const bool many = system_.size() >= 16384;
     const View<Acceleration<T>, 2> pulls = pulls_of(part);
     part.device().launch(pull_, pulls.extent(), pulls, part.own(bodies_), part.seen(bodies_),
-                         softening_squared, softened, many);
+                         softening_squared, softened);
     if (pulls.height() == 1) return;
     part.device().launch(add_slices_, pulls.width(), part.own(accelerations_), pulls);
   }
