@@ -193,6 +193,7 @@ class CheckBackend final : public backend::Backend {
     backend::Target target;
     target.description.info = info;
     target.compiler = std::make_unique<PassRunner>(info.id == lowered_id);
+    target.description.checks_accesses = info.id != lowered_id;
     // A GPU's limits, so that launches get split as they are there.
     if (info.id == lowered_id) target.description.max_groups = {INT32_MAX, UINT16_MAX, UINT16_MAX};
     // Merged accesses are beyond the inspector, so the lowered form is lenient.

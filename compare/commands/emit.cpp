@@ -145,7 +145,8 @@ int emit_kernels(const Settings& settings) {
     for (const CompiledKernel& kernel : kernels) text += (text.empty() ? "" : "\n") + kernel.source;
     text += rewrite_list(kernels, "// ") + resource_table(kernels, "// ");
   } else {
-    text = write_kernels(kernels, settings) + resource_table(kernels, "");
+    text =
+        write_kernels(kernels, settings) + rewrite_list(kernels, "") + resource_table(kernels, "");
   }
   print_out(settings.json ? emit_json(kernels, settings) : text);
   if (!settings.architecture.empty() && settings.output.empty() && !settings.json)

@@ -160,6 +160,8 @@ struct Description {
   std::array<std::int64_t, 3> max_groups{INT64_MAX, INT64_MAX, INT64_MAX};
   /// A dispatch's groups along x, times the threads of a group, are at most this.
   std::int64_t max_threads_along_x = INT64_MAX;
+  /// Such a device names an access out of bounds itself, and better than the launch could.
+  bool checks_accesses = false;
   /// Set by devices that load the same binaries as another backend's, to share them in the cache.
   std::string shared_loader;
 

@@ -35,9 +35,11 @@ std::vector<std::string> files_behind(const ir::Function& function) {
 
 std::string cache_key(const backend::Description& description, const std::string& source) {
   const DeviceInfo& info = description.info;
-  return fmt::format("Crosslane {}\n{}\n{}\n{}\n{}\n{}\n{}", version(), description.loader(),
-                     info.name, info.compiler, info.compiler_options, description.architecture,
-                     source);
+  // It rises when a backend comes to make another binary of the same source.
+  constexpr int revision = 1;
+  return fmt::format("Crosslane {} {}\n{}\n{}\n{}\n{}\n{}\n{}", version(), revision,
+                     description.loader(), info.name, info.compiler, info.compiler_options,
+                     description.architecture, source);
 }
 
 // An entry of the cache is the bytes of the resources, and then the binary.
@@ -107,7 +109,7 @@ Specialization& KernelStore::find_or_trace(const KernelPointer& kernel, const st
   fresh.traced =
       trace::trace_kernel(*kernel, fixed, {info.traits, fresh.math, options_.tunables, tuned},
                           is_watched ? trace::HostState::watched : trace::HostState::trusted);
-  if (goal_ == Goal::run && !info.simulated)
+  if (goal_ == Goal::run && !device_.description().checks_accesses)
     fresh.bounds =
         std::make_unique<LaunchBounds>(fresh.traced.function, fresh.traced.buffers.size());
   fresh.loader = device_.loader_for(fresh.traced, [&](const Traits& traits) {

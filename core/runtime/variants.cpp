@@ -51,6 +51,8 @@ VariantPicker::VariantPicker(const trace::TracedKernel& kernel, const DeviceInfo
     bytes = std::min(bytes, ir::size_of(function.accessed_type(statement)));
   });
   if (function.group) return;
+  has_rows_ =
+      is_declared(function, Choice::items_y) || is_declared(function, Choice::group_columns);
   if (traits.vector_bytes > 0 && device.cache_bytes > 0) streaming_bytes_ = 2 * device.cache_bytes;
   if (chosen(function, Choice::private_atomics) != 0) tallied_ = passes::tallied_memories(function);
   std::erase_if(tallied_, [&](std::uint32_t memory) {
@@ -115,6 +117,7 @@ passes::Variant VariantPicker::pick(const trace::TracedKernel& kernel,
   if (extent[0] <= longest_short_row && 1.0 * extent[1] * extent[2] > 2 * longest_short_row)
     variant.short_row =
         static_cast<std::uint8_t>(std::bit_ceil(std::max<std::uint64_t>(extent[0], 2)));
+  variant.few_rows = has_rows_ && extent[1] < 4;
   add_promises(variant, kernel.function, scalars);
   if (fill_ == 0) return variant;
   const double items = 1.0 * extent[0] * extent[1] * extent[2];

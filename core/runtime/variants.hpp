@@ -27,6 +27,7 @@ class VariantPicker {
   std::int64_t streaming_bytes_ = INT64_MAX;
   /// The items that keep the device busy; 0 where their number decides nothing.
   double fill_ = 0;
+  bool has_rows_ = false;
   std::vector<std::uint32_t> tallied_;
   std::int32_t tally_bytes_ = 0;
   int compute_units_ = 1;

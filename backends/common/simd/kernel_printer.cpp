@@ -35,6 +35,12 @@ class KernelPrinter {
     if (std::ranges::count(function_.values, ir::Type::f64, &ir::ValueInfo::type) > 0) {
       out_.line("typedef double f64; typedef VECTOR(f64, W) vf64;");
     }
+    const auto divides = [](const ir::ValueInfo& value) {
+      return value.type == ir::Type::i32 &&
+             (value.op == ir::Op::divide || value.op == ir::Op::remainder);
+    };
+    if (values_.lanes() > 1 && std::ranges::any_of(function_.values, divides))
+      out_.verbatim(vector_quotient());
     print_tables();
     print_scratch();
     print_kernel_function();

@@ -372,12 +372,6 @@ INLINE vf32 fused(vf32 a, vf32 b, vf32 c) { return __builtin_ia32_vfmaddps512_ma
 INLINE vf32 fused(vf32 a, vf32 b, vf32 c) { return __builtin_ia32_vfmaddps256(a, b, c); }
 #endif
 
-// No CPU divides vectors of integers, and a double holds the quotient closely enough.
-INLINE vi32 quotient(vi32 a, vi32 b) {
-  typedef VECTOR(double, W) Wide;
-  return __builtin_convertvector(__builtin_convertvector(a, Wide) / __builtin_convertvector(b, Wide), vi32);
-}
-
 typedef VECTOR(u64, W / 2) pairs;
 // The whole products of the even lanes.
 INLINE pairs multiply_even(pairs a, pairs b) {
@@ -469,6 +463,16 @@ const emit::ExpressionDialect& scalar_dialect() {
       .group_id = "group_{1}",
   });
   return table;
+}
+
+std::string_view vector_quotient() {
+  return R"(
+// No CPU divides vectors of integers, and a double holds the quotient closely enough.
+INLINE vi32 quotient(vi32 a, vi32 b) {
+  typedef VECTOR(double, W) Wide;
+  return __builtin_convertvector(__builtin_convertvector(a, Wide) / __builtin_convertvector(b, Wide), vi32);
+}
+)";
 }
 
 std::string prelude(int lanes, int mask_bytes) {

@@ -26,10 +26,10 @@ bool is_open_to_rewrites(const ir::Function& function) {
 }
 
 std::string_view name_of(Choice choice) {
-  constexpr std::array names{"items_x",         "items_y",       "items_z",       "loop_turns",
-                             "group_columns",   "tile_columns",  "item_lanes",    "split_borders",
-                             "private_atomics", "items_apart",   "group_threads", "tile_threads",
-                             "tile_turns",      "aligned_walks", "many_registers"};
+  constexpr std::array names{"items_x",         "items_y",       "items_z",        "loop_turns",
+                             "group_columns",   "tile_columns",  "item_lanes",     "split_borders",
+                             "private_atomics", "items_apart",   "group_threads",  "tile_threads",
+                             "tile_turns",      "aligned_walks", "many_registers", "early_loads"};
   return names[static_cast<std::size_t>(choice)];
 }
 

@@ -27,6 +27,7 @@ enum class Choice : std::uint8_t {
   tile_turns,
   aligned_walks,
   many_registers,
+  early_loads,
 };
 
 /// Whether a device runs neighbouring items in the lanes of its vectors, and not as threads.

@@ -24,6 +24,8 @@ struct Variant {
   /// Of an item kernel over many rows of up to 128 items: their length, rounded up to a power of
   /// two. Else 0.
   std::uint8_t short_row = 0;
+  /// An item kernel's launch has fewer than four rows, which would leave most of a group idle.
+  bool few_rows = false;
   /// How many times an item kernel's launch would fill the device: 0, or a power of two.
   std::uint8_t room = 0;
   /// For each of the function's `variants`: 0 unless it holds. Then 1 or, if it has the name

@@ -119,7 +119,11 @@ TEST_CASE("emit prints source, or writes it to a new folder") {
         call_tool(words("emit triad --size 1000 -o", {folder, "--target", target}));
     REQUIRE(saved.out.starts_with(folder + "/triad."));
     const std::string path = saved.out.substr(0, saved.out.find('\n'));
-    CHECK(scratch.contents(path.substr(path.rfind("new/"))) == printed.out);
+    const std::size_t rewrites = printed.out.find("\n// triad is rewritten with items_x");
+    CHECK(scratch.contents(path.substr(path.rfind("new/"))) == printed.out.substr(0, rewrites));
+    const bool is_for_gpu = target != "openmp" && target != "ir";
+    CHECK((rewrites != std::string::npos) == is_for_gpu);
+    CHECK((saved.out.find("triad is rewritten with items_x") != std::string::npos) == is_for_gpu);
   }
 }
 

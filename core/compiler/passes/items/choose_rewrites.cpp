@@ -84,6 +84,7 @@ class RewriteChooser {
     if (!privatizes &&
         survey.any([](const Pattern& access) { return access.kind == ir::Kind::atomic; }))
       plan_.items = {1, 1, 1};
+    if (request_.variant.few_rows) plan_.items[1] = 1;
     if (const int length = request_.variant.short_row; length != 0) {
       const int across = has_lanes_ ? request_.traits.vector_bytes / 4 : plan_.are_apart ? 32 : 2;
       plan_.items[0] = std::clamp(length / across, 1, plan_.items[0]);
@@ -122,6 +123,8 @@ class RewriteChooser {
     const bool has_few_threads = request_.variant.room < 4 * plan_.count();
     set(Choice::many_registers,
         has_loop_ && plan_.turns > 1 && (has_few_threads || plan_.count() > 1) ? 1 : 0);
+    set(Choice::early_loads,
+        plan_.turns > 1 && request_.traits.vector_bytes == 0 && request_.variant.small ? 1 : 0);
     if (privatizes) threads = std::min(threads, 256);
     set(Choice::group_threads, threads);
     if (privatizes)
@@ -132,6 +135,7 @@ class RewriteChooser {
     const bool is_narrow = plan_.columns > 0 && request_.traits.vector_bytes == 0;
     if (columns == 0) {
       columns = is_narrow ? plan_.columns : 64;
+      if (request_.variant.few_rows) columns = threads;
       if (request_.variant.short_row != 0)
         columns = std::clamp(request_.variant.short_row / plan_.items[0], 1, columns);
     }

@@ -139,9 +139,9 @@ class ChoiceDeclarer {
       return may_unroll(survey.function, loop);
     };
     if (ir::any_statement(survey.function.body, unrolls))
-      declare(function_, Choice::loop_turns, {0, 1, 4, 16, 32});
+      declare(function_, Choice::loop_turns, {0, 1, 4, 8, 16, 32});
     if (survey.reads_y && !has_lanes) {
-      declare(function_, Choice::group_columns, {0, 8, 16, 32, 64});
+      declare(function_, Choice::group_columns, {0, 8, 16, 32, 64, 128});
       if (is_declared(function_, Choice::split_borders))
         declare(function_, Choice::tile_columns, {0, 4, 8, 16, 32});
     }

@@ -16,7 +16,7 @@ class LoopExpander : public Rewriter {
  private:
   static constexpr ir::Int128 most_turns = 32;
 
-  /// Absent unless the bounds are constants, and all turns run to their end.
+  /// Absent unless the bounds are constants, all turns run to their end, and its hint allows it.
   [[nodiscard]] std::optional<ir::Int128> turns_of(const ir::Statement& loop) const {
     if (loop.kind != ir::Kind::counted_loop || loop.unroll == 1) return {};
     if (std::ranges::any_of(loop.regions[0], ir::jumps_out)) return {};
@@ -24,7 +24,10 @@ class LoopExpander : public Rewriter {
     const auto end = in.integer_constant(loop.operands[1]);
     const auto step = in.integer_constant(loop.operands[2]);
     if (!begin || !end || step.value_or(0) == 0) return {};
-    return std::max<ir::Int128>((*end - *begin + *step - (*step > 0 ? 1 : -1)) / *step, 0);
+    const auto turns =
+        std::max<ir::Int128>((*end - *begin + *step - (*step > 0 ? 1 : -1)) / *step, 0);
+    if (loop.unroll != 0 && loop.unroll < turns) return {};
+    return turns;
   }
 
   /// More than `most_expanded_` if a loop would remain.

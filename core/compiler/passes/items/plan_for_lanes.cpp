@@ -40,7 +40,10 @@ bool wants_no_lanes(const Survey& survey, const Request& request, bool privatize
   const int short_row = request.variant.short_row;
   if (short_row != 0 && short_row <= request.traits.vector_bytes / 16 && shapes.work() < 20)
     return true;
-  if (!survey.has_loop) return false;
+  // The same holds for gathers.
+  const auto gathers =
+      std::ranges::count_if(survey.hot, [](const Pattern& access) { return !access.slopes[0]; });
+  if (!survey.has_loop) return shapes.work() < 4 * gathers;
   if (request.variant.room == 0) return true;
   const auto walks = [](const Pattern& access) { return access.walks_own_row(); };
   if (!survey.any(walks)) return false;

@@ -88,6 +88,12 @@ Plan plan_with_loops(const Survey& survey, const Request& request, bool has_bord
       !survey.any([](const Pattern& access) { return access.kind != ir::Kind::load; });
   plan.turns = std::clamp(turns, 1, merges_a_row || waits ? 16 : 4);
 
+  const bool only_broadcasts =
+      !survey.any([](const Pattern& access) { return includes(access.axes, 0); });
+  // Each round of loads makes a thread wait once, however many there are.
+  if (only_broadcasts && plan.items[0] > 1 && !has_borders)
+    plan.turns = std::clamp(2 * turns, 1, 16);
+
   if (plan.items[1] > 1) plan.columns = plan.are_apart ? 32 : 16;
   if (has_borders) narrow_the_tiles(plan);
   const bool parts_ways = std::ranges::any_of(survey.dependence.control, [](const auto& entry) {

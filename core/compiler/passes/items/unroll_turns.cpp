@@ -14,14 +14,55 @@ namespace {
 class TurnUnroller : public Rewriter {
  public:
   TurnUnroller(const ir::Function& input, int turns, bool divides_hopefully)
-      : Rewriter(input), turns_(turns), divides_hopefully_(divides_hopefully) {}
+      : Rewriter(input),
+        turns_(turns),
+        divides_hopefully_(divides_hopefully),
+        loads_early_(chosen(input, Choice::early_loads) != 0) {}
 
  private:
   using Id = ir::Id;
   using Op = ir::Op;
 
+  /// A device's compiler moves no load past a branch, and long functions have branches.
+  [[nodiscard]] bool holds_loads_back(const ir::Statement& loop) const {
+    return ir::any_statement(loop.regions[0], [&](const ir::Statement& statement) {
+      if (statement.kind != ir::Kind::compute) return statement.kind == ir::Kind::branch;
+      const Op op = statement.op;
+      return ir::has(op, ir::OpRow::elementary) ||
+             (in.type(statement.results[0]) == ir::Type::f64 &&
+              (op == Op::divide || op == Op::sqrt || op == Op::rsqrt));
+    });
+  }
+
+  /// Starts a turn's loads of what nothing writes. `reuse_loads` then drops the turn's own.
+  void load_early(const ir::Statement& loop, Id counter) {
+    define(loop, counter);
+    std::set<Id> late;
+    for (const ir::Statement& statement : loop.regions[0]) {
+      const bool may_move =
+          statement.kind == ir::Kind::load
+              ? in.memories[statement.target].access == ir::Access::read && !statement.is_volatile
+              : statement.kind == ir::Kind::compute &&
+                    ir::is_integer(in.type(statement.results[0]));
+      if (may_move &&
+          std::ranges::none_of(statement.operands, [&](Id id) { return late.contains(id); })) {
+        copy(statement);
+      } else {
+        late.insert(statement.results.begin(), statement.results.end());
+      }
+    }
+  }
+
   void write_out(const ir::Statement& loop, Id first, int turns) {
+    // More would take too many registers.
+    constexpr int loaded_together = 4;
+    const bool loads_early =
+        loads_early_ && turns > 1 && hopeful_ == nullptr && holds_loads_back(loop);
     for (int turn = 0; turn < turns; ++turn) {
+      if (loads_early && turn % loaded_together == 0) {
+        for (int next = turn; next < std::min(turn + loaded_together, turns); ++next)
+          load_early(loop, out.with_constant(Op::add, first, next));
+      }
       define(loop, out.with_constant(Op::add, first, turn));
       rewrite_region(loop.regions[0]);
     }
@@ -93,6 +134,7 @@ class TurnUnroller : public Rewriter {
 
   int turns_;
   bool divides_hopefully_;
+  bool loads_early_;
   HopefulDivision* hopeful_ = nullptr;
   /// As are the items of a tile at a border, whose code is kept short.
   bool is_in_rolled_loop_ = false;
