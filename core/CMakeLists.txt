@@ -139,6 +139,7 @@ crosslane_add_part(item_passes
   compiler/passes/items/privatize_atomics.cpp
   compiler/passes/items/reuse_loads.cpp
   compiler/passes/items/split_borders.cpp
+  compiler/passes/items/stage_loads.cpp
   compiler/passes/items/survey.cpp
   compiler/passes/items/unroll_turns.cpp)
 

@@ -27,7 +27,8 @@ void LanePrinter::print(std::span<const ir::Statement> statements, std::string_v
   if (values_.lanes() == 1) {
     frames_.emplace_back();
     out_.block("", [&] { print_statements(statements); });
-    return out_.line("next_item:;");
+    // The empty statement keeps the compiler from putting items into lanes after all.
+    return out_.line(R"(next_item: asm volatile("" ::);)");
   }
   if (!active.empty() || std::ranges::any_of(statements, exits)) {
     push_frame(active.empty() ? "~mask{}" : active);

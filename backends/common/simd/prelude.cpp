@@ -219,10 +219,7 @@ template <class V, int S, class T> INLINE V load(const T* p, mask m) {
   else return __builtin_expect(all(m), 1) ? load<V, S>(p) : gather_some<V>(p, ramp<vi32>(0, S), m);
 }
 template <class V, class T, class I> INLINE V load_at(const T* p, I at) {
-// On AMD's CPUs, and on Intel's before these, the instruction is no faster than single loads.
-#ifdef __AVX512FP16__
-  if constexpr (has_gathers<T, I>) return gather_masked<V>(p, at, ~mask{});
-#endif
+// The instruction is no faster than single loads, on AMD's CPUs or Intel's.
   return gather<V>(p, at, Lanes<LANES>{});
 }
 template <class V, class T, class I> INLINE V load_at(const T* p, I at, mask m) {

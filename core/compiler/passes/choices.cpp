@@ -26,10 +26,11 @@ bool is_open_to_rewrites(const ir::Function& function) {
 }
 
 std::string_view name_of(Choice choice) {
-  constexpr std::array names{"items_x",         "items_y",       "items_z",        "loop_turns",
-                             "group_columns",   "tile_columns",  "item_lanes",     "split_borders",
-                             "private_atomics", "items_apart",   "group_threads",  "tile_threads",
-                             "tile_turns",      "aligned_walks", "many_registers", "early_loads"};
+  constexpr std::array names{"items_x",       "items_y",         "items_z",       "loop_turns",
+                             "staged_turns",  "group_columns",   "tile_columns",  "item_lanes",
+                             "split_borders", "private_atomics", "items_apart",   "group_threads",
+                             "tile_threads",  "tile_turns",      "aligned_walks", "many_registers",
+                             "early_loads"};
   return names[static_cast<std::size_t>(choice)];
 }
 
@@ -75,6 +76,8 @@ std::vector<std::string> describe_rewrites(const ir::Signature& lowered) {
   tell(Choice::items_y, value(Choice::items_y) > 1, "items along y run as one");
   tell(Choice::items_z, value(Choice::items_z) > 1, "items along z run as one");
   tell(Choice::loop_turns, value(Choice::loop_turns) > 1, "turns of inner loops run as one");
+  tell(Choice::staged_turns, value(Choice::staged_turns) > 1,
+       "what all items load passes through shared memory");
   tell(Choice::group_columns,
        value(Choice::group_columns) > 0 && value(Choice::group_columns) != 64,
        "threads in a group's row");

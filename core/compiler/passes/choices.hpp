@@ -15,6 +15,7 @@ enum class Choice : std::uint8_t {
   items_y,
   items_z,
   loop_turns,
+  staged_turns,
   group_columns,
   tile_columns,
   lanes,

@@ -83,6 +83,9 @@ ir::Function group_items(ir::Function function);
 /// Lets each group that `group_items` has made accumulate into its own copy of small arrays.
 ir::Function privatize_atomics(ir::Function function, const Request& request);
 
+/// Lets a group load together, into shared memory, what all its threads would load in a loop.
+ir::Function stage_loads(ir::Function function);
+
 /// Runs several turns of each innermost loop as one.
 ir::Function unroll_turns(ir::Function function, bool divides_hopefully);
 

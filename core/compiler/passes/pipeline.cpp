@@ -52,6 +52,7 @@ Pipeline lowering(const Request& request, bool has_lanes, Instructions instructi
       {"align_walks", align_walks},
       {"group_items", group_items},
       {"remove_dead_code", on_rewritten(remove_dead_code)},
+      {"stage_loads", stage_loads},
       {"privatize_atomics", with(privatize_atomics, request)},
       {"lower_atomics", with(lower_atomics, instructions)},
       {"unroll_turns",

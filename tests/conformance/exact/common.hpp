@@ -33,7 +33,7 @@ inline const std::vector<xl::Device>& exact_devices() {
                                                {"run", 3},
                                                {"loads", 2},
                                                {"rows", 3},
-                                               {"bodies", 3},
+                                               {"staged_turns", 64},
                                                {"items_x", 2}}};
     std::vector<xl::Device> result;
     for (const std::string& name : xl::testing::device_names()) {

@@ -188,6 +188,17 @@ class Author {
     }
   }
 
+  /// Every item goes through the same elements.
+  void all_pairs(const Position& x, const Position& y) {
+    const Position turns = xl::min(given_.width * given_.height / 2, dice_.pick({5, 64, 70, 131}));
+    const Position first = dice_.one_in(3) ? xl::min(y, turns) : number(dice_.below(2));
+    const bool has_pairs = dice_.one_in(2);
+    repeat(first, turns, [&](const Position& k) {
+      const Word other = has_pairs ? given_.flat(2 * k) ^ given_.flat(2 * k + 1) : given_.flat(k);
+      use(other + xl::cast<std::uint32_t>(x), dice_.one_in(4));
+    });
+  }
+
   void gather_block(const Position& x, const Position& y) {
     const Position blocks = given_.width * given_.height / 4;
     const int count = dice_.between(2, 4);
@@ -212,7 +223,7 @@ class Author {
 
   void visit(const Position& x, const Position& y) {
     for (int parts = dice_.pick({1, 1, 2}); parts > 0; --parts) {
-      switch (dice_.below(8)) {
+      switch (dice_.below(9)) {
         case 0:
         case 1:
         case 2: stencil(x, y); break;
@@ -220,6 +231,7 @@ class Author {
         case 4: window(x, y); break;
         case 5: product(x, y); break;
         case 6: gather_block(x, y); break;
+        case 7: all_pairs(x, y); break;
         default: mix(read(x, y));
       }
     }

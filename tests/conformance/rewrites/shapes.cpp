@@ -123,6 +123,7 @@ std::vector<xl::Tunable> forced_choices() {
     force("items_y", {0, 1, 2, 4});
     force("items_z", {0, 1, 2, 2});
     force("loop_turns", {0, 0, 1, 4});
+    force("staged_turns", {1, 64, 64, 256});
     force("group_columns", {0, 0, 8, 32});
     force("tile_columns", {0, 0, 8, 16});
     force("item_lanes", {0, 0, 0, 0, 1});

@@ -77,7 +77,8 @@ TEST_CASE("rewrites: the generated kernels bring about each of them") {
     for (const std::string rewrite : expected)
       CHECK_MESSAGE(made[rewrite] >= 5, target, ": ", rewrite);
   };
-  count_for("cuda", {"split_borders", "items_x", "items_y", "loop_turns", "private_atomics"});
+  count_for("cuda", {"split_borders", "items_x", "items_y", "loop_turns", "staged_turns",
+                     "private_atomics"});
   count_for("openmp",
             {"split_borders", "items_x", "items_y", "loop_turns", "private_atomics", "item_lanes"});
 }

@@ -149,7 +149,8 @@ TEST_CASE_FIXTURE(Workbench, "nbody's step keeps its bound, however it is tuned"
   const auto problem = Job{"nbody", {}, {{"softening", "0.01"}}, "531"}.load(warnings);
   const auto check = [&](const Device& device) { CHECK(measure(*problem, device).passed()); };
   for_each_device({.math = Math::fast}, check);
-  for_each_device({.tunables = {{"nbody.group_size", 24}, {"bodies", 3}, {"stage", 1}}}, check);
+  for_each_device({.tunables = {{"nbody.group_size", 32}, {"items_x", 2}, {"staged_turns", 64}}},
+                  check);
 
   Progress progress;
   problem->serial_step(progress);

@@ -126,6 +126,14 @@ class RewriteChooser {
     set(Choice::early_loads,
         plan_.turns > 1 && request_.traits.vector_bytes == 0 && request_.variant.small ? 1 : 0);
     if (privatizes) threads = std::min(threads, 256);
+    const int staged =
+        asked(Choice::staged_turns) > 0 ? asked(Choice::staged_turns) : plan_.staged_turns;
+    const bool stages = staged > 1 && is_declared(function_, Choice::staged_turns) && !privatizes &&
+                        asked(Choice::items_x) > 0 &&
+                        std::has_single_bit(static_cast<unsigned>(threads));
+    if (is_declared(function_, Choice::staged_turns))
+      set(Choice::staged_turns, stages ? staged : 1);
+    if (stages && request_.may_shrink_groups) threads = std::min(threads, 128);
     set(Choice::group_threads, threads);
     if (privatizes)
       set(Choice::tile_turns,
@@ -135,7 +143,7 @@ class RewriteChooser {
     const bool is_narrow = plan_.columns > 0 && request_.traits.vector_bytes == 0;
     if (columns == 0) {
       columns = is_narrow ? plan_.columns : 64;
-      if (request_.variant.few_rows) columns = threads;
+      if (request_.variant.few_rows || stages) columns = threads;
       if (request_.variant.short_row != 0)
         columns = std::clamp(request_.variant.short_row / plan_.items[0], 1, columns);
     }
@@ -149,6 +157,10 @@ class RewriteChooser {
         (asked(Choice::split_borders) != 0 && has_borders_) || asked(Choice::items_apart) != 0;
     if (goes_together && request_.traits.vector_bytes == 0)
       set(Choice::tile_threads, request_.traits.subgroup_width);
+    if (!stages) return;
+    // Its threads must all take the same way.
+    set(Choice::tile_threads, threads);
+    set(Choice::tile_columns, 0);
   }
 
   ir::Function& function_;

@@ -1,7 +1,8 @@
 #include "core/compiler/passes/choices.hpp"
 #include "core/compiler/passes/items/border_tests.hpp"
+#include "core/compiler/passes/items/plan.hpp"
+#include "core/compiler/passes/items/shapes.hpp"
 #include "core/compiler/passes/items/split_borders.hpp"
-#include "core/compiler/passes/items/survey.hpp"
 #include "core/compiler/passes/passes.hpp"
 
 #include <algorithm>
@@ -26,6 +27,7 @@ class ChoiceDeclarer {
     if (preview.is_split) declare(function_, Choice::split_borders, {0, 1});
     if (!tallied_memories(tidy).empty()) declare(function_, Choice::private_atomics, {0, 1});
     declare_counts(survey);
+    if (!items_are_lanes(traits_) && Shapes(survey).only_share_loads()) declare_staging(survey);
   }
 
  private:
@@ -126,6 +128,19 @@ class ChoiceDeclarer {
     if (!survey.has_loop || !survey.may_run_as_one || items_are_lanes(traits_)) return;
     promise(ir::slot::extent, "round", multiples_of(4));
     if (survey.reads_y) promise(ir::slot::extent + 1, "round", multiples_of(8));
+  }
+
+  void declare_staging(const Survey& survey) {
+    declare(function_, Choice::staged_turns, {0, 1, 64, 256});
+    if (!traits_.real_shared_memory) return;
+    promise(ir::slot::extent, "long", {least_staged_items, INT64_MAX});
+    for (const Pattern& load : survey.hot) {
+      // The last axis is the one that a loop goes along, also where an element is a short row.
+      const std::vector<ir::Axis>& axes = survey.function.memories[load.memory].axes;
+      if (axes.empty()) continue;
+      if (const auto slot = axes.back().extent.slot)
+        promise(*slot, "long", {least_staged_elements, INT64_MAX});
+    }
   }
 
   void declare_counts(const Survey& survey) {

@@ -9,11 +9,16 @@
 
 namespace crosslane::passes {
 
+/// Staging pays only from so many items in a row on, and so many elements that they all go through.
+inline constexpr int least_staged_items = 4096;
+inline constexpr int least_staged_elements = 1024;
+
 struct Plan {
   std::array<int, 3> items{1, 1, 1};
   bool are_apart = false;
   bool aligns_walks = false;
   int turns = 1;
+  int staged_turns = 1;
   /// The threads across a group and across a tile; 0 for the usual.
   int columns = 0;
   int tile_columns = 0;

@@ -60,6 +60,32 @@ int most_items(const Survey& survey, const Request& request, const Plan& plan, b
   return request.variant.room / (plan.are_apart || !divides(0) || !divides(1) ? 4 : 1);
 }
 
+bool pays_to_stage(const Survey& survey, const Request& request) {
+  const ir::Function& function = survey.function;
+  const auto is_short = [&](const Pattern& load) {
+    const std::vector<ir::Axis>& axes = function.memories[load.memory].axes;
+    return std::ranges::none_of(axes, [&](const ir::Axis& axis) {
+      return axis.extent.slot &&
+             function.scalars[*axis.extent.slot].facts.min >= least_staged_elements;
+    });
+  };
+  const Shapes shapes(survey);
+  return request.traits.real_shared_memory && request.variant.room >= 8 &&
+         shapes.only_share_loads() && !shapes.share_loads(1) && !survey.any(is_short) &&
+         function.scalars[ir::slot::extent].facts.min >= least_staged_items;
+}
+
+/// Arithmetic is all that is left to wait for, so few threads with many items each will do.
+Plan plan_with_stages(const Survey& survey, const Request& request) {
+  const Shapes shapes(survey);
+  const bool is_wide = survey.any([](const Pattern& load) { return load.bytes > 4; });
+  Plan plan{.items = {is_wide ? 2 : 8, 1, 1}, .are_apart = true, .staged_turns = 256};
+  plan.shrink_to(
+      std::min({request.variant.room / 4, 48 / shapes.registers(), most_copies(shapes, 256)}));
+  plan.turns = std::clamp(most_copies(shapes, 2560) / plan.count(), 1, 16);
+  return plan;
+}
+
 Plan plan_with_loops(const Survey& survey, const Request& request, bool has_borders) {
   const Shapes shapes(survey);
   const bool is_wide = request.traits.access_bytes >= ir::widest_access;
@@ -88,12 +114,6 @@ Plan plan_with_loops(const Survey& survey, const Request& request, bool has_bord
       !survey.any([](const Pattern& access) { return access.kind != ir::Kind::load; });
   plan.turns = std::clamp(turns, 1, merges_a_row || waits ? 16 : 4);
 
-  const bool only_broadcasts =
-      !survey.any([](const Pattern& access) { return includes(access.axes, 0); });
-  // Each round of loads makes a thread wait once, however many there are.
-  if (only_broadcasts && plan.items[0] > 1 && !has_borders)
-    plan.turns = std::clamp(2 * turns, 1, 16);
-
   if (plan.items[1] > 1) plan.columns = plan.are_apart ? 32 : 16;
   if (has_borders) narrow_the_tiles(plan);
   const bool parts_ways = std::ranges::any_of(survey.dependence.control, [](const auto& entry) {
@@ -109,7 +129,9 @@ Plan plan_with_loops(const Survey& survey, const Request& request, bool has_bord
 
 Plan plan_for_threads(const Survey& survey, const Request& request, bool has_borders) {
   if (!survey.has_loop) return plan_without_loops(survey, request, has_borders);
-  return request.variant.small ? plan_with_loops(survey, request, has_borders) : Plan{};
+  if (!request.variant.small) return {};
+  return pays_to_stage(survey, request) ? plan_with_stages(survey, request)
+                                        : plan_with_loops(survey, request, has_borders);
 }
 
 }  // namespace crosslane::passes

@@ -33,6 +33,13 @@ class Shapes {
     });
   }
 
+  /// Whether those loops touch nothing else.
+  [[nodiscard]] bool only_share_loads() const {
+    return share_loads(0) && !survey_.any([&](const Pattern& access) {
+      return access.kind != ir::Kind::load || includes(access.axes, 0);
+    });
+  }
+
   /// Whether an item reads what its neighbours along `axis` do, as in a stencil.
   [[nodiscard]] bool overlaps_along(std::size_t axis) const {
     return survey_.any([&](const Pattern& near) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <set>
 
 namespace crosslane::passes {
 namespace {
@@ -144,13 +145,36 @@ int work_of(const ir::Function& function, std::span<const ir::Statement> stateme
 bool may_unroll(const ir::Function& function, const ir::Statement& loop) {
   if (loop.kind != ir::Kind::counted_loop || loop.unroll != 0) return false;
   const auto stands_in_the_way = [](const ir::Statement& s) { return s.is_loop() || s.is_jump(); };
-  const auto is_global = [&](const ir::Statement& statement) {
-    return statement.is_access() && function.memories[statement.target].space == ir::Space::global;
+  const auto waits_for_memory = [&](const ir::Statement& statement) {
+    if (!statement.is_access()) return false;
+    const ir::Space space = function.memories[statement.target].space;
+    return space == ir::Space::global ||
+           (space == ir::Space::shared && statement.kind == ir::Kind::load);
   };
   return function.integer_constant(loop.operands[2]) == 1 &&
          ir::size_of(function.type(loop.results[0])) >= 4 &&
          !ir::any_statement(loop.regions[0], stands_in_the_way) &&
-         ir::any_statement(loop.regions[0], is_global);
+         ir::any_statement(loop.regions[0], waits_for_memory);
+}
+
+std::vector<const ir::Statement*> ahead_of_their_turn(const ir::Function& function,
+                                                      const ir::Statement& loop) {
+  std::vector<const ir::Statement*> early;
+  std::set<ir::Id> late;
+  for (const ir::Statement& statement : loop.regions[0]) {
+    const bool may_move = statement.kind == ir::Kind::load
+                              ? function.memories[statement.target].access == ir::Access::read &&
+                                    !statement.is_volatile
+                              : statement.kind == ir::Kind::compute &&
+                                    ir::is_integer(function.type(statement.results[0]));
+    if (may_move &&
+        std::ranges::none_of(statement.operands, [&](ir::Id id) { return late.contains(id); })) {
+      early.push_back(&statement);
+    } else {
+      late.insert(statement.results.begin(), statement.results.end());
+    }
+  }
+  return early;
 }
 
 int widening_factor(const Survey& survey) {

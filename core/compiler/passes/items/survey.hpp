@@ -65,6 +65,11 @@ int work_of(const ir::Function& function, std::span<const ir::Statement> stateme
 /// Whether `unroll_turns` takes this statement.
 bool may_unroll(const ir::Function& function, const ir::Statement& loop);
 
+/// Of a counted loop's body: the loads of what nothing writes, and the integers, that depend on no
+/// earlier turn and on no branch.
+std::vector<const ir::Statement*> ahead_of_their_turn(const ir::Function& function,
+                                                      const ir::Statement& loop);
+
 /// How many consecutive items a thread should take for its accesses to grow to 16 bytes.
 int widening_factor(const Survey& survey);
 

@@ -34,25 +34,6 @@ class TurnUnroller : public Rewriter {
     });
   }
 
-  /// Starts a turn's loads of what nothing writes. `reuse_loads` then drops the turn's own.
-  void load_early(const ir::Statement& loop, Id counter) {
-    define(loop, counter);
-    std::set<Id> late;
-    for (const ir::Statement& statement : loop.regions[0]) {
-      const bool may_move =
-          statement.kind == ir::Kind::load
-              ? in.memories[statement.target].access == ir::Access::read && !statement.is_volatile
-              : statement.kind == ir::Kind::compute &&
-                    ir::is_integer(in.type(statement.results[0]));
-      if (may_move &&
-          std::ranges::none_of(statement.operands, [&](Id id) { return late.contains(id); })) {
-        copy(statement);
-      } else {
-        late.insert(statement.results.begin(), statement.results.end());
-      }
-    }
-  }
-
   void write_out(const ir::Statement& loop, Id first, int turns) {
     // More would take too many registers.
     constexpr int loaded_together = 4;
@@ -60,8 +41,11 @@ class TurnUnroller : public Rewriter {
         loads_early_ && turns > 1 && hopeful_ == nullptr && holds_loads_back(loop);
     for (int turn = 0; turn < turns; ++turn) {
       if (loads_early && turn % loaded_together == 0) {
-        for (int next = turn; next < std::min(turn + loaded_together, turns); ++next)
-          load_early(loop, out.with_constant(Op::add, first, next));
+        // `reuse_loads` then drops each turn's own.
+        for (int next = turn; next < std::min(turn + loaded_together, turns); ++next) {
+          define(loop, out.with_constant(Op::add, first, next));
+          for (const ir::Statement* early : ahead_of_their_turn(in, loop)) copy(*early);
+        }
       }
       define(loop, out.with_constant(Op::add, first, turn));
       rewrite_region(loop.regions[0]);
