@@ -1,6 +1,8 @@
 add_library(crosslane SHARED
   compiler/ir/evaluate.cpp
+  runtime/allocation.cpp
   runtime/arguments.cpp
+  runtime/bound_launch.cpp
   runtime/bounds_probes.cpp
   runtime/device.cpp
   runtime/disk_cache.cpp
@@ -10,12 +12,15 @@ add_library(crosslane SHARED
   runtime/kernel_store.cpp
   runtime/launch.cpp
   runtime/launch_bounds.cpp
+  runtime/memory_pool.cpp
   runtime/modules.cpp
   runtime/native.cpp
   runtime/overlap.cpp
   runtime/queue.cpp
+  runtime/recording.cpp
   runtime/selection.cpp
   runtime/services.cpp
+  runtime/staging.cpp
   runtime/timeline.cpp
   runtime/trace_file.cpp
   runtime/variants.cpp

@@ -1,7 +1,8 @@
 # The driver and NVRTC are opened at run time, so this builds without the CUDA Toolkit. With it,
 # the declarations in api.hpp are checked against its headers and its NVRTC is found unasked.
 crosslane_add_backend(cuda
-  backend.cpp compiler.cpp dialect.cpp driver.cpp machine_code.cpp nvrtc.cpp resources.cpp)
+  backend.cpp compiler.cpp dialect.cpp driver.cpp graph_loop.cpp machine_code.cpp nvrtc.cpp
+  resources.cpp)
 target_link_libraries(crosslane_backends_cuda PRIVATE crosslane_cuda_hip)
 
 find_package(CUDAToolkit QUIET)

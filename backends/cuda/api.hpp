@@ -6,8 +6,12 @@
 #include "backends/common/cuda_hip/binding.hpp"
 #include "backends/common/cuda_hip/driver.hpp"
 
+#include <array>
+
 // NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier): the vendor's names.
 struct CUctx_st;
+struct CUgraphNode_st;
+struct CUgraphEdgeData_st;
 struct _nvrtcProgram;
 // NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)
 
@@ -58,6 +62,21 @@ struct Copy2D {
   std::size_t rows = 0;
 };
 
+/// A graph's node that runs another graph for as long as a condition holds.
+struct LoopNode {
+  int node_type = 13;
+  std::array<int, 3> reserved{};
+  unsigned long long condition = 0;
+  int condition_type = 1;
+  unsigned body_count = 1;
+  cuda_hip::Graph** bodies = nullptr;
+  CUctx_st* context = nullptr;
+  std::array<long long, 26> rest{};
+};
+
+/// A condition starts anew at each launch of its graph.
+inline constexpr unsigned resets_condition = 1;
+
 #define CROSSLANE_CUDA_ENTRY_POINTS(X)        \
   X(device_count, cuDeviceGetCount)           \
   X(synchronize, cuCtxSynchronize)            \
@@ -78,6 +97,26 @@ struct Copy2D {
   X(unload_module, cuModuleUnload)            \
   X(module_function, cuModuleGetFunction)     \
   X(launch, cuLaunchKernel)
+
+// From CUDA 11.4 on.
+#define CROSSLANE_CUDA_GRAPH_ENTRY_POINTS(X)  \
+  X(begin_capture, cuStreamBeginCapture_v2)   \
+  X(end_capture, cuStreamEndCapture)          \
+  X(destroy_graph, cuGraphDestroy)            \
+  X(instantiate, cuGraphInstantiateWithFlags) \
+  X(launch_graph, cuGraphLaunch)              \
+  X(destroy_executable, cuGraphExecDestroy)
+
+// From CUDA 12.3 on.
+#define CROSSLANE_CUDA_LOOP_FUNCTIONS(X)                                                    \
+  X(current_context, cuCtxGetCurrent, Status, CUctx_st**)                                   \
+  X(create_graph, cuGraphCreate, Status, cuda_hip::Graph**, unsigned)                       \
+  X(create_condition, cuGraphConditionalHandleCreate, Status, unsigned long long*,          \
+    cuda_hip::Graph*, CUctx_st*, unsigned, unsigned)                                        \
+  X(add_node, cuGraphAddNode_v2, Status, CUgraphNode_st**, cuda_hip::Graph*,                \
+    CUgraphNode_st* const*, const CUgraphEdgeData_st*, std::size_t, LoopNode*)              \
+  X(capture_into, cuStreamBeginCaptureToGraph, Status, cuda_hip::Stream*, cuda_hip::Graph*, \
+    CUgraphNode_st* const*, const CUgraphEdgeData_st*, std::size_t, int)
 
 #define CROSSLANE_CUDA_FUNCTIONS(X)                                                    \
   X(init, cuInit, Status, unsigned)                                                    \
@@ -113,6 +152,7 @@ struct Copy2D {
 
 struct Functions {
   CROSSLANE_CUDA_FUNCTIONS(CROSSLANE_DECLARE_FUNCTION)
+  CROSSLANE_CUDA_LOOP_FUNCTIONS(CROSSLANE_DECLARE_FUNCTION)
 };
 
 struct NvrtcFunctions {

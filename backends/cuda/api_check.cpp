@@ -12,6 +12,8 @@ CROSSLANE_STAND_IN(CUstream_st, Stream);
 CROSSLANE_STAND_IN(CUevent_st, Event);
 CROSSLANE_STAND_IN(CUmod_st, Module);
 CROSSLANE_STAND_IN(CUfunc_st, Function);
+CROSSLANE_STAND_IN(CUgraph_st, Graph);
+CROSSLANE_STAND_IN(CUgraphExec_st, ExecutableGraph);
 CROSSLANE_STAND_IN(const CUDA_MEMCPY2D, const cuda::Copy2D);
 
 namespace crosslane::cuda {
@@ -50,5 +52,25 @@ static_assert(offsetof(CopyEnd2D, device) == offsetof(CUDA_MEMCPY2D, srcDevice))
 static_assert(offsetof(CopyEnd2D, pitch) == offsetof(CUDA_MEMCPY2D, srcPitch));
 static_assert(offsetof(Copy2D, to) == offsetof(CUDA_MEMCPY2D, dstXInBytes));
 static_assert(offsetof(Copy2D, row_bytes) == offsetof(CUDA_MEMCPY2D, WidthInBytes));
+
+#if CUDA_VERSION >= 12030
+// `CUdeviceptr` is their type for the flags of `instantiate` too, so that one is checked by itself.
+static_assert(std::is_same_v<decltype(cuGraphInstantiateWithFlags),
+                             CUresult(CUgraphExec*, CUgraph, unsigned long long)>);
+CROSSLANE_CHECK_ENTRY_POINT(begin_capture, cuStreamBeginCapture_v2)
+CROSSLANE_CHECK_ENTRY_POINT(end_capture, cuStreamEndCapture)
+CROSSLANE_CHECK_ENTRY_POINT(destroy_graph, cuGraphDestroy)
+CROSSLANE_CHECK_ENTRY_POINT(launch_graph, cuGraphLaunch)
+CROSSLANE_CHECK_ENTRY_POINT(destroy_executable, cuGraphExecDestroy)
+static_assert(sizeof(CUgraphConditionalHandle) == sizeof(LoopNode::condition));
+static_assert(cuda_hip::relaxed_capture == CU_STREAM_CAPTURE_MODE_RELAXED);
+static_assert(resets_condition == CU_GRAPH_COND_ASSIGN_DEFAULT);
+static_assert(LoopNode{}.node_type == CU_GRAPH_NODE_TYPE_CONDITIONAL);
+static_assert(LoopNode{}.condition_type == CU_GRAPH_COND_TYPE_WHILE);
+static_assert(sizeof(LoopNode) == sizeof(CUgraphNodeParams));
+static_assert(offsetof(LoopNode, condition) == offsetof(CUgraphNodeParams, conditional.handle));
+static_assert(offsetof(LoopNode, bodies) == offsetof(CUgraphNodeParams, conditional.phGraph_out));
+static_assert(offsetof(LoopNode, context) == offsetof(CUgraphNodeParams, conditional.ctx));
+#endif
 
 }  // namespace crosslane::cuda

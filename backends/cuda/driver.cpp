@@ -16,6 +16,12 @@ Driver::Driver() {
                                        "it needs an NVIDIA GPU and NVIDIA's driver");
   CROSSLANE_CUDA_ENTRY_POINTS(CROSSLANE_BIND_ENTRY_POINT)
   CROSSLANE_CUDA_FUNCTIONS(CROSSLANE_BIND_FUNCTION)
+  if (library.has("cuGraphInstantiateWithFlags")) {
+    CROSSLANE_CUDA_GRAPH_ENTRY_POINTS(CROSSLANE_BIND_ENTRY_POINT)
+  }
+  if (library.has("cuGraphAddNode_v2")) {
+    CROSSLANE_CUDA_LOOP_FUNCTIONS(CROSSLANE_BIND_FUNCTION)
+  }
   const Status result = own.init(0);
   if (result == stub_library) {
     throw UnavailableError(
@@ -94,6 +100,11 @@ Status Driver::allow_shared_memory(cuda_hip::Function* function, int bytes,
   *at_launch = bytes > most_static_shared_bytes ? bytes : 0;
   if (*at_launch == 0) return 0;
   return own.set_function_attribute(function, function_attribute::most_dynamic_shared_bytes, bytes);
+}
+
+// The driver knows the memory that anyone has pinned, and no other.
+bool Driver::copies_slowly(void* host) const {
+  return attribute_of(host, cuda_hip::pointer_attribute::memory_type, 0) == 0;
 }
 
 std::byte* Driver::allocation_end(void* pointer) const {

@@ -20,6 +20,9 @@ class Driver final : public cuda_hip::Driver {
                    std::size_t rows, cuda_hip::Stream* stream) const override;
   Status allow_shared_memory(cuda_hip::Function* function, int bytes,
                              unsigned* at_launch) const override;
+  Status begin_loop(cuda_hip::Stream* stream, cuda_hip::LoopAddresses end,
+                    cuda_hip::OpenLoop* loop) const override;
+  [[nodiscard]] bool copies_slowly(void* host) const override;
   [[nodiscard]] int device_memory_type() const override { return device_memory; }
   [[nodiscard]] std::byte* allocation_end(void* pointer) const override;
 

@@ -60,6 +60,14 @@ inline constexpr std::size_t most_property_bytes = 4096;
   X(module_function, hipModuleGetFunction)     \
   X(launch, hipModuleLaunchKernel)
 
+#define CROSSLANE_HIP_GRAPH_ENTRY_POINTS(X)    \
+  X(begin_capture, hipStreamBeginCapture)      \
+  X(end_capture, hipStreamEndCapture)          \
+  X(destroy_graph, hipGraphDestroy)            \
+  X(instantiate, hipGraphInstantiateWithFlags) \
+  X(launch_graph, hipGraphLaunch)              \
+  X(destroy_executable, hipGraphExecDestroy)
+
 #define CROSSLANE_HIP_FUNCTIONS(X)                                                                \
   X(init, hipInit, Status, unsigned)                                                              \
   X(error_text, hipGetErrorString, const char*, Status)                                           \

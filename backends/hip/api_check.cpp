@@ -11,6 +11,8 @@ CROSSLANE_STAND_IN(ihipStream_t, Stream);
 CROSSLANE_STAND_IN(ihipEvent_t, Event);
 CROSSLANE_STAND_IN(ihipModule_t, Module);
 CROSSLANE_STAND_IN(ihipModuleSymbol_t, Function);
+CROSSLANE_STAND_IN(ihipGraph, Graph);
+CROSSLANE_STAND_IN(hipGraphExec, ExecutableGraph);
 // Newer versions of hiprtc promise not to change the lists of strings that they are given.
 CROSSLANE_STAND_IN(const char* const, const char*);
 
@@ -20,6 +22,7 @@ CROSSLANE_STAND_IN(const char* const, const char*);
 namespace crosslane::hip {
 
 CROSSLANE_HIP_ENTRY_POINTS(CROSSLANE_CHECK_ENTRY_POINT)
+CROSSLANE_HIP_GRAPH_ENTRY_POINTS(CROSSLANE_CHECK_ENTRY_POINT)
 CROSSLANE_HIP_FUNCTIONS(CROSSLANE_CHECK_FUNCTION)
 CROSSLANE_HIPRTC_FUNCTIONS(CROSSLANE_CHECK_FUNCTION)
 CROSSLANE_CHECK_DECLARATION(hipGetDeviceProperties, Status (*)(hipDeviceProp_t*, int))
@@ -33,6 +36,7 @@ static_assert(cuda_hip::pointer_attribute::device_pointer == HIP_POINTER_ATTRIBU
 static_assert(cuda_hip::pointer_attribute::is_managed == HIP_POINTER_ATTRIBUTE_IS_MANAGED);
 static_assert(cuda_hip::pointer_attribute::device_index == HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL);
 static_assert(cuda_hip::non_blocking_stream == hipStreamNonBlocking);
+static_assert(cuda_hip::relaxed_capture == hipStreamCaptureModeRelaxed);
 static_assert(any_direction == hipMemcpyDefault);
 static_assert(device_memory_in(HIP_VERSION_MAJOR) == hipMemoryTypeDevice);
 static_assert(HIP_VERSION / major_version_unit == HIP_VERSION_MAJOR);

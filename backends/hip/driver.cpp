@@ -42,6 +42,9 @@ Driver::Driver(const support::SharedLibrary& library)
   Functions& own = own_;
   CROSSLANE_HIP_ENTRY_POINTS(CROSSLANE_BIND_ENTRY_POINT)
   CROSSLANE_HIP_FUNCTIONS(CROSSLANE_BIND_FUNCTION)
+  if (library.has("hipGraphInstantiateWithFlags")) {
+    CROSSLANE_HIP_GRAPH_ENTRY_POINTS(CROSSLANE_BIND_ENTRY_POINT)
+  }
   library.bind(get_properties_, layout_.symbol);
   int count = 0;
   Status result = own_.init(0);

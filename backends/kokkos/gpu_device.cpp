@@ -98,6 +98,10 @@ class GpuSpaceDevice final : public backend::Device {
     return gpu_->allocate_pinned(bytes);
   }
 
+  [[nodiscard]] bool copies_slowly(const void* host) const override {
+    return gpu_->copies_slowly(host);
+  }
+
   /// The first queue, which is the device's own, is the space's stream.
   std::unique_ptr<backend::Queue> new_queue() override {
     return std::make_unique<SpaceQueue>(loans_->hold(
@@ -128,6 +132,7 @@ std::unique_ptr<backend::Device> open_gpu_device(const Space& space, const Devic
       runtime::open_named(fmt::format("{}:{}", space->gpu_backend, space->gpu_index), options);
   backend::Target target{gpu->description(), std::make_unique<GpuCompiler>(gpu)};
   target.description.shared_loader = gpu->description().loader();
+  target.description.pools_memory = false;
   describe_as_kokkos(target.description.info, space->version, space->name);
   return std::make_unique<GpuSpaceDevice>(std::move(target), space, gpu);
 }

@@ -46,6 +46,7 @@ class HostSpaceDevice final : public runtime::HostDevice {
 std::unique_ptr<backend::Device> open_host_device(const Space& space,
                                                   const DeviceOptions& options) {
   backend::Target target = simd::host_target();
+  target.description.pools_memory = false;
   DeviceInfo& info = target.description.info;
   describe_as_kokkos(info, space->version, space->name);
   info.traits.compute_units =

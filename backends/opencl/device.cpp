@@ -320,6 +320,10 @@ class ClDevice final : public backend::Device {
             }};
   }
 
+  [[nodiscard]] bool copies_slowly(const void* /*host*/) const override {
+    return !description().info.shares_host_memory && !description().info.integrated;
+  }
+
   std::unique_ptr<backend::Queue> new_queue() override {
     return std::make_unique<ClQueue>(make_queue(), presence_);
   }

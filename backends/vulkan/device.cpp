@@ -21,6 +21,8 @@ class VulkanDevice final : public backend::Device {
     return pinned_.allocate(*context_, bytes);
   }
 
+  [[nodiscard]] bool copies_slowly(const void* /*host*/) const override { return true; }
+
   std::unique_ptr<backend::Queue> new_queue() override {
     return make_queue(*context_, context_->next_engine(), pinned_);
   }

@@ -111,10 +111,9 @@ class StreamCall {
       }
       // A kernel reads its inputs as they were before the call.
       const RawView& original = argument.stream->view;
-      const Lease& copy =
-          copies_.emplace_back(workspace_, original.extents, original.element_bytes);
-      workspace_->copy(copy.view(), original);
-      squeezed = squeezed_argument(k, copy.view());
+      const RawView copy = workspace_->allocate(original.extents, original.element_bytes);
+      workspace_->copy(copy, original);
+      squeezed = squeezed_argument(k, copy);
       break;
     }
     form_.parameters[k] = {static_cast<std::int8_t>(bound_.buffers.size()), squeezed.axes};
@@ -128,8 +127,6 @@ class StreamCall {
   Location where_;
   std::shared_ptr<detail::Workspace> workspace_;
   Shape shape_{};
-  /// Before `bound_`, whose views must be gone when these are given back.
-  std::vector<Lease> copies_;
   detail::StreamForm form_;
   builder::Arguments bound_;
   /// The argument behind each of the first buffers.
@@ -280,18 +277,18 @@ RawStream reduce_stream(StreamReducer& reducer, const RawStream& stream, std::op
   if (models::is_packed(target.view) && !may_overlap) {
     reducer.reduce(stream, axis, target.view, where);
   } else {
-    const models::Lease packed(workspace, target.view.extents, element_bytes);
-    reducer.reduce(stream, axis, packed.view(), where);
-    workspace->copy(target.view, packed.view());
+    const RawView packed = workspace->allocate(target.view.extents, element_bytes);
+    reducer.reduce(stream, axis, packed, where);
+    workspace->copy(target.view, packed);
   }
   return target;
 }
 
 void reduce_to_host(StreamReducer& reducer, const RawStream& stream, std::span<std::byte> result,
                     Location where) {
-  const models::Lease one(reducer.workspace_of(stream, where), {1, 1, 1}, result.size());
-  reducer.reduce(stream, {}, one.view(), where);
-  one.view().read(result);
+  const RawView one = reducer.workspace_of(stream, where)->allocate({1, 1, 1}, result.size());
+  reducer.reduce(stream, {}, one, where);
+  one.read(result);
 }
 
 }  // namespace crosslane::detail

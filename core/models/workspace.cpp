@@ -2,7 +2,8 @@
 
 #include "core/runtime/views.hpp"
 
-#include <algorithm>
+#include <map>
+#include <mutex>
 
 namespace crosslane::detail {
 
@@ -23,38 +24,10 @@ std::shared_ptr<Workspace> Workspace::of(const Device& device) {
   return workspace;
 }
 
-RawView Workspace::allocate(const models::Shape& shape, std::size_t element_bytes) {
+RawView Workspace::allocate(const models::Shape& shape, std::size_t element_bytes) const {
   RawView view = models::packed_view(shape, element_bytes);
-  const std::scoped_lock lock(mutex_);
-  // The newest is the likeliest to be in a cache.
-  const auto fitting = std::find_if(spare_.rbegin(), spare_.rend(), [&](const RawView& spare) {
-    return spare.element_bytes == element_bytes && spare.size() == view.size();
-  });
-  if (fitting != spare_.rend()) {
-    view.storage = std::move(fitting->storage);
-    spare_.erase(std::next(fitting).base());
-    return view;
-  }
-  try {
-    view.storage = builder::allocate(device_, view.size(), element_bytes).storage;
-  } catch (const OutOfMemoryError&) {
-    spare_.clear();
-    view.storage = builder::allocate(device_, view.size(), element_bytes).storage;
-  }
+  view.storage = builder::allocate(device_, view.size(), element_bytes).storage;
   return view;
-}
-
-void Workspace::recycle(RawView view) {
-  constexpr std::size_t most_spare = 32;
-  if (view.size() == 0 || view.storage.use_count() != 1) return;
-  const std::scoped_lock lock(mutex_);
-  spare_.push_back(std::move(view));
-  std::int64_t bytes = 0;
-  for (const RawView& spare : spare_) bytes += span_bytes(spare);
-  while (spare_.size() > most_spare || bytes > device_.info().memory_bytes / 4) {
-    bytes -= span_bytes(spare_.front());
-    spare_.pop_front();
-  }
 }
 
 void Workspace::copy(const RawView& to, const RawView& from) const {

@@ -118,6 +118,19 @@ struct Dispatch {
   std::span<const std::uint64_t> scalars;
 };
 
+/// Work that a driver has prepared as a whole, for the queue that made it.
+class Graph : public Interface {
+ public:
+  /// Counts as a call to that queue.
+  virtual void launch() = 0;
+};
+
+/// After each turn a loop lowers the i64 at `turns_left`. It ends once that is 0, or the i32 at
+/// `flag` is not.
+struct LoopEnd {
+  Address flag, turns_left;
+};
+
 /// In order. The library makes one call at a time to each queue.
 class Queue : public Interface {
  public:
@@ -127,6 +140,12 @@ class Queue : public Interface {
   virtual void wait(Event& event) = 0;
   virtual void finish() = 0;
   virtual void* native() { throw UsageError("the device has no queues to share"); }
+  /// Of the launches and copies that `give` gives to a queue, in a loop if that has an `end`. Null
+  /// if the driver cannot make it.
+  virtual std::unique_ptr<Graph> make_graph(const std::function<void(Queue&)>& /*give*/,
+                                            const std::optional<LoopEnd>& /*end*/) {
+    return nullptr;
+  }
 };
 
 struct InspectedBinary {
@@ -164,6 +183,8 @@ struct Description {
   bool checks_accesses = false;
   /// Set by devices that load the same binaries as another backend's, to share them in the cache.
   std::string shared_loader;
+  /// False where the memory of a dropped buffer must go back to its owner at once.
+  bool pools_memory = true;
 
   /// What loads the binaries.
   [[nodiscard]] std::string loader() const {
@@ -191,6 +212,8 @@ class Device : public Interface {
     throw InternalError("the device cannot wrap host memory");
   }
   virtual std::shared_ptr<void> allocate_pinned(std::int64_t bytes) = 0;
+  /// Whether a copy would gain from going through pinned memory, unless `host` is some of that.
+  [[nodiscard]] virtual bool copies_slowly(const void* /*host*/) const { return false; }
   virtual std::unique_ptr<Queue> new_queue() = 0;
   virtual std::unique_ptr<Program> load(const ir::Function& lowered, const std::string& binary) = 0;
   /// Called once for each trace, whose variants the result loads. `tracer` lasts only for the call.

@@ -2,6 +2,7 @@
 #include "core/runtime/ir_target.hpp"
 #include "core/runtime/line_profile.hpp"
 #include "core/runtime/modules.hpp"
+#include "core/runtime/recording.hpp"
 #include "core/runtime/selection.hpp"
 #include "core/runtime/state.hpp"
 
@@ -12,37 +13,12 @@
 namespace crosslane {
 namespace {
 
-std::int64_t checked_bytes(std::int64_t count, std::size_t element_bytes, std::int64_t limit,
-                           const DeviceInfo& info) {
-  if (count < 0) throw UsageError(fmt::format("a buffer cannot have {} elements", count));
-  const ir::Int128 bytes = ir::Int128{count} * element_bytes;
-  if (bytes > limit - ir::widest_access) {
-    throw OutOfMemoryError(
-        fmt::format("{} is out of memory: a buffer of {} bytes was asked for, and its limit is {}",
-                    info.id, bytes, limit));
-  }
-  return static_cast<std::int64_t>(bytes);
-}
-
 Queue make_queue(const std::shared_ptr<detail::DeviceState>& device,
                  std::shared_ptr<detail::GuardedQueue> queue) {
   return Queue(std::make_shared<detail::QueueState>(detail::QueueState{device, std::move(queue)}));
 }
 
 }  // namespace
-
-detail::RawView detail::allocate_view(const std::shared_ptr<DeviceState>& device,
-                                      std::int64_t count, std::size_t element_bytes) {
-  const std::int64_t bytes =
-      checked_bytes(count, element_bytes, device->info().max_buffer_bytes, device->info());
-  device->require_own();
-  auto storage = share_state(Storage{device});
-  if (bytes > 0) {
-    storage->memory = device->device->allocate(ir::padded_bytes(bytes));
-    storage->place = storage->memory->native().place;
-  }
-  return {.storage = std::move(storage), .element_bytes = element_bytes, .extents = {count, 1, 1}};
-}
 
 std::shared_ptr<detail::DeviceState> detail::DeviceState::open(
     std::unique_ptr<backend::Device> opened, const DeviceOptions& given,
@@ -63,23 +39,32 @@ WorkCounts work_counts(const Device& device) {
   return {state->launches, state->uploads, state->downloads, state->copies};
 }
 
-void detail::DeviceState::finish_all() {
+std::vector<std::shared_ptr<detail::GuardedQueue>> detail::DeviceState::all_queues() {
+  const std::scoped_lock lock(queues_mutex);
+  return queues;
+}
+
+void detail::DeviceState::finish_all(const GuardedQueue* spared) {
   require_own();
-  std::unique_lock lock(queues_mutex);
-  const auto all = queues;
-  lock.unlock();
-  for (const auto& queue : all) queue->finish();
+  for (const auto& queue : all_queues()) {
+    if (queue.get() != spared) queue->finish();
+  }
+  give_back_excess();
 }
 
 std::shared_ptr<detail::GuardedQueue> detail::DeviceState::add_queue(
     std::unique_ptr<backend::Queue> queue) {
-  const std::scoped_lock lock(queues_mutex);
+  std::unique_lock lock(queues_mutex);
   std::erase_if(queues, [](const auto& older) {
     const bool dropped = older.use_count() == 1;
     if (dropped) older->finish();
     return dropped;
   });
-  return queues.emplace_back(std::make_shared<GuardedQueue>(std::move(queue), timeline.get()));
+  const auto added =
+      queues.emplace_back(std::make_shared<GuardedQueue>(std::move(queue), timeline.get()));
+  lock.unlock();
+  finish_with_reused_memory();
+  return added;
 }
 
 Device::Device(std::shared_ptr<detail::DeviceState> state)
@@ -110,7 +95,21 @@ Queue Device::new_queue() const {
   return make_queue(state_, state_->add_queue(state_->device->new_queue()));
 }
 
-void Device::finish() const { state_->finish_all(); }
+void Device::finish() const {
+  runtime::refuse_in_recording("wait for the device");
+  state_->finish_all();
+}
+
+void Device::release_memory() const {
+  state_->require_own();
+  state_->pool.release();
+}
+
+void Device::initialize(const detail::RawView& fresh, std::span<const std::byte> host) const {
+  const runtime::RecordingScope at_once(nullptr);
+  queue_.write_raw(fresh, host);
+  queue_.finish();
+}
 
 std::vector<CompiledKernel> Device::compiled_kernels() const { return state_->kernels.reports(); }
 
@@ -131,7 +130,8 @@ detail::RawView Device::borrow(const void* host, std::int64_t count, std::size_t
     throw UsageError(
         fmt::format("{} cannot wrap host memory; copy it with Device::buffer", info().id));
   }
-  const std::int64_t bytes = checked_bytes(count, element_bytes, info().max_buffer_bytes, info());
+  const std::int64_t bytes =
+      detail::checked_bytes(count, element_bytes, info().max_buffer_bytes, info());
   state_->require_own();
   auto storage = detail::share_state(detail::Storage{
       state_, nullptr, {nullptr, reinterpret_cast<std::uintptr_t>(host)}, read_only});
@@ -146,9 +146,9 @@ std::shared_ptr<void> Device::allocate_pinned(std::int64_t count, std::size_t el
     return described;
   }());
   state_->require_own();
-  const std::int64_t bytes = checked_bytes(count, element_bytes, host.memory_bytes, host);
+  const std::int64_t bytes = detail::checked_bytes(count, element_bytes, host.memory_bytes, host);
   if (bytes == 0) return nullptr;
-  std::shared_ptr<void> memory = state_->device->allocate_pinned(bytes);
+  std::shared_ptr<void> memory = runtime::allocate_known_pinned(*state_->device, bytes);
   // Copies may still be under way when the program drops it.
   return {memory.get(), [memory, device = state_](void*) mutable {
             if (device->is_parents()) return void(detail::lasting(memory));

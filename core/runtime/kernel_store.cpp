@@ -13,6 +13,7 @@
 #include <chrono>
 #include <cstring>
 #include <set>
+#include <utility>
 
 namespace crosslane::runtime {
 namespace {
@@ -148,36 +149,51 @@ void KernelStore::build(const backend::Loader& loader, const ir::Function& lower
   store_cached(key, packed(built));
 }
 
-const LoadedVariant& KernelStore::load(Specialization& kernel, const passes::Variant& variant) {
-  const std::scoped_lock lock(mutex_);
-  if (const auto known = kernel.variants.find(variant); known != kernel.variants.end())
-    return known->second;
-
+void KernelStore::compile(const Specialization& kernel, const passes::Variant& variant,
+                          LoadedVariant& loaded) const {
   CompilerActivity activity(timeline_, {"compile", "compile " + kernel.traced.function.name});
-  const auto start = Clock::now();
   const backend::Description& description = device_.description();
   const passes::Request request{description.info.traits, variant, kernel.math,
                                 kernel.traced.item_group_size, kernel.traced.has_usual_group_size};
   const ir::Function lowered = device_.compiler().lower(kernel.traced.function, request);
   const ir::GroupShape group = lowered.group.value_or(ir::GroupShape{});
-  LoadedVariant loaded{.covers = group.covers,
-                       .max_groups = description.max_groups,
-                       .report = {.name = lowered.name,
-                                  .source = device_.compiler().print(lowered, request),
-                                  .source_extension = description.source_extension,
-                                  .binary_extension = description.binary_extension,
-                                  .tunables = kernel.traced.tunables,
-                                  .files = files_behind(kernel.traced.function),
-                                  .rewrites = passes::describe_rewrites(lowered)},
-                       .serial = variants_loaded_++};
+  loaded.covers = group.covers;
+  loaded.messages = kernel.traced.messages;
+  loaded.report = {.name = lowered.name,
+                   .source = device_.compiler().print(lowered, request),
+                   .source_extension = description.source_extension,
+                   .binary_extension = description.binary_extension,
+                   .tunables = kernel.traced.tunables,
+                   .files = files_behind(kernel.traced.function),
+                   .rewrites = passes::describe_rewrites(lowered)};
+  loaded.max_groups = description.max_groups;
   loaded.max_groups[0] =
       std::min(loaded.max_groups[0], description.max_threads_along_x / group.items());
   build(kernel.loader, lowered, loaded);
   activity.describe(fmt::format(R"("from_cache":{})", loaded.report.from_cache));
+}
+
+const LoadedVariant& KernelStore::load(Specialization& kernel, const passes::Variant& variant) {
+  std::unique_lock lock(mutex_);
+  std::shared_ptr<LoadedVariant>& known = kernel.variants[variant];
+  if (!known) {
+    known = std::make_shared<LoadedVariant>();
+    known->serial = variants_loaded_++;
+  }
+  LoadedVariant& loaded = *known;
+  if (loaded.is_ready) return loaded;
+  const double trace_seconds = std::exchange(kernel.trace_seconds, 0);
+  lock.unlock();
+
+  const std::scoped_lock building(loaded.building);
+  if (loaded.is_ready) return loaded;
+  const auto start = Clock::now();
+  compile(kernel, variant, loaded);
   const double seconds = seconds_since(start);
   seconds_ += seconds;
-  loaded.report.seconds = seconds + (kernel.variants.empty() ? kernel.trace_seconds : 0);
-  return kernel.variants[variant] = std::move(loaded);
+  loaded.report.seconds = seconds + trace_seconds;
+  loaded.is_ready = true;
+  return loaded;
 }
 
 std::vector<CompiledKernel> KernelStore::reports() const {
@@ -187,19 +203,15 @@ std::vector<CompiledKernel> KernelStore::reports() const {
     if (kernel.expired()) continue;
     for (const auto& [fixed, specialization] : specializations) {
       if (specialization.on_trial) continue;
-      for (const auto& [variant, loaded] : specialization.variants)
-        by_age[loaded.serial] = &loaded.report;
+      for (const auto& [variant, loaded] : specialization.variants) {
+        if (loaded->is_ready) by_age[loaded->serial] = &loaded->report;
+      }
     }
   }
   std::vector<CompiledKernel> reports;
   reports.reserve(by_age.size());
   for (const auto& [serial, report] : by_age) reports.push_back(*report);
   return reports;
-}
-
-double KernelStore::seconds() const {
-  const std::scoped_lock lock(mutex_);
-  return seconds_;
 }
 
 }  // namespace crosslane::runtime

@@ -13,14 +13,18 @@ namespace crosslane::runtime {
 
 using KernelPointer = std::shared_ptr<const detail::KernelDefinition>;
 
-struct LoadedVariant {
+struct LoadedVariant : std::enable_shared_from_this<LoadedVariant> {
   std::unique_ptr<backend::Program> program;
   /// Of the lowered function; a dispatch counts these.
   std::array<std::int64_t, 3> covers{1, 1, 1};
   /// The most that one dispatch may count.
   std::array<std::int64_t, 3> max_groups{};
   CompiledKernel report;
+  std::vector<trace::MessageFormat> messages;
   std::size_t serial = 0;
+  /// Held by the thread that fills in the rest, which no other may look at until it `is_ready`.
+  std::mutex building;
+  std::atomic<bool> is_ready = false;
 };
 
 /// A kernel as traced for one device and one set of fixed arguments and tuned values.
@@ -38,7 +42,7 @@ struct Specialization {
   VariantPicker picker;
   /// Null where launches run nothing, or are checked as they run.
   std::unique_ptr<LaunchBounds> bounds;
-  std::map<passes::Variant, LoadedVariant> variants;
+  std::map<passes::Variant, std::shared_ptr<LoadedVariant>> variants;
   /// Those that found the host's state as the trace did.
   std::uint64_t launches = 0;
   double trace_seconds = 0;
@@ -62,10 +66,11 @@ class KernelStore {
   Specialization& specialize(const KernelPointer& kernel, const std::string& fixed);
   Specialization& specialize(const KernelPointer& kernel, const std::string& fixed,
                              std::span<const Tunable> tuned);
+  /// A compile holds up only the threads that want the same variant.
   const LoadedVariant& load(Specialization& kernel, const passes::Variant& variant);
 
   [[nodiscard]] std::vector<CompiledKernel> reports() const;
-  [[nodiscard]] double seconds() const;
+  [[nodiscard]] double seconds() const { return seconds_; }
 
   [[nodiscard]] auto lock() const { return std::unique_lock(mutex_); }
   /// Ends the life of the specializations that are on trial.
@@ -77,6 +82,8 @@ class KernelStore {
   /// The caller holds the lock.
   Specialization& find_or_trace(const KernelPointer& kernel, const std::string& key,
                                 std::string_view fixed, std::span<const Tunable> tuned);
+  void compile(const Specialization& kernel, const passes::Variant& variant,
+               LoadedVariant& loaded) const;
   void build(const backend::Loader& loader, const ir::Function& lowered,
              LoadedVariant& loaded) const;
 
@@ -89,7 +96,7 @@ class KernelStore {
   std::map<std::weak_ptr<const detail::KernelDefinition>, ByFixedArguments, std::owner_less<>>
       kernels_;
   std::size_t variants_loaded_ = 0;
-  double seconds_ = 0;
+  std::atomic<double> seconds_ = 0;
 };
 
 }  // namespace crosslane::runtime

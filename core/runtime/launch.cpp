@@ -1,8 +1,8 @@
-// Checks a launch's arguments, picks the kernel's variant and dispatches it.
+// Checks a launch's arguments, binds them and picks the kernel's variant.
 
 #include "core/compiler/ir/kernel_error.hpp"
 #include "core/runtime/arguments.hpp"
-#include "core/runtime/state.hpp"
+#include "core/runtime/bound_launch.hpp"
 
 #include <fmt/core.h>
 
@@ -12,13 +12,7 @@
 namespace crosslane {
 namespace {
 
-using Triple = std::array<std::int64_t, 3>;
-
-Triple groups_covering(const Triple& extent, const Triple& covers) {
-  Triple groups{};
-  for (std::size_t d = 0; d < 3; ++d) groups[d] = (extent[d] + covers[d] - 1) / covers[d];
-  return groups;
-}
+using runtime::Triple;
 
 void describe_rows(const detail::RawView& view, backend::BufferArgument& buffer) {
   const auto bytes = static_cast<std::int64_t>(view.element_bytes);
@@ -56,17 +50,10 @@ class Launch {
     bind_scalars(extent);
     if (kernel_.bounds)
       kernel_.bounds->require_kept({scalars_, buffers_, arguments_.views, size_.where});
-    const runtime::LoadedVariant& loaded = load_for(extent);
-    if (kernel_.traced.messages.empty()) return dispatch(loaded, extent);
-
-    std::vector<std::uint32_t> words(trace::message_words(kernel_.traced.messages));
-    const detail::RawView records =
-        allocate_view(queue_.device, std::ssize(words), sizeof(words[0]));
-    records.write(std::as_bytes(std::span(words)));
-    buffers_.push_back({records.storage->memory.get(), 0, span_bytes(records)});
-    dispatch(loaded, extent);
-    records.read(std::as_writable_bytes(std::span(words)));
-    trace::deliver_messages(kernel_.traced.messages, words);
+    const runtime::BoundLaunch bound{load_for(extent), extent, arguments_.views, buffers_,
+                                     scalars_};
+    if (runtime::is_recording()) return runtime::record_step(queue_, bound.as_step(queue_));
+    bound.submit(queue_);
   }
 
  private:
@@ -119,7 +106,8 @@ class Launch {
   [[nodiscard]] const runtime::LoadedVariant& load_for(const Triple& extent) const {
     passes::Variant variant = kernel_.picker.pick(kernel_.traced, arguments_.views, scalars_);
     const runtime::LoadedVariant& loaded = device_.kernels.load(kernel_, variant);
-    if (!variant.small || groups_covering(extent, loaded.covers)[0] <= loaded.max_groups[0])
+    if (!variant.small ||
+        runtime::groups_covering(extent, loaded.covers)[0] <= loaded.max_groups[0])
       return loaded;
     // Only this variant can be dispatched in several parts along x.
     variant.small = false;
@@ -153,32 +141,6 @@ class Launch {
     }
   }
 
-  /// In several parts if the device's grid is too small.
-  void dispatch(const runtime::LoadedVariant& loaded, const Triple& extent) {
-    const Triple groups = groups_covering(extent, loaded.covers);
-    const Triple& most = loaded.max_groups;
-    std::ranges::copy(groups, &scalars_[ir::slot::group_count]);
-    const auto describe = [&]() -> runtime::Activity {
-      return {"kernel", function_.name,
-              fmt::format(R"("size":[{},{},{}])", extent[0], extent[1], extent[2])};
-    };
-    ++device_.launches;
-    queue_.queue->enqueue(describe, [&](backend::Queue& queue) {
-      Triple first{};
-      while (first[2] < groups[2]) {
-        backend::Dispatch part{.buffers = buffers_, .scalars = scalars_};
-        for (std::size_t d = 0; d < 3; ++d) part.count[d] = std::min(most[d], groups[d] - first[d]);
-        std::ranges::copy(first, &scalars_[ir::slot::first_group]);
-        queue.launch(*loaded.program, part);
-        for (std::size_t d = 0; d < 3; ++d) {
-          first[d] += part.count[d];
-          if (first[d] < groups[d] || d == 2) break;
-          first[d] = 0;
-        }
-      }
-    });
-  }
-
   const detail::QueueState& queue_;
   detail::DeviceState& device_;
   runtime::Specialization& kernel_;
@@ -200,10 +162,6 @@ void Queue::launch_raw(const detail::Held<const detail::KernelDefinition>& kerne
     throw ir::KernelError(size.where, fmt::format("the {} is used after it was moved from",
                                                   kernel ? "device or queue" : "kernel"));
   }
-  const auto in_context = [&](const Error& error) {
-    return fmt::format("kernel \"{}\" on {}: {}", kernel->name, state_->device->info().id,
-                       error.what());
-  };
   try {
     state_->device->require_own();
     if (const auto& misfit = arguments.misfit) {
@@ -215,18 +173,8 @@ void Queue::launch_raw(const detail::Held<const detail::KernelDefinition>& kerne
     const auto work = [&] { return size_for_tuning(size.extent, arguments); };
     Launch(*state_, state_->device->tuning.select(kernel, arguments.fixed, work), size, arguments)
         .run();
-  } catch (const FindingError& error) {
-    throw FindingError(in_context(error));
-  } catch (const UsageError& error) {
-    throw UsageError(in_context(error));
-  } catch (const UnavailableError& error) {
-    throw UnavailableError(in_context(error));
-  } catch (const OutOfMemoryError& error) {
-    throw OutOfMemoryError(in_context(error));
-  } catch (const DeviceError& error) {
-    throw DeviceError(in_context(error));
-  } catch (const InternalError& error) {
-    throw InternalError(in_context(error));
+  } catch (const Error&) {
+    runtime::rethrow_for_kernel(kernel->name, state_->device->info());
   }
 }
 

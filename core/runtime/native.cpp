@@ -99,6 +99,8 @@ NativeView Native::describe(const detail::RawView& elements, bool as_address) co
     if (as_address && !native.is_address) {
       throw UsageError("its memory is objects without addresses; call Native::view");
     }
+    std::atomic_ref(elements.storage->was_lent) = true;
+    device_.state_->finish_with_reused_memory();
     return {native.handle, elements.offset, elements.pitches[0], elements.pitches[1]};
   });
 }

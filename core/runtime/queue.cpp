@@ -1,3 +1,4 @@
+#include "core/runtime/recording.hpp"
 #include "core/runtime/state.hpp"
 
 #include <fmt/core.h>
@@ -11,6 +12,8 @@ namespace {
 struct CopyEnd {
   backend::Address address;
   std::int64_t plane_pitch = 0;
+  /// Null on the host.
+  std::shared_ptr<detail::Storage> storage;
 
   [[nodiscard]] backend::Address plane(std::int64_t z) const {
     backend::Address moved = address;
@@ -28,7 +31,8 @@ CopyEnd device_end(const detail::RawView& view) {
   return {{.memory = view.storage->memory.get(),
            .offset = view.offset * bytes,
            .pitch = view.pitches[0] * bytes},
-          view.pitches[1] * bytes};
+          view.pitches[1] * bytes,
+          view.storage};
 }
 
 CopyEnd host_end(const std::byte* host, const detail::RawView& shape) {
@@ -36,33 +40,71 @@ CopyEnd host_end(const std::byte* host, const detail::RawView& shape) {
   return {{.host = const_cast<std::byte*>(host), .pitch = row}, row * shape.extents[1]};
 }
 
-void enqueue_copy(const detail::QueueState& state, const CopyEnd& to, const CopyEnd& from,
-                  const detail::RawView& shape) {
-  std::int64_t row_bytes = shape.extents[0] * static_cast<std::int64_t>(shape.element_bytes);
-  std::int64_t rows = shape.extents[1];
-  std::int64_t planes = shape.extents[2];
-  if (to.plane_pitch == to.address.pitch * rows && from.plane_pitch == from.address.pitch * rows) {
-    rows *= std::exchange(planes, 1);
+/// A copy in as few planes and rows as its ends allow.
+class BoundCopy {
+ public:
+  BoundCopy(CopyEnd to, CopyEnd from, const detail::RawView& shape)
+      : to_(std::move(to)),
+        from_(std::move(from)),
+        row_bytes_(shape.extents[0] * static_cast<std::int64_t>(shape.element_bytes)),
+        rows_(shape.extents[1]),
+        planes_(shape.extents[2]) {
+    const auto has_close_planes = [&](const CopyEnd& end) {
+      return end.plane_pitch == end.address.pitch * rows_;
+    };
+    if (has_close_planes(to_) && has_close_planes(from_)) rows_ *= std::exchange(planes_, 1);
+    if (to_.address.pitch == row_bytes_ && from_.address.pitch == row_bytes_)
+      row_bytes_ *= std::exchange(rows_, 1);
   }
-  if (to.address.pitch == row_bytes && from.address.pitch == row_bytes)
-    row_bytes *= std::exchange(rows, 1);
-  const auto describe = [&]() -> runtime::Activity {
-    const char* on_device = to.address.memory != nullptr ? "copy" : "download";
-    return {"copy", from.address.memory != nullptr ? on_device : "upload",
-            fmt::format(R"("bytes":{})", row_bytes * rows * planes)};
-  };
-  detail::DeviceState& device = *state.device;
-  auto& from_device = to.address.memory != nullptr ? device.copies : device.downloads;
-  ++(from.address.memory != nullptr ? from_device : device.uploads);
-  state.usable().enqueue(describe, [&](backend::Queue& queue) {
-    for (std::int64_t z = 0; z < planes; ++z)
-      queue.copy({to.plane(z), from.plane(z), row_bytes, rows});
-  });
+
+  void submit(const detail::QueueState& state) const {
+    const auto describe = [&]() -> runtime::Activity {
+      const char* on_device = to_.storage ? "copy" : "download";
+      return {"copy", from_.storage ? on_device : "upload",
+              fmt::format(R"("bytes":{})", row_bytes_ * rows_ * planes_)};
+    };
+    ++count_on(*state.device);
+    state.usable().enqueue(describe, [&](backend::Queue& queue) {
+      for (std::int64_t z = 0; z < planes_; ++z) state.device->staging.copy(queue, plane(z));
+    });
+  }
+
+  [[nodiscard]] runtime::Step as_step(const detail::QueueState& state) const {
+    runtime::Step step{.submit = [*this, state] { submit(state); },
+                       .count = &count_on(*state.device)};
+    const std::byte* const host = from_.storage ? to_.address.host : from_.address.host;
+    if (host != nullptr && !runtime::is_known_pinned(host)) return step;
+    step.give = [*this](backend::Queue& queue) {
+      for (std::int64_t z = 0; z < planes_; ++z) queue.copy(plane(z));
+    };
+    return step;
+  }
+
+ private:
+  [[nodiscard]] backend::Transfer plane(std::int64_t z) const {
+    return {to_.plane(z), from_.plane(z), row_bytes_, rows_};
+  }
+
+  [[nodiscard]] std::atomic<std::int64_t>& count_on(detail::DeviceState& device) const {
+    if (!from_.storage) return device.uploads;
+    return to_.storage ? device.copies : device.downloads;
+  }
+
+  CopyEnd to_, from_;
+  std::int64_t row_bytes_, rows_, planes_;
+};
+
+void enqueue_copy(const detail::QueueState& state, CopyEnd to, CopyEnd from,
+                  const detail::RawView& shape) {
+  const BoundCopy copy(std::move(to), std::move(from), shape);
+  if (runtime::is_recording()) return runtime::record_step(state, copy.as_step(state));
+  copy.submit(state);
 }
 
 }  // namespace
 
 void Event::wait() const {
+  runtime::refuse_in_recording("wait for an event");
   state_->device->require_own();
   state_->event->wait();
 }
@@ -76,16 +118,22 @@ double Event::seconds_since(const Event& earlier) const {
 }
 
 Event Queue::record() const {
+  runtime::refuse_in_recording("hold an event");
   auto event = state_->usable().use([](backend::Queue& queue) { return queue.record(); });
   return Event(detail::share_state(detail::EventState{state_->device, std::move(event)}));
 }
 
 void Queue::wait(const Event& event) const {
+  runtime::refuse_in_recording("wait for an event");
   if (event.state_->device != state_->device) return event.wait();
   state_->usable().use([&](backend::Queue& queue) { queue.wait(*event.state_->event); });
 }
 
-void Queue::finish() const { state_->usable().finish(); }
+void Queue::finish() const {
+  runtime::refuse_in_recording("wait for a queue");
+  state_->usable().finish();
+  state_->device->give_back_excess();
+}
 
 void Queue::write_raw(const detail::RawView& to, std::span<const std::byte> from) const {
   require_usable(to, *state_->device, true, "the copy's destination");

@@ -3,8 +3,10 @@
 // What the public handles point to. Each state keeps its device alive.
 
 #include "core/runtime/kernel_store.hpp"
+#include "core/runtime/memory_pool.hpp"
 #include "core/runtime/modules.hpp"
 #include "core/runtime/selector.hpp"
+#include "core/runtime/staging.hpp"
 #include "core/runtime/views.hpp"
 
 namespace crosslane::detail {
@@ -15,6 +17,7 @@ class GuardedQueue {
   GuardedQueue(std::unique_ptr<backend::Queue> queue, runtime::Timeline* timeline)
       : queue_(std::move(queue)) {
     if (timeline != nullptr) track_.emplace(*timeline);
+    is_watched_ = track_ || runtime::profiler_listens();
   }
 
   template <class Use>
@@ -27,7 +30,8 @@ class GuardedQueue {
   template <class Describe, class Use>
   void enqueue(Describe describe, Use function) {
     const std::scoped_lock lock(mutex_);
-    if (!track_ && !profiled_) return function(*queue_);
+    is_busy_.store(true, std::memory_order_relaxed);
+    if (!is_watched_) return function(*queue_);
     runtime::Activity activity = describe();
     const runtime::ProfilerRange range(activity.name);
     if (!track_) return function(*queue_);
@@ -39,6 +43,7 @@ class GuardedQueue {
   void finish() {
     const std::scoped_lock lock(mutex_);
     if (queue_) queue_->finish();
+    is_busy_ = false;
     if (track_) track_->write_all();
   }
 
@@ -47,13 +52,32 @@ class GuardedQueue {
     const std::scoped_lock lock(mutex_);
     track_.reset();
     queue_.reset();
+    is_busy_ = false;
+  }
+
+  /// Whether it has had launches or copies since it was last finished.
+  [[nodiscard]] bool is_busy() const { return is_busy_; }
+  /// Whether something wants to see each launch and copy.
+  [[nodiscard]] bool is_watched() const { return is_watched_; }
+
+  /// Makes the later work of all the `others` wait for what this one has been given.
+  void precede(std::span<const std::shared_ptr<GuardedQueue>> others) {
+    std::unique_lock own(mutex_);
+    if (!is_busy_) return;
+    const std::unique_ptr<backend::Event> end = queue_->record();
+    own.unlock();
+    for (const auto& other : others) {
+      const std::scoped_lock lock(other->mutex_);
+      if (other.get() != this && other->queue_) other->queue_->wait(*end);
+    }
   }
 
  private:
   std::mutex mutex_;
   std::unique_ptr<backend::Queue> queue_;
   std::optional<runtime::QueueTrack> track_;
-  bool profiled_ = runtime::profiler_listens();
+  bool is_watched_ = false;
+  std::atomic<bool> is_busy_ = false;
 };
 
 struct DeviceState {
@@ -68,6 +92,10 @@ struct DeviceState {
         options(std::move(given)),
         has_driver(goal == runtime::KernelStore::Goal::run &&
                    runtime::find_module(info().backend).present().has_driver()),
+        pools_memory(goal == runtime::KernelStore::Goal::run && !info().simulated &&
+                     device->description().pools_memory),
+        pool(*device, has_driver),
+        staging(*device),
         timeline(runtime::Timeline::of(*device)),
         kernels(*device, options, goal, timeline.get()),
         tuning(kernels, device->description(), options, goal),
@@ -81,13 +109,27 @@ struct DeviceState {
   void require_own() const {
     if (is_parents()) support::refuse_after_fork(info().id);
   }
-  void finish_all();
+  /// All but `spared`, if there is one.
+  void finish_all(const GuardedQueue* spared = nullptr);
+  [[nodiscard]] std::vector<std::shared_ptr<GuardedQueue>> all_queues();
+  [[nodiscard]] bool is_busy();
+  /// Empties the pool if it is overfull, and that means no waiting.
+  void give_back_excess();
+  /// Waits until no work can touch a buffer's memory on behalf of an earlier buffer. The queues
+  /// that existed when the buffer was made need no such wait.
+  void finish_with_reused_memory();
   std::shared_ptr<GuardedQueue> add_queue(std::unique_ptr<backend::Queue> queue);
 
   std::unique_ptr<backend::Device> device;
   DeviceOptions options;
   bool has_driver;
   support::ForkMark process;
+  /// An interpreter must see that a new buffer is unwritten.
+  bool pools_memory;
+  runtime::MemoryPool pool;
+  /// How often memory was reused while the device was busy, and how many of those cases are over.
+  std::atomic<std::int64_t> early_reuses = 0, finished_reuses = 0;
+  runtime::Staging staging;
   /// Null unless a trace is being written.
   std::unique_ptr<runtime::Timeline> timeline;
   runtime::KernelStore kernels;
@@ -133,6 +175,8 @@ struct Storage {
   /// A wide load reads its whole aligned block. The bytes from here on lie in a block that a
   /// program's allocation does not fill.
   std::int64_t whole_block_bytes = INT64_MAX;
+  /// Work outside our queues may use it, so it cannot be reused without a wait. Set atomically.
+  bool was_lent = false;
 };
 
 }  // namespace crosslane::detail

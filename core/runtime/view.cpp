@@ -1,3 +1,4 @@
+#include "core/runtime/recording.hpp"
 #include "core/runtime/state.hpp"
 
 #include <fmt/core.h>
@@ -21,8 +22,11 @@ void require_storage(const RawView& view, std::string_view what) {
     throw UsageError(fmt::format("{} is used after it was moved from", what));
 }
 
+/// The device's own, which takes further work only after that of all queues.
 Queue queue_after_all_work(const Storage& storage) {
-  storage.device->finish_all();
+  runtime::refuse_in_recording(
+      "wait for a view's read, write or fill, as a result on the host does");
+  storage.device->finish_all(storage.device->main_queue.get());
   return Queue(
       std::make_shared<QueueState>(QueueState{storage.device, storage.device->main_queue}));
 }
@@ -95,14 +99,18 @@ void RawView::read(std::span<std::byte> host) const {
   require_storage(*this, "a view");
   if (!storage) return require_same_bytes(*this, host.size());
   const Queue queue = queue_after_all_work(*storage);
-  queue.read_raw(host, *this);
-  queue.finish();
+  storage->device->staging.read_through(host, [&](std::span<std::byte> to) {
+    queue.read_raw(to, *this);
+    queue.finish();
+  });
 }
 
 void RawView::write(std::span<const std::byte> host) const {
   require_storage(*this, "a view");
   if (!storage) return require_same_bytes(*this, host.size());
   const Queue queue = queue_after_all_work(*storage);
+  // Its own work may yet write the host's memory.
+  queue.finish();
   queue.write_raw(*this, host);
   queue.finish();
 }

@@ -19,6 +19,10 @@ void require_usable(const RawView& view, const DeviceState& device, bool written
 /// Throws `UsageError` unless the view has as many bytes as the host.
 void require_same_bytes(const RawView& view, std::size_t host_bytes);
 
+/// The bytes of `count` elements, or `UsageError` or `OutOfMemoryError` if `limit` has no room.
+std::int64_t checked_bytes(std::int64_t count, std::size_t element_bytes, std::int64_t limit,
+                           const DeviceInfo& info);
+
 /// `count` elements of a device, or `UsageError` or `OutOfMemoryError`.
 RawView allocate_view(const std::shared_ptr<DeviceState>& device, std::int64_t count,
                       std::size_t element_bytes);

@@ -1,6 +1,7 @@
 #include "core/spread/spread_state.hpp"
 
 #include <fmt/core.h>
+#include "core/runtime/recording.hpp"
 
 #include <chrono>
 #include <cmath>
@@ -90,6 +91,7 @@ void SpreadState::adopt(const spread::Counts& counts) {
 
 void SpreadState::launch(std::span<ArrayState* const> exchanged, const Spread::Work& work,
                          bool counts) {
+  if (division_->parts.size() > 1) runtime::refuse_in_recording("hold the work of a team");
   if (lead_has_own_rows() && exchanged.empty()) {
     launch_on_lead(work, counts && is_timed_);
   } else if (counts) {

@@ -13,10 +13,12 @@ crosslane_add_test(conformance
     image_test.cpp
     launch_test.cpp
     math_test.cpp
+    memory_test.cpp
     move_test.cpp
     operations_test.cpp
     queue_test.cpp
     random_test.cpp
+    recording_test.cpp
     shared_reuse_test.cpp
     struct_test.cpp
     view_test.cpp

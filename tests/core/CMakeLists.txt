@@ -3,7 +3,8 @@ crosslane_add_test(core
     runtime/runtime_error_test.cpp compiler/source_test.cpp
     tuning/file_test.cpp tuning/search_test.cpp tuning/tuner_test.cpp
   LIBRARIES crosslane_test_support)
-target_sources(test_core PRIVATE runtime/host_test.cpp tuning/format_test.cpp)
+target_sources(test_core PRIVATE runtime/host_test.cpp runtime/team_account_test.cpp
+  tuning/format_test.cpp)
 target_compile_definitions(test_core PRIVATE
   CROSSLANE_TUNING_FORMAT_1="${CMAKE_CURRENT_SOURCE_DIR}/tuning/format_1.txt")
 

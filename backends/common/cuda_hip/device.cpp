@@ -1,5 +1,6 @@
 #include "backends/common/cuda_hip/device.hpp"
 
+#include "backends/common/cuda_hip/graph.hpp"
 #include "core/compiler/emit/parameters.hpp"
 
 #include <fmt/core.h>
@@ -14,31 +15,6 @@ Stream* usable_stream(void* handle) {
   return reinterpret_cast<std::size_t>(handle) == legacy_stream ? nullptr
                                                                 : static_cast<Stream*>(handle);
 }
-
-/// A GPU as other libraries in the process use it too. It is never released, so that opening a
-/// device again is cheap.
-class Context {
- public:
-  Context(const Driver& driver, int index) : driver_(&driver), context_(driver.start(index)) {}
-
-  /// The driver, with this GPU current on the calling thread.
-  [[nodiscard]] const Driver& current() const {
-    driver_->shutdown.require_ahead(driver_->name());
-    driver_->make_current(context_);
-    return *driver_;
-  }
-
-  const EntryPoints* operator->() const { return &current().calls; }
-
-  /// What the driver holds then is left to the operating system.
-  [[nodiscard]] bool has_ended() const { return driver_->shutdown.is_passed(); }
-
-  void require(Status result, std::string_view doing) const { driver_->require(result, doing); }
-
- private:
-  const Driver* driver_;
-  std::uintptr_t context_;
-};
 
 class GpuMemory final : public backend::Memory {
  public:
@@ -209,6 +185,15 @@ class GpuQueue final : public backend::Queue {
     context_.require(context_->synchronize_stream(stream_), "the GPU's work");
   }
 
+  std::unique_ptr<backend::Graph> make_graph(const std::function<void(Queue&)>& give,
+                                             const std::optional<backend::LoopEnd>& end) override {
+    // This queue's own stream may be one that cannot be captured, or that the program uses too.
+    GpuQueue captured(context_);
+    std::optional<LoopAddresses> loop;
+    if (end) loop = {row_of(end->flag, 0), row_of(end->turns_left, 0)};
+    return capture_graph(context_, {captured.stream_, [&] { give(captured); }, loop}, stream_);
+  }
+
  private:
   static std::byte* row_of(const backend::Address& address, std::int64_t row) {
     std::byte* const first = address.memory != nullptr
@@ -242,6 +227,10 @@ class GpuDevice final : public backend::Device {
     return {memory, [context = context_](void* pinned) {
               if (!context.has_ended()) context->free_host(pinned);
             }};
+  }
+
+  [[nodiscard]] bool copies_slowly(const void* host) const override {
+    return context_.current().copies_slowly(const_cast<void*>(host));
   }
 
   std::unique_ptr<backend::Queue> new_queue() override {

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,6 +19,8 @@ struct Stream;
 struct Event;
 struct Module;
 struct Function;
+struct Graph;
+struct ExecutableGraph;
 
 // Both vendors give these the same values.
 namespace status {
@@ -25,6 +28,7 @@ inline constexpr Status out_of_memory = 2;
 inline constexpr Status deinitialized = 4;
 inline constexpr Status no_device = 100;
 inline constexpr Status illegal_address = 700;
+inline constexpr Status not_supported = 801;
 }  // namespace status
 
 namespace pointer_attribute {
@@ -39,6 +43,8 @@ inline constexpr std::size_t legacy_stream = 1;
 /// The handle that stands for a different stream on each thread.
 inline constexpr std::size_t per_thread_stream = 2;
 inline constexpr unsigned non_blocking_stream = 1;
+/// A capture that forbids other threads nothing.
+inline constexpr int relaxed_capture = 2;
 
 /// The calls in which the vendors differ only by name.
 struct EntryPoints {
@@ -62,6 +68,28 @@ struct EntryPoints {
   Status (*module_function)(Function**, Module*, const char*);
   Status (*launch)(Function*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
                    Stream*, void**, void**);
+  // All null in a driver without graphs.
+  Status (*begin_capture)(Stream*, int);
+  Status (*end_capture)(Stream*, Graph**);
+  Status (*destroy_graph)(Graph*);
+  Status (*instantiate)(ExecutableGraph**, Graph*, unsigned long long);
+  Status (*launch_graph)(ExecutableGraph*, Stream*);
+  Status (*destroy_executable)(ExecutableGraph*);
+};
+
+/// As `backend::LoopEnd`.
+struct LoopAddresses {
+  void* flag = nullptr;
+  void* turns_left = nullptr;
+};
+
+/// The beginning of a capture into the body of a loop.
+struct OpenLoop {
+  /// These two are the caller's to destroy, whatever the status.
+  Graph* graph = nullptr;
+  Module* module = nullptr;
+  /// Gives the stream what ends a turn.
+  std::function<Status()> end_turn;
 };
 
 /// One end of a copy of several rows. Host and device share one address space.
@@ -101,6 +129,14 @@ class Driver {
     *at_launch = 0;
     return 0;
   }
+
+  /// Makes a graph of one loop, and captures `stream` into its body.
+  virtual Status begin_loop(Stream* /*stream*/, LoopAddresses /*end*/, OpenLoop* /*loop*/) const {
+    return status::not_supported;
+  }
+
+  /// As `backend::Device::copies_slowly`.
+  [[nodiscard]] virtual bool copies_slowly(void* /*host*/) const { return false; }
 
   /// The `memory_type` of a GPU's own memory.
   [[nodiscard]] virtual int device_memory_type() const = 0;

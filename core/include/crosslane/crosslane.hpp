@@ -10,6 +10,7 @@
 #include <crosslane/group.hpp>
 #include <crosslane/library.hpp>
 #include <crosslane/math.hpp>
+#include <crosslane/recording.hpp>
 #include <crosslane/sampled_image.hpp>
 #include <crosslane/tunables.hpp>
 #include <crosslane/vec.hpp>

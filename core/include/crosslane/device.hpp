@@ -120,8 +120,7 @@ class Device {
   template <class Host, Storable T = std::remove_const_t<detail::ElementOf<const Host>>>
   [[nodiscard]] Buffer<T> buffer(const Host& host) const {
     Buffer<T> result = buffer<T>(std::ssize(host));
-    queue().write(result, {std::data(host), std::size(host)});
-    queue().finish();
+    initialize(result.raw(), std::as_bytes(std::span<const T>(std::data(host), std::size(host))));
     return result;
   }
 
@@ -159,6 +158,9 @@ class Device {
   /// Blocks until every queue is done.
   void finish() const;
 
+  /// Frees the memory of dropped buffers that the device has kept for new ones.
+  void release_memory() const;
+
   /// Every variant of a living kernel that this device has prepared, oldest first.
   [[nodiscard]] std::vector<CompiledKernel> compiled_kernels() const;
 
@@ -175,6 +177,7 @@ class Device {
   explicit Device(std::shared_ptr<detail::DeviceState> state);
 
   [[nodiscard]] detail::RawView allocate(std::int64_t count, std::size_t element_bytes) const;
+  void initialize(const detail::RawView& fresh, std::span<const std::byte> host) const;
   [[nodiscard]] detail::RawView borrow(const void* host, std::int64_t count,
                                        std::size_t element_bytes, bool read_only) const;
   [[nodiscard]] std::shared_ptr<void> allocate_pinned(std::int64_t count,

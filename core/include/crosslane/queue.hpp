@@ -211,7 +211,9 @@ class Queue {
   void finish() const;
 
  private:
+  friend class Device;
   friend class Native;
+  friend class Recording;
   friend class detail::ArgumentList;
   friend struct detail::RawView;
   friend void builder::launch(const Queue& queue, const builder::Kernel& kernel,

@@ -1,4 +1,5 @@
 #include "core/models/arrays/node.hpp"
+#include "core/runtime/recording.hpp"
 #include "core/runtime/views.hpp"
 
 namespace crosslane::models {
@@ -13,14 +14,17 @@ Elements::Elements(std::shared_ptr<detail::Workspace> workspace, detail::RawView
       borrowed_(std::move(layout_.storage)),
       device_is_fresh_(true) {}
 
-bool Elements::is_exclusive() const { return !borrowed_ && lease_.view().storage.use_count() <= 1; }
+bool Elements::is_exclusive() const { return !borrowed_ && owned_.use_count() <= 1; }
 
 bool Elements::is_unified() const { return !borrowed_ && workspace_->is_host_addressable(); }
 
 detail::RawView Elements::device_memory() {
-  if (!borrowed_ && lease_.empty()) lease_ = {workspace_, layout_.extents, layout_.element_bytes};
+  // The host's idea of which copy is fresh would not follow a replay.
+  runtime::refuse_in_recording("compute arrays");
+  if (!borrowed_ && !owned_)
+    owned_ = workspace_->allocate(layout_.extents, layout_.element_bytes).storage;
   detail::RawView view = layout_;
-  view.storage = borrowed_ ? borrowed_ : lease_.view().storage;
+  view.storage = borrowed_ ? borrowed_ : owned_;
   return view;
 }
 
@@ -28,7 +32,7 @@ std::span<std::byte> Elements::host_memory() {
   const std::size_t bytes = layout_.size() * layout_.element_bytes;
   if (bytes == 0) return {};
   if (is_unified()) {
-    // Work that is under way may use the memory, even if that has just been recycled.
+    // Work that is under way may use the memory, even if that was another buffer's.
     workspace_->device().queue().finish();
     return {static_cast<std::byte*>(detail::buffer_address(device_memory())), bytes};
   }

@@ -212,9 +212,9 @@ void write_node(const NodePointer& node, const RawView& to, Location where) {
       return from.storage == to.storage || overlap(from, to);
     });
     if (reads_it) {
-      const models::Lease between(node->workspace, to.extents, to.element_bytes);
-      write_node(node, between.view(), where);
-      return node->workspace->copy(to, between.view());
+      const RawView between = node->workspace->allocate(to.extents, to.element_bytes);
+      write_node(node, between, where);
+      return node->workspace->copy(to, between);
     }
     const models::Step place = planner.add_target(to, node->type);
     return run_elementwise(device, planner.finish({{value, place}}, true), planner.positions(),

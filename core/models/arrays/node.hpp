@@ -40,7 +40,7 @@ class Elements {
   std::shared_ptr<detail::Workspace> workspace_;
   detail::RawView layout_;
   std::shared_ptr<detail::Storage> borrowed_;
-  Lease lease_;
+  std::shared_ptr<detail::Storage> owned_;
   std::unique_ptr<std::byte[]> host_;
   bool device_is_fresh_ = false, host_is_fresh_ = false;
 };

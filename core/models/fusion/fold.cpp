@@ -246,7 +246,6 @@ void run_fold(const std::shared_ptr<detail::Workspace>& workspace, const Fold& f
   // No row at all still gives the identity.
   if (!dimension && size_of(positions) == 0) positions = {0, 1, 1};
   const std::vector<Outcome> outcomes = job.plan.outcomes;
-  std::vector<Lease> leases;
   for (std::string name = fold.name;; name = fold.name + "_partials") {
     const FoldPass pass = pass_for(positions, dimension.value_or(0));
     const std::int64_t length = positions[pass.dimension];
@@ -260,7 +259,7 @@ void run_fold(const std::shared_ptr<detail::Workspace>& workspace, const Fold& f
     std::vector<detail::RawView> partials;
     partials.reserve(results.size());
     for (const detail::RawView& result : results) {
-      partials.push_back(leases.emplace_back(workspace, positions, result.element_bytes).view());
+      partials.push_back(workspace->allocate(positions, result.element_bytes));
     }
     launch_fold_pass(device, fold, name, std::move(job), pass, length, fewer, partials);
     job = job_over(partials, outcomes);

@@ -1,6 +1,7 @@
 #include "core/models/pipelines/engine.hpp"
 
 #include "core/algorithms/host_tunable.hpp"
+#include "core/runtime/recording.hpp"
 #include "core/runtime/views.hpp"
 
 #include <algorithm>
@@ -100,6 +101,7 @@ std::int64_t Engine::memory_bytes() const {
 
 RawView Engine::enqueue(const Queue& queue, const RawView& output, const RawView& input,
                         bool last) {
+  runtime::refuse_in_recording("run a pipeline, whose place in its input is kept on the host");
   const std::int64_t needed = room(input.size());
   if (output.size() < needed) {
     throw UsageError(

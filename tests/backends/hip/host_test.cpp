@@ -7,6 +7,7 @@
 #include <hip/hip_version.h>
 
 #include <algorithm>
+#include <future>
 #include <numeric>
 
 #include "tests/backends/hip/mock_runtime.hpp"
@@ -197,6 +198,72 @@ TEST_CASE_FIXTURE(FreshRuntime, "hip borrows a program's memory and stream, on t
   CHECK(hipStreamDestroy(stream) == hipSuccess);
   CHECK(hipHostFree(pinned) == hipSuccess);
   CHECK(hipFree(memory) == hipSuccess);
+}
+
+auto clearing_kernel(const char* name) {
+  return Kernel(name, [](Out<int> x) { x[item()] = 0; });
+}
+
+TEST_CASE_FIXTURE(FreshRuntime, "a temporary buffer costs no allocation and no wait") {
+  const Device device = Device::open("hip");
+  const auto clear = clearing_kernel("clear");
+  device.launch(clear, 1000, device.buffer<int>(1000));
+  mock.most_objects = mock_hip::live_objects();
+  for (const int count : {1000, 996, 900}) device.launch(clear, count, device.buffer<int>(count));
+  CHECK(mock.waits == 0);
+  device.release_memory();
+  CHECK(mock_hip::live_objects() == mock.most_objects - 1);
+}
+
+TEST_CASE_FIXTURE(FreshRuntime, "kept memory goes back when it is needed, too much, or lent") {
+  const Device device = Device::open("hip");
+  const Device other = Device::open("hip");
+  const std::size_t idle = mock_hip::live_objects();
+  static_cast<void>(device.buffer<int>(1000));
+  mock.most_objects = idle + 1;
+  static_cast<void>(Native("hip", other).pointer(other.buffer<int>(4)));
+  CHECK(mock_hip::live_objects() == idle);
+
+  mock.most_objects = SIZE_MAX;
+  std::vector<Buffer<int>> many(600);
+  for (Buffer<int>& one : many) one = device.buffer<int>(4);
+  device.queue().copy(many[0], many[1]);
+  const int waits = mock.waits;
+  many.clear();
+  CHECK(mock.waits == waits);
+  device.finish();
+  CHECK(mock_hip::live_objects() == idle);
+}
+
+TEST_CASE_FIXTURE(FreshRuntime, "a replay is a few graphs, or launches where the driver refuses") {
+  const Device device = Device::open("hip");
+  const auto clear = clearing_kernel("clear");
+  const auto x = device.buffer<int>(8);
+  const auto twice = [&] {
+    for (int k = 0; k < 2; ++k) device.launch(clear, 8, x);
+  };
+  int launches = 0;
+  mock.on_launch = [&](const mock_hip::Launch&) { ++launches; };
+  Recording(device.queue(), twice).replay(130);
+  CHECK(mock.graph_sizes == std::vector{128, 128, 2, 2});
+  CHECK(launches == 0);
+  mock.graph_status = hipErrorNotSupported;
+  Recording(device.queue(), twice).replay(130);
+  CHECK(launches == 260);
+}
+
+TEST_CASE_FIXTURE(FreshRuntime, "one thread launches while another's kernel is being built") {
+  const Device device = Device::open("hip");
+  const auto ready = clearing_kernel("ready");
+  const auto x = device.buffer<int>(8);
+  device.launch(ready, 8, x);
+  std::future<void> launched;
+  mock.on_load = [&] {
+    launched = std::async(std::launch::async, [&] { device.launch(ready, 8, x); });
+    CHECK(launched.wait_for(std::chrono::minutes(1)) == std::future_status::ready);
+  };
+  device.launch(clearing_kernel("new"), 8, x);
+  launched.get();
 }
 
 }  // namespace

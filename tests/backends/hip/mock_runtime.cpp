@@ -8,6 +8,7 @@
 #include <cstring>
 #include <map>
 #include <memory>
+#include <optional>
 
 namespace {
 
@@ -18,6 +19,8 @@ struct Object {
   bool is_pinned = false;
   /// Of an event: the launches before it, each of which takes a millisecond.
   int time = 0;
+  /// Of a graph, or of a stream that is being captured: its launches.
+  std::optional<int> captured;
 };
 
 std::map<const char*, Object> objects;
@@ -92,9 +95,13 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int index) {
 
 hipError_t hipSetDevice(int index) { return answer(&current_gpu, index); }
 
-hipError_t hipDeviceSynchronize() { return state().work_status; }
+hipError_t hipDeviceSynchronize() {
+  ++state().waits;
+  return state().work_status;
+}
 
 hipError_t hipMalloc(void** memory, std::size_t bytes) {
+  if (objects.size() >= state().most_objects) return hipErrorOutOfMemory;
   return state().allocation_status == hipSuccess ? create(memory, bytes)
                                                  : state().allocation_status;
 }
@@ -148,7 +155,7 @@ hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned) { return crea
 
 hipError_t hipStreamDestroy(hipStream_t stream) { return destroy(stream); }
 
-hipError_t hipStreamSynchronize(hipStream_t) { return state().work_status; }
+hipError_t hipStreamSynchronize(hipStream_t) { return hipDeviceSynchronize(); }
 
 hipError_t hipStreamWaitEvent(hipStream_t, hipEvent_t event, unsigned) {
   return find(event) ? hipSuccess : hipErrorInvalidHandle;
@@ -176,6 +183,7 @@ hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t start, hipEvent_t
 }
 
 hipError_t hipModuleLoadData(hipModule_t* module, const void* image) {
+  if (state().on_load) state().on_load();
   Elf64_Ehdr header{};
   std::memcpy(&header, image, sizeof(header));
   if (header.e_machine != EM_AMDGPU || header.e_type != ET_DYN) return hipErrorInvalidImage;
@@ -203,6 +211,8 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned x, unsigned y,
   if (!is_current(function) || hipGetStreamDeviceId(stream) != current_gpu)
     return hipErrorInvalidHandle;
   if (std::uint64_t{x} * group_x > UINT32_MAX) return hipErrorInvalidConfiguration;
+  if (find(stream) && find(stream)->captured)
+    return answer(&*find(stream)->captured, *find(stream)->captured + 1);
   ++launches;
   if (state().on_launch) {
     state().on_launch({reinterpret_cast<const char*>(function),
@@ -213,4 +223,32 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned x, unsigned y,
   }
   return hipSuccess;
 }
+
+hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode) {
+  find(stream)->captured = 0;
+  return hipSuccess;
+}
+
+hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t* graph) {
+  const hipError_t status = create(graph);
+  std::swap(find(*graph)->captured, find(stream)->captured);
+  return status;
+}
+
+hipError_t hipGraphDestroy(hipGraph_t graph) { return destroy(graph); }
+
+hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t* executable, hipGraph_t graph,
+                                        unsigned long long) {
+  if (state().graph_status != hipSuccess) return state().graph_status;
+  const hipError_t status = create(executable);
+  find(*executable)->captured = find(graph)->captured;
+  return status;
+}
+
+hipError_t hipGraphLaunch(hipGraphExec_t executable, hipStream_t) {
+  state().graph_sizes.push_back(find(executable)->captured.value_or(0));
+  return hipSuccess;
+}
+
+hipError_t hipGraphExecDestroy(hipGraphExec_t executable) { return destroy(executable); }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name, readability-named-parameter)

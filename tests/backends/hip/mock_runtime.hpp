@@ -31,9 +31,18 @@ struct State {
   std::vector<Gpu> gpus{{"Mock Instinct", "gfx90a:sramecc+:xnack-", 64},
                         {"Mock Radeon", "gfx1030", 32}};
   std::function<void(const Launch&)> on_launch;
+  std::function<void()> on_load;
   /// What allocations, and waits for a stream, return.
   hipError_t allocation_status = hipSuccess;
   hipError_t work_status = hipSuccess;
+  /// What preparing a graph returns.
+  hipError_t graph_status = hipSuccess;
+  /// Allocations fail at this number of `live_objects`.
+  std::size_t most_objects = SIZE_MAX;
+  /// For a stream or a GPU.
+  int waits = 0;
+  /// The kernels in each graph that was launched.
+  std::vector<int> graph_sizes;
 };
 
 State& state();

@@ -62,18 +62,31 @@ class Iteration : public Work {
     spread_.write(iterates_[0], std::vector<T>(spread_.rows().size()));
     if (task_.history) task_.history->rows.clear();
     restore();
-    for (std::int64_t passes = 0, unseen = 0;; ++passes, ++unseen) {
-      spread_.balance();
-      // Only the lead sees the verdict by itself, so with others at work each pass needs a look.
-      if (unseen >= (spread_.alone() && !task_.history ? batch_ : 1)) {
-        unseen = 0;
-        state_ = spread_.team().ranks().gather(referee_.state().read()).front();
-        last_ = state_.steps % 2;
-        if (task_.history && state_.steps > 0) record(*task_.history);
-        progress.report(state_.steps, task_.most_steps);
-        if (state_.status != status::running) return;
+    const Team& team = spread_.team();
+    // Only the lead sees the verdict by itself, so with others at work each pass needs a look.
+    std::optional<Recording> batch;
+    if (team.devices().size() == 1 && team.ranks().count() == 1 && !task_.history && batch_ > 1) {
+      batch.emplace(team.lead().queue(), [&] {
+        for (std::int64_t k = 0; k < batch_ / 2 * 2; ++k)
+          pass(k % 2, task_.tolerance, task_.most_steps);
+      });
+    }
+    for (std::int64_t passes = 0, unseen = 0;; ++passes) {
+      if (batch) {
+        // Few enough to keep the progress true.
+        const auto most = std::clamp<std::int64_t>((1 << 24) / task_.system.values.size(), 1, 64);
+        batch->replay_until(referee_.has_stopped(), most);
+      } else {
+        spread_.balance();
+        pass(passes % 2, task_.tolerance, task_.most_steps);
+        if (++unseen < (spread_.alone() && !task_.history ? batch_ : 1)) continue;
       }
-      pass(passes % 2, task_.tolerance, task_.most_steps);
+      unseen = 0;
+      state_ = team.ranks().gather(referee_.state().read()).front();
+      last_ = state_.steps % 2;
+      if (task_.history && state_.steps > 0) record(*task_.history);
+      progress.report(state_.steps, task_.most_steps);
+      if (state_.status != status::running) return;
     }
   }
 

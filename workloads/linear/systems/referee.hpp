@@ -93,8 +93,9 @@ Value<Findings<T>> merge_findings(const Value<Findings<T>>& a, const Value<Findi
 /// The scaled residual gives the verdict. The plain one, to which the scales of the unknowns do not
 /// matter, may ask for further steps as long as they gain something.
 template <class T>
-void decide(const InOut<State<T>>& state, const Value<Findings<T>>& found,
-            const Value<Yardstick<T>>& b, const Value<T>& tolerance, const Index& most_steps) {
+void decide(const InOut<State<T>>& state, const Out<int>& has_stopped,
+            const Value<Findings<T>>& found, const Value<Yardstick<T>>& b,
+            const Value<T>& tolerance, const Index& most_steps) {
   const Value<State<T>> old = state[0];
   if_(old.status == status::running, [&] {
     const Index steps = old.steps + 1;
@@ -122,21 +123,22 @@ void decide(const InOut<State<T>>& state, const Value<Findings<T>>& found,
     if_(!isfinite(old.next_largest), [&] { verdict = status::diverged; });
     state[0] = Value<State<T>>(steps, old.next_change, residual, scaled, found.change,
                                found.largest, verdict, cast<int>(arrived));
+    has_stopped[0] = cast<int>(verdict != status::running);
   });
 }
 
 template <class T>
-void decide_on_findings(InOut<State<T>> state, In<Findings<T>> findings, Value<Yardstick<T>> b,
-                        Value<T> tolerance, Index most_steps) {
-  decide<T>(state, findings[0], b, tolerance, most_steps);
+void decide_on_findings(InOut<State<T>> state, Out<int> has_stopped, In<Findings<T>> findings,
+                        Value<Yardstick<T>> b, Value<T> tolerance, Index most_steps) {
+  decide<T>(state, has_stopped, findings[0], b, tolerance, most_steps);
 }
 
 /// Up to this order, a second launch would take longer than one group does for all the findings.
 inline constexpr std::int64_t largest_order_for_one_group = reduction_tile;
 
 template <class T>
-void survey_and_decide(InOut<State<T>> state, In<T> next, In<T> residuals, In<T> x,
-                       In<T> weight_roots, Value<Yardstick<T>> b, Value<T> tolerance,
+void survey_and_decide(InOut<State<T>> state, Out<int> has_stopped, In<T> next, In<T> residuals,
+                       In<T> x, In<T> weight_roots, Value<Yardstick<T>> b, Value<T> tolerance,
                        Index most_steps) {
   const Group group(streaming_group_size<T>(1024));
   const int run = math_mode() == Math::exact ? 1 : elements_per_access<T>();
@@ -144,7 +146,7 @@ void survey_and_decide(InOut<State<T>> state, In<T> next, In<T> residuals, In<T>
     return findings_at<T>(i, next, residuals, x, weight_roots, b);
   };
   const auto found = reduce_tile(group, 0, x.size(), Findings<T>{}, term, merge_findings<T>, run);
-  if_(group.item() == 0, [&] { decide<T>(state, found, b, tolerance, most_steps); });
+  if_(group.item() == 0, [&] { decide<T>(state, has_stopped, found, b, tolerance, most_steps); });
 }
 
 /// The inverse of a unit near the largest component, and the vector's length in that unit.
@@ -169,6 +171,7 @@ class Referee {
           std::span<const T> diagonal)
       : queue_(device.queue()),
         state_(device.buffer<State<T>>(1)),
+        has_stopped_(device.buffer<int>(1)),
         findings_(device.buffer<Findings<T>>(1)),
         survey_(device, name + "_norms", Findings<T>{}, findings_at<T>, merge_findings<T>),
         decide_(name + "_decide", decide_on_findings<T>),
@@ -185,26 +188,32 @@ class Referee {
   }
 
   /// Goes back to before the first step.
-  void restore() const { queue_.write(state_, std::span(&first_state, 1)); }
+  void restore() const {
+    static constexpr int no = 0;
+    queue_.write(state_, std::span(&first_state, 1));
+    queue_.write(has_stopped_, std::span(&no, 1));
+  }
 
   /// Judges the pass that found the `residuals` of `x` and made `next`.
   void judge(const View<T>& x, const View<T>& next, const View<T>& residuals, T tolerance,
              std::int64_t most_steps) {
     if (x.size() <= largest_order_for_one_group) {
-      return queue_.launch(survey_and_decide_, Groups{1}, state_, next, residuals, x, weight_roots_,
-                           b_, tolerance, most_steps);
+      return queue_.launch(survey_and_decide_, Groups{1}, state_, has_stopped_, next, residuals, x,
+                           weight_roots_, b_, tolerance, most_steps);
     }
     survey_.enqueue(queue_, x.size(), findings_, next, residuals, x, weight_roots_, b_);
-    queue_.launch(decide_, 1, state_, findings_, b_, tolerance, most_steps);
+    queue_.launch(decide_, 1, state_, has_stopped_, findings_, b_, tolerance, most_steps);
   }
 
   [[nodiscard]] const Buffer<State<T>>& state() const { return state_; }
+  [[nodiscard]] const Buffer<int>& has_stopped() const { return has_stopped_; }
 
  private:
   Queue queue_;
   Yardstick<T> b_;
   Buffer<T> weight_roots_;
   Buffer<State<T>> state_;
+  Buffer<int> has_stopped_;
   Buffer<Findings<T>> findings_;
   Reduction<Findings<T>(In<T>, In<T>, In<T>, In<T>, Value<Yardstick<T>>)> survey_;
   Kernel<decltype(decide_on_findings<T>)> decide_;
