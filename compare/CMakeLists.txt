@@ -68,14 +68,18 @@ add_library(crosslane_tool_library STATIC
   measure/tunables.cpp
   measure/tuning.cpp
   measure/worker.cpp
+  report/html/bar_chart.cpp
   report/html/bars.cpp
   report/html/charts.cpp
+  report/html/colour_map.cpp
   report/html/details.cpp
+  report/html/figure.cpp
   report/html/markup.cpp
   report/html/merged.cpp
   report/html/outline.cpp
   report/html/page.cpp
   report/html/scale.cpp
+  report/html/speedups.cpp
   report/html/survey_page.cpp
   report/html/svg.cpp
   report/html/table.cpp
@@ -83,10 +87,13 @@ add_library(crosslane_tool_library STATIC
   report/text/comparison_table.cpp
   report/text/csv.cpp
   report/text/difference_table.cpp
+  report/text/fitting.cpp
   report/text/pairing_table.cpp
+  report/text/row_text.cpp
   report/text/text.cpp
   report/text/verdicts.cpp
   results/difference.cpp
+  results/doubt.cpp
   results/lines.cpp
   results/pairings.cpp
   results/portability.cpp

@@ -1,6 +1,7 @@
 #include "backends/check/line_counter.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace crosslane::check {
@@ -18,6 +19,29 @@ bool is_uncoalesced(std::span<const std::uint64_t> words, std::size_t accesses) 
     if (k == 0 || words[k] / sector_words != words[k - 1] / sector_words) ++sectors;
   }
   return sectors > 2 * accesses && 2 * words.size() <= sectors * sector_words;
+}
+
+/// Whether the sectors lie side by side, in runs of two or more on average. They are then so few
+/// that the cache keeps them for the subgroup's next accesses.
+bool has_short_gaps(std::span<const std::uint64_t> words) {
+  std::size_t sectors = 1;
+  std::size_t runs = 1;
+  for (std::size_t k = 1; k < words.size(); ++k) {
+    const std::uint64_t step = words[k] / sector_words - words[k - 1] / sector_words;
+    if (step > 0) ++sectors;
+    if (step > 1) ++runs;
+  }
+  return 2 * runs <= sectors;
+}
+
+/// A routine of the library takes its addresses in global memory from its caller, but its branches
+/// and shared arrays are its own.
+bool is_users_doing(const ir::Statement& statement, const LineCounts& counts) {
+  ir::Location line = counts.global_accesses > 0 ? statement.where.blamed() : statement.where;
+  // The branch of `&&` and `||` is part of the language.
+  if (line.file().ends_with("crosslane/control.hpp") && line.caller().is_known())
+    line = line.caller();
+  return line.author() == ir::Location::Author::user;
 }
 
 /// Removes the words that lie in a sector with one of `fetched`. Both ascend.
@@ -139,7 +163,7 @@ std::span<LineCounter::Bundle> LineCounter::bundle_up(Stretch& stretch, Subgroup
   return {bundles_.data(), count};
 }
 
-void LineCounter::count_global(std::span<Bundle> bundles) {
+void LineCounter::count_global(std::span<Bundle> bundles, std::size_t subgroup) {
   for (Bundle& bundle : bundles) {
     ++counts_[bundle.first].global_accesses;
     bundle.is_wasteful = is_uncoalesced(bundle.words, bundle.accesses);
@@ -151,9 +175,36 @@ void LineCounter::count_global(std::span<Bundle> bundles) {
       if (other.is_wasteful || other.first->kind != ir::Kind::load) continue;
       drop_sectors_of(other.words, bundle.words);
     }
-    if (is_uncoalesced(bundle.words, bundle.accesses)) ++counts_[bundle.first].uncoalesced;
+    if (!is_uncoalesced(bundle.words, bundle.accesses)) continue;
+    if (has_short_gaps(bundle.words)) {
+      note_gaps(bundle, subgroup);
+    } else {
+      ++counts_[bundle.first].uncoalesced;
+    }
   }
 }
+
+void LineCounter::note_gaps(const Bundle& bundle, std::size_t subgroup) {
+  const ir::Statement& access = *bundle.first;
+  std::vector<const UsedWords*>& sectors = gapped_.emplace_back(Gapped{&access, {}}).sectors;
+  for (const std::uint64_t word : bundle.words) {
+    UsedWords& used = used_[{subgroup, access.target, access.kind, word / sector_words}];
+    used |= 1U << (word % sector_words);
+    if (sectors.empty() || sectors.back() != &used) sectors.push_back(&used);
+  }
+}
+
+void LineCounter::count_unfilled_gaps() {
+  for (const auto& [statement, sectors] : gapped_) {
+    std::size_t words = 0;
+    for (const UsedWords* used : sectors) words += std::popcount(*used);
+    if (2 * words <= sectors.size() * sector_words) ++counts_[statement].uncoalesced;
+  }
+  gapped_.clear();
+  used_.clear();
+}
+
+void LineCounter::begin_group() { count_unfilled_gaps(); }
 
 void LineCounter::before(const ir::Statement& statement, const Items& items) {
   if (!statement.is_access()) return;
@@ -162,7 +213,7 @@ void LineCounter::before(const ir::Statement& statement, const Items& items) {
   for_each_subgroup(items, frame_.subgroup_width, [&](Subgroup subgroup) {
     const std::span<Bundle> bundles = bundle_up(found->second, subgroup);
     if (frame_.function.memories[statement.target].space == ir::Space::global)
-      return count_global(bundles);
+      return count_global(bundles, subgroup[0] / frame_.subgroup_width);
     for (const Bundle& bundle : bundles) {
       LineCounts& counts = counts_[bundle.first];
       ++counts.shared_accesses;
@@ -183,8 +234,10 @@ void LineCounter::parted(const ir::Statement& statement, const Items& some, cons
   });
 }
 
-void LineCounter::add_to(Ledger& ledger) const {
+void LineCounter::add_to(Ledger& ledger) {
+  count_unfilled_gaps();
   for (auto [statement, counts] : counts_) {
+    if (!is_users_doing(*statement, counts)) continue;
     counts.kernel = frame_.function.name;
     counts.file = statement->where.blamed().file();
     counts.line = static_cast<int>(statement->where.blamed().line());

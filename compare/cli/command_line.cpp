@@ -181,6 +181,7 @@ void read_command_options(const Options& options, Settings& settings) {
     return options.text(name);
   };
   settings.json = options.has("json");
+  settings.wide = options.has("wide");
   settings.peers = options.has("peers");
   settings.clear = options.has("clear");
   settings.full_names = options.has("full-names");

@@ -109,6 +109,9 @@ std::vector<Option> options_of(Command command) {
   if (command == Command::compare || command == Command::survey || command == Command::report) {
     add({{"full-names", "", "", "Keep the host's name and whole paths in what is saved"}});
   }
+  if (command == Command::compare || command == Command::survey) {
+    add({{"wide", "", "", "Print every column of the table, not only those that fit 80"}});
+  }
   if (command == Command::diff) {
     add({{"tolerance", "PERCENT", "3", "A change up to this is noise, however steady the times"}});
   }

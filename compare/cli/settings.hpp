@@ -76,6 +76,8 @@ struct Settings {
   std::string expected;
   std::optional<double> expect_within;
   bool json = false;
+  /// Whether a table has every column, and not only those that fit the terminal.
+  bool wide = false;
   bool peers = false;
   /// Whether the workloads are the plain kernels.
   bool plain = false;

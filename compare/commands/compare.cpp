@@ -51,7 +51,7 @@ bool deliver(const Comparison& comparison, const Settings& settings) {
   if (writes_standard_output(settings)) return delivered;
   print_out(settings.json ? (is_survey ? survey_json : compare_json)(saved, stated)
                           : (is_survey ? survey_table : comparison_table)(
-                                comparison, settings.device_options.math));
+                                comparison, settings.device_options.math, settings.wide));
   if (settings.plain && !settings.json) print_out(pairing_table(pairings_of(comparison)));
   return delivered;
 }

@@ -92,7 +92,8 @@ std::string slow_lines_text(const std::vector<LineCounts>& all) {
   std::vector<Cells> lines{{"kernel", "line", "uncoalesced", "bank conflicts", "divergent"}};
   for (const LineCounts& counts : all) {
     if (counts.uncoalesced + counts.bank_conflicts + counts.divergent == 0) continue;
-    lines.push_back({counts.kernel, fmt::format("{}:{}", counts.file, counts.line),
+    const std::string file = counts.file.substr(counts.file.rfind('/') + 1);
+    lines.push_back({counts.kernel, fmt::format("{}:{}", file, counts.line),
                      share(counts.uncoalesced, counts.global_accesses),
                      share(counts.bank_conflicts, counts.shared_accesses),
                      share(counts.divergent, counts.branches)});

@@ -26,6 +26,10 @@ void triad_item(Out<float> out, In<float> a, In<float> b) {
   out[item()] = a[item()] + 3.0F * b[item()];
 }
 
+void negate_item(InOut<float> a) { a[item()] *= -1.0F; }
+
+void update_item(InOut<float> a, In<float> b) { a[item()] += 3.0F * b[item()]; }
+
 // No turn needs the one before, so a compiler may fill its vectors with items or with turns.
 template <class T>
 void multiply_add_item(Out<std::uint32_t> out, Value<T> factor, Value<T> term, Value<int> turns,
@@ -52,7 +56,9 @@ class Prober {
   Prober(const Device& device, bool thorough)
       : device_(device), seconds_for_each_(thorough ? 0.2 : 0.03), flush_(device) {}
 
-  /// The best of three mixes of reading and writing, since memories differ in which they favour.
+  /// The best of several mixes of reading and writing, since memories differ in which they favour.
+  /// A CPU reads a line before it writes to it, which costs nothing more only in an update in
+  /// place.
   [[nodiscard]] double memory() const {
     // Even the fastest GPU then works for so long that its start and its tail count for little.
     const std::int64_t bytes = is_gpu() ? 2 * flush_.bytes() : flush_.bytes();
@@ -63,10 +69,14 @@ class Prober {
     const Buffer<float>& b = arrays[2];
     const Kernel copy{"probe_copy", copy_item};
     const Kernel triad{"probe_triad", triad_item};
+    const Kernel negate{"probe_negate", negate_item};
+    const Kernel update{"probe_update", update_item};
     Dot<float> dot(device_);
     const double seconds_for_one_array =
         std::min({shortest([&] { device_.launch(copy, count, out, a); }) / 2,
                   shortest([&] { device_.launch(triad, count, out, a, b); }) / 3,
+                  shortest([&] { device_.launch(negate, count, out); }) / 2,
+                  shortest([&] { device_.launch(update, count, out, a); }) / 3,
                   shortest([&] { dot.enqueue(device_.queue(), out.slice(0, 1), a, b); }) / 2});
     return static_cast<double>(count * sizeof(float)) / seconds_for_one_array;
   }

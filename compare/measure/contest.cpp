@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <limits>
 
+#include "compare/measure/core_wait.hpp"
 #include "compare/measure/own_contestants.hpp"
+#include "compare/results/doubt.hpp"
 #include "compare/results/stopwatch.hpp"
 
 namespace crosslane::tool {
@@ -68,8 +70,8 @@ void Contest::check(Entry& entry) {
 // The first transfers may include a driver's lazy setup, so they count only if they were very long.
 void Contest::time_transfers(Entry& entry) {
   const auto round_trip = [&] { return entry.upload.median() + entry.download.median(); };
-  if (round_trip() > time_limit_ * slow_row_share) return;
-  announce_(entry.row, time_limit_ + step_allowance);
+  if (round_trip() > time_limit_) return;
+  announce_(entry.row, 2 * time_limit_ + step_allowance);
   entry.upload = entry.download = {};
   do {
     entry.upload.add(seconds_for([&] { entry.contestant->upload(); }));
@@ -86,8 +88,8 @@ double Contest::step(Entry& entry) {
 }
 
 bool Contest::has_time_for_step(const Entry& entry) const {
-  // The first step may have included a driver's own compiling, so it is used only as a last resort.
-  if (entry.kernel.count() == 0) return entry.first_step < time_limit_ / 2;
+  // The first step may have included a driver's own compiling, so it is never a sample.
+  if (entry.kernel.count() == 0) return true;
   return entry.spent - entry.first_step + entry.kernel.median() < time_limit_ * slow_row_share;
 }
 
@@ -107,19 +109,35 @@ void Contest::sample_in_turns() {
   }
 }
 
-std::vector<Row> Contest::finish() {
+bool Contest::sample_until_undisturbed() {
+  const auto attempt = [&] {
+    const CoreWait wait;
+    sample_in_turns();
+    return !wait.is_long();
+  };
+  if (attempt()) return true;
+  // The other work may have been brief.
+  const auto has_time = [&](const Entry& entry) { return has_time_for_step(entry); };
+  if (!std::ranges::all_of(entries_, has_time)) return false;
+  for (Entry& entry : entries_) entry.kernel = {};
+  return attempt();
+}
+
+std::vector<Row> Contest::finish(bool runs_on_cpu) {
   // Checking has left the device idle, and its clock may have dropped.
   for (Entry& entry : entries_) {
     if (entry.first_step < time_limit_ * sampling_share) static_cast<void>(step(entry));
   }
-  sample_in_turns();
+  bool is_disturbed = false;
+  if (runs_on_cpu) {
+    is_disturbed = !sample_until_undisturbed();
+  } else {
+    sample_in_turns();
+  }
   std::vector<Row> rows;
   for (Entry& entry : entries_) {
     Row& row = entry.row;
-    if (entry.kernel.count() == 0) {
-      entry.kernel.add(entry.first_step);
-      row.notes.emplace_back("timed once, without a warm-up");
-    }
+    if (is_disturbed) add_doubt(row, Doubt::disturbed);
     row.samples = entry.kernel.count();
     row.spread = entry.kernel.spread();
     row.seconds.kernel = entry.kernel.median();

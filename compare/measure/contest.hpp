@@ -23,8 +23,9 @@ class Contest {
   /// Starts a contestant, and checks one step of it into poisoned memory.
   void enter(Row row, const std::function<std::unique_ptr<Contestant>()>& start);
 
-  /// Times all that have entered, in turns, so that drift hits them alike.
-  [[nodiscard]] std::vector<Row> finish();
+  /// Times all that have entered, in turns, so that drift hits them alike. Where they run on the
+  /// CPU, rows whose threads had to queue for it are marked as disturbed.
+  [[nodiscard]] std::vector<Row> finish(bool runs_on_cpu);
 
  private:
   struct Entry {
@@ -42,6 +43,8 @@ class Contest {
   [[nodiscard]] double step(Entry& entry);
   [[nodiscard]] bool has_time_for_step(const Entry& entry) const;
   void sample_in_turns();
+  /// False if the last attempt was disturbed too.
+  [[nodiscard]] bool sample_until_undisturbed();
 
   workloads::Problem& problem_;
   double time_limit_;

@@ -24,6 +24,16 @@ std::string cpu_model(const char* fallback) {
 
 }  // namespace
 
+SerialBuild& serial_build() {
+#ifdef __OPTIMIZE__
+  constexpr bool is_optimised = true;
+#else
+  constexpr bool is_optimised = false;
+#endif
+  static SerialBuild build{host_compiler, host_compiler_options, is_optimised};
+  return build;
+}
+
 Machine describe_machine(DeviceList devices) {
   utsname system{};
   uname(&system);
@@ -32,8 +42,8 @@ Machine describe_machine(DeviceList devices) {
           .cores = static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN)),
           .memory_bytes = std::int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE),
           .system = fmt::format("{} {} {}", system.sysname, system.release, system.machine),
-          .compiler = host_compiler,
-          .compiler_options = host_compiler_options,
+          .compiler = serial_build().compiler,
+          .compiler_options = serial_build().options,
           .devices = std::move(devices)};
 }
 

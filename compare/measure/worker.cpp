@@ -11,11 +11,12 @@
 #include "compare/measure/ceiling_probes.hpp"
 #include "compare/measure/child.hpp"
 #include "compare/measure/contest.hpp"
-#include "compare/measure/core_wait.hpp"
 #include "compare/measure/device_search.hpp"
+#include "compare/measure/machine.hpp"
 #include "compare/measure/own_contestants.hpp"
 #include "compare/measure/teamwork.hpp"
 #include "compare/peers/registry.hpp"
+#include "compare/results/doubt.hpp"
 #include "compare/results/split_list.hpp"
 #include "compare/survey/survey.hpp"
 
@@ -87,14 +88,13 @@ class Worker {
   }
 
   [[nodiscard]] std::vector<Row> finish(Contest& contest) const {
-    const CoreWait wait;
-    std::vector<Row> rows = contest.finish();
-    const bool timed_on_gpu = device_ && device_->info().kind == DeviceKind::gpu;
-    if (timed_on_gpu || !wait.is_long()) return rows;
+    std::vector<Row> rows = contest.finish(!device_ || device_->info().kind != DeviceKind::gpu);
+    const bool peers_are_host_code =
+        has_own_peers_ && device_ && device_->info().backend == "openmp";
     for (Row& row : rows) {
-      row.notes.emplace_back(
-          "threads waited for a core, so the time may be far too long: other programs are "
-          "running, or there are more threads than cores");
+      const bool is_host_code =
+          row.peer == serial_peer || (peers_are_host_code && !row.peer.empty());
+      if (is_host_code && !serial_build().is_optimised) add_doubt(row, Doubt::unoptimised);
     }
     return rows;
   }

@@ -1,5 +1,5 @@
 # The tool's commands for users' workloads. Being shared, it needs no package of the tool's.
-add_library(crosslane_compare SHARED main.cpp)
+add_library(crosslane_compare SHARED main.cpp users_build.cpp)
 add_library(crosslane::compare ALIAS crosslane_compare)
 crosslane_configure_target(crosslane_compare)
 target_include_directories(crosslane_compare PUBLIC
@@ -9,6 +9,9 @@ target_include_directories(crosslane_compare PUBLIC
 target_link_libraries(crosslane_compare
   PUBLIC crosslane::crosslane
   PRIVATE crosslane_tool_library $<BUILD_INTERFACE:fmt::fmt>)
+# So that a comparison can state the options of a user's serial code.
+target_compile_options(crosslane_compare INTERFACE
+  $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-frecord-gcc-switches>)
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 target_link_options(crosslane_compare PRIVATE "LINKER:--version-script=${exports}")
 set_target_properties(crosslane_compare PROPERTIES

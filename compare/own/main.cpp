@@ -8,6 +8,7 @@
 #include "compare/cli/program.hpp"
 #include "compare/cli/terminal.hpp"
 #include "compare/commands/tool.hpp"
+#include "compare/own/users_build.hpp"
 #include "compare/results/row.hpp"
 
 namespace crosslane::own {
@@ -76,11 +77,13 @@ void check_peers(const compare::Workload& users) {
 
 namespace crosslane {
 
-int compare::main(int argc, char** argv, const std::vector<Workload>& workloads) {
+int compare::main(int argc, char** argv, const std::vector<Workload>& workloads,
+                  detail::CallerBuild build) {
   const std::string path = argc > 0 ? argv[0] : "program";
   tool::program() = {.name = printable(path.substr(path.rfind('/') + 1)), .is_users = true};
   std::vector<Workload> catalogue;
   try {
+    tool::serial_build() = own::users_build(build);
     if (workloads.empty()) throw UsageError("the program has no workload");
     for (const Workload& workload : workloads) {
       catalogue.push_back(own::adapt(workload, workloads));

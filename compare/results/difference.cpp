@@ -7,6 +7,9 @@
 #include <map>
 #include <set>
 
+#include "compare/results/doubt.hpp"
+#include "compare/results/standings.hpp"
+
 namespace crosslane::tool {
 namespace {
 
@@ -29,11 +32,17 @@ RowChange change_between(const Row& before, const Row& after, double tolerance) 
   const double old_time = before.seconds.kernel;
   const double new_time = after.seconds.kernel;
   // Twice the gap that ties two rows of one run, as those took turns and these did not.
-  const double noise =
-      std::max(tolerance * old_time, before.spread * old_time + after.spread * new_time);
-  const Change change = std::abs(new_time - old_time) <= noise ? Change::same
-                        : new_time > old_time                  ? Change::slower
-                                                               : Change::faster;
+  const double scatter = before.spread * old_time + after.spread * new_time;
+  const double noise = std::max(tolerance * old_time, scatter);
+  Change change = new_time > old_time ? Change::slower : Change::faster;
+  // What is in doubt only ever lengthens a time, so the shorter of the two may be in doubt.
+  bool holds = !is_unsteady(new_time > old_time ? after : before);
+  if (std::abs(new_time - old_time) <= noise) {
+    change = Change::same;
+    holds = !is_unsteady(before) && !is_unsteady(after) &&
+            scatter <= std::max(tolerance * old_time, most_noise_in_a_tie * (old_time + new_time));
+  }
+  if (!holds) change = Change::too_noisy;
   return {&before, &after, change, new_time / old_time, noise / old_time};
 }
 
@@ -77,15 +86,18 @@ std::vector<std::string> warnings_on(const SavedComparison& before, const SavedC
     if (!pair.before || !pair.after || !inputs_differ(before, *pair.before, after, *pair.after))
       continue;
     if (!told.insert(pair.row().workload).second) continue;
-    warnings.push_back(fmt::format(
-        "the inputs differ: {} had another input or other options at {}{}", pair.row().workload,
-        case_name(pair.row()), before.hash_kind == after.hash_kind ? "" : ", by the commands"));
+    warnings.push_back(fmt::format("the inputs differ: {} had another input or other options{}{}",
+                                   pair.row().workload, at_case(case_name(pair.row())),
+                                   before.hash_kind == after.hash_kind ? "" : ", by the commands"));
   }
   const auto names_files = [](const auto& stated) { return !stated.second.files.empty(); };
   if (before.hash_kind != after.hash_kind && told.empty() &&
       std::ranges::any_of(after.stated_inputs, names_files)) {
     warnings.emplace_back(
         "the runs' hashes are of two kinds, so input files are known only by name and size");
+  }
+  if (std::ranges::count(rows, Change::too_noisy, &RowChange::change) > 0) {
+    warnings.emplace_back("some rows are too noisy to tell; measure them again on a quiet machine");
   }
   for (const SavedComparison* run : {&before, &after}) {
     if (run->interrupted) warnings.push_back(run->file + " is from an interrupted comparison");

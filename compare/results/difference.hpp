@@ -6,10 +6,20 @@
 
 namespace crosslane::tool {
 
-enum class Change : std::uint8_t { same, faster, slower, broken, mended, not_ok, removed, added };
+enum class Change : std::uint8_t {
+  same,
+  faster,
+  slower,
+  too_noisy,
+  broken,
+  mended,
+  not_ok,
+  removed,
+  added
+};
 
 constexpr const char* name_of(Change change) {
-  constexpr std::array names{"same",   "faster", "slower",   "broken",
+  constexpr std::array names{"same",   "faster", "slower",   "too noisy", "broken",
                              "mended", "not ok", "only old", "only new"};
   return names[static_cast<std::size_t>(change)];
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compare/results/doubt.hpp"
 #include "compare/results/saved.hpp"
 #include "compare/results/standings.hpp"
 
@@ -26,7 +27,7 @@ void add_ratio(const Row& ours, const Row& rival, std::vector<Pairing>& pairings
     pairing = pairings.insert(pairing, {ours.device, rival.device, rival.peer, ours.varied});
   }
   const auto counts = [](const Row& row) {
-    return row.status == Status::ok && row.seconds.kernel > 0;
+    return row.status == Status::ok && row.seconds.kernel > 0 && !doubt_about(row);
   };
   Pairing::Ratio& ratio = pairing->ratios.emplace_back(Pairing::Ratio{ours.workload});
   if (counts(ours) && counts(rival)) ratio.value = rival.seconds.kernel / ours.seconds.kernel;

@@ -13,7 +13,7 @@ inline constexpr double highest_counted_ratio = 4;
 struct Pairing {
   struct Ratio {
     std::string workload;
-    /// The rival's time over ours; nothing unless both rows are right.
+    /// The rival's time over ours; nothing unless both rows are right and beyond doubt.
     std::optional<double> value;
   };
 

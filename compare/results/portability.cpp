@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compare/results/doubt.hpp"
 #include "compare/results/roofline.hpp"
 #include "compare/results/standings.hpp"
 
@@ -14,7 +15,7 @@ std::optional<Portability> score_of(std::span<const Row> rows, const Machine& ma
   bool has_peer = false;
   bool failed = false;
   for (const Row& ours : rows) {
-    if (!ours.peer.empty() || !ran_on_its_device(ours, machine)) continue;
+    if (!ours.peer.empty() || !ran_on_its_device(ours, machine) || doubt_about(ours)) continue;
     std::optional<double> best_peer;
     for (const Row& row : rows) {
       if (row.device == ours.device && !row.peer.empty() && row.standing.rank &&

@@ -9,6 +9,8 @@
 #include <climits>
 #include <cmath>
 
+#include "compare/results/doubt.hpp"
+#include "compare/results/standings.hpp"
 #include "workloads/io/input.hpp"
 #include "workloads/io/text/text.hpp"
 
@@ -226,6 +228,7 @@ Row read_row(const Node& node) {
                  seconds["kernel"].required().amount(), seconds["download"].amount()};
   row.solution_seconds = seconds["solution"].measured();
   row.spread = node["spread"].amount();
+  row.transfer_noise = node["transfer_noise"].amount();
   row.facts.cost.amount = node["rate"].number() * row.seconds.kernel;
   return row;
 }
@@ -239,6 +242,19 @@ nlohmann::json parse_json(std::string_view text, const std::string& file) {
     cause.remove_prefix(cause.find(' ') + 1);
     throw UsageError(fmt::format("{}: not the JSON that `crosslane compare --json` prints: {}",
                                  file, cause.substr(0, cause.find("; last read"))));
+  }
+}
+
+/// The first release ranked rows whose times were in doubt.
+void withdraw_doubtful_claims(SavedComparison& run) {
+  const auto is_misranked = [](const Row& row) { return row.standing.rank && doubt_about(row); };
+  for (const std::span<const Row> block : blocks_of(run.rows)) {
+    if (std::ranges::none_of(block, is_misranked)) continue;
+    work_out_standings(std::span(run.rows).subspan(block.data() - run.rows.data(), block.size()));
+    const auto concerns_it = [&](const auto& claim) { return claim.workload == block[0].workload; };
+    std::erase_if(run.verdicts, concerns_it);
+    std::erase_if(run.portability, concerns_it);
+    run.misjudged.push_back(block[0].workload);
   }
 }
 
@@ -267,18 +283,20 @@ SavedComparison parse_comparison(std::string_view json, const std::string& file)
     return Portability{node["workload"].text(), node["score"].number(),
                        node["devices"].list(&Node::text), node["varied"].members()};
   };
-  return {{.machine = read_machine(root["machine"]),
-           .date = root["date"].text(),
-           .rows = root["rows"].list(read_row),
-           .verdicts = root["verdicts"].list(read_verdict),
-           .portability = root["portability"].list(read_score),
-           .interrupted = root["interrupted"].flag()},
-          file,
-          root["machine"]["crosslane"].text(),
-          root["arguments"].list(&Node::text),
-          root["math"].text(),
-          root["hash_kind"].text(),
-          static_cast<bool>(root["pairings"])};
+  SavedComparison run{{.machine = read_machine(root["machine"]),
+                       .date = root["date"].text(),
+                       .rows = root["rows"].list(read_row),
+                       .verdicts = root["verdicts"].list(read_verdict),
+                       .portability = root["portability"].list(read_score),
+                       .interrupted = root["interrupted"].flag()},
+                      file,
+                      root["machine"]["crosslane"].text(),
+                      root["arguments"].list(&Node::text),
+                      root["math"].text(),
+                      root["hash_kind"].text(),
+                      static_cast<bool>(root["pairings"])};
+  withdraw_doubtful_claims(run);
+  return run;
 }
 
 SavedComparison read_comparison(const std::string& path) {
@@ -286,13 +304,13 @@ SavedComparison read_comparison(const std::string& path) {
 }
 
 std::string case_name(const Row& row) {
-  std::string name = "size " + row.facts.size;
+  std::string name = row.facts.size.empty() ? "" : ", size " + row.facts.size;
   if (!row.facts.type.empty()) name += ", " + row.facts.type;
   for (const auto& [option, value] : row.varied) {
     if (option == size_option || (option == "precision" && value == row.facts.type)) continue;
     name += fmt::format(", {} {}", option, value);
   }
-  return name;
+  return name.erase(0, 2);
 }
 
 bool inputs_differ(const SavedComparison& run_a, const Row& a, const SavedComparison& run_b,

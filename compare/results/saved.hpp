@@ -29,6 +29,8 @@ struct SavedComparison : Comparison {
   std::string hash_kind;
   /// Whether it is of the plain kernels.
   bool has_pairings = false;
+  /// Workloads whose saved verdicts were left out, since they rested on a time that is in doubt.
+  std::vector<std::string> misjudged;
   /// By workload. The readers below leave it empty, as they know no options.
   std::map<std::string, StatedInput> stated_inputs;
 };
@@ -38,7 +40,13 @@ struct SavedComparison : Comparison {
 [[nodiscard]] SavedComparison read_comparison(const std::string& path);
 
 /// What tells a row's problem from the workload's others, as in "size 1024, f32, mask-size 3".
+/// Empty for a program and its kernels.
 [[nodiscard]] std::string case_name(const Row& row);
+
+/// " at size 1024", or nothing for an empty name.
+[[nodiscard]] inline std::string at_case(const std::string& name) {
+  return name.empty() ? name : " at " + name;
+}
 
 /// Whether two rows of one case are known to differ in their input or in an option: by their hashes
 /// or, where those are of two kinds, by their runs' commands.

@@ -4,8 +4,9 @@
 #include <cmath>
 #include <set>
 
+#include "compare/report/html/figure.hpp"
 #include "compare/report/html/parts.hpp"
-#include "compare/report/text/text.hpp"
+#include "compare/results/standings.hpp"
 #include "workloads/io/text/number.hpp"
 
 namespace crosslane::tool::page {
@@ -38,7 +39,7 @@ std::vector<Slice> slices_along(const std::string& option, const Chapter& chapte
     for (const Entry& entry : one.entries) {
       Coordinates others = coordinates_of(*entry.row);
       const auto own = others.extract(option);
-      if (!own || !entry.is_right()) continue;
+      if (!own || !entry.is_drawn()) continue;
       std::string held;
       for (const auto& [name, value] : others) {
         if (!held.empty()) held += ", ";
@@ -73,8 +74,14 @@ std::string with_prefix(double value, const char* unit) {
   return fmt::format("{:g} {}{}", value / std::pow(1000, step), prefixes[step + 3], unit);
 }
 
-Html drawn(const Figure& figure, const std::string& detail) {
-  return captioned(figure.chart.title, detail, inline_svg(figure));
+Stroke stroke_of(const Entry& entry) {
+  Stroke stroke = entry.stroke;
+  stroke.is_faint = entry.is_in_doubt();
+  return stroke;
+}
+
+const char* remark_on(const Figure& figure) {
+  return std::ranges::any_of(figure.strokes, &Stroke::is_faint) ? "faint points are in doubt" : "";
 }
 
 Html time_figure(const Slice& slice, bool with_transfers) {
@@ -97,14 +104,25 @@ Html time_figure(const Slice& slice, bool with_transfers) {
 
   std::multimap<double, const Entry*> in_order;
   for (const auto& [value, entry] : slice.points) in_order.emplace(places[value], entry);
+  std::vector<Cells> numbers{{"version", option, "seconds", "doubt"}};
   for (const auto& [place, entry] : in_order) {
-    Series& series = find_or_add(figure.chart.series, &Series::name, entry->name);
-    if (series.x.empty()) figure.strokes.push_back(entry->stroke);
+    // A time that is in doubt stays off the line.
+    Series& series = find_or_add(figure.chart.series, &Series::name, entry->marked(entry->name));
+    if (series.x.empty()) figure.strokes.push_back(stroke_of(*entry));
+    if (entry->is_in_doubt()) series.mark = Series::Mark::dots;
     const Seconds& seconds = entry->row->seconds;
     series.x.push_back(place);
     series.y.push_back(with_transfers ? seconds.with_transfers() : seconds.kernel);
+    numbers.push_back({entry->name, coordinates_of(*entry->row)[option],
+                       fmt::to_string(series.y.back()), entry->doubt_name()});
   }
-  return drawn(figure, fmt::format("against {}; {}", option, slice.held));
+  const std::string& workload = slice.points[0].second->row->workload;
+  return figure_of(
+      {figure.chart.title,
+       {fmt::format("of {} against {}", workload, option), slice.held, remark_on(figure)},
+       drawing_of(figure),
+       numbers,
+       legend_drawing(figure)});
 }
 
 /// The device's roof, if both of its limits were measured.
@@ -141,8 +159,11 @@ Html time_figures(const Chapter& chapter) {
     // Only the longest axis is drawn for several settings of the others; the tables hold the rest.
     constexpr std::size_t most_slices = 4;
     if (!figures.empty() || slices.size() > most_slices) slices = {slices.back()};
-    for (const Slice& slice : slices)
-      figures += time_figure(slice, false) + time_figure(slice, true);
+    for (const Slice& slice : slices) {
+      figures += time_figure(slice, false);
+      const auto copies = [](const auto& point) { return has_transfers(*point.second->row); };
+      if (std::ranges::any_of(slice.points, copies)) figures += time_figure(slice, true);
+    }
   }
   return figures;
 }
@@ -153,20 +174,31 @@ Html roofline_figure(const Case& shown) {
   std::set<std::string> roofed;
   for (const Entry& entry : shown.entries) {
     const workloads::Cost& cost = entry.row->facts.cost;
-    if (!entry.is_right() || cost.operations == 0 || cost.bytes == 0) continue;
+    if (!entry.is_drawn() || cost.operations == 0 || cost.bytes == 0) continue;
     const double intensity = cost.operations / cost.bytes;
-    figure.chart.series.push_back({entry.name,
+    figure.chart.series.push_back({entry.marked(entry.name),
                                    Series::Mark::dots,
                                    {intensity},
                                    {cost.operations / entry.row->seconds.kernel}});
-    figure.strokes.push_back(entry.stroke);
+    figure.strokes.push_back(stroke_of(entry));
     const std::optional<Series> roof = roof_of(entry, intensity);
     if (!roof || !roofed.insert(entry.device).second) continue;
     figure.chart.series.push_back(*roof);
     figure.strokes.push_back({.colour = entry.stroke.colour, .has_points = false});
   }
   if (roofed.empty()) return {};
-  return drawn(figure, "operations a second; " + shown.name);
+  std::vector<Cells> numbers{{"series", "operations_per_byte", "operations_per_second"}};
+  for (const Series& series : figure.chart.series) {
+    for (std::size_t k = 0; k < series.x.size(); ++k) {
+      numbers.push_back({series.name, fmt::to_string(series.x[k]), fmt::to_string(series.y[k])});
+    }
+  }
+  return figure_of({figure.chart.title,
+                    {"of " + shown.entries[0].row->workload, "operations a second", shown.name,
+                     remark_on(figure)},
+                    drawing_of(figure),
+                    numbers,
+                    legend_drawing(figure)});
 }
 
 }  // namespace crosslane::tool::page

@@ -1,4 +1,8 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
 
 #include "compare/report/html/parts.hpp"
 #include "compare/report/text/text.hpp"
@@ -53,28 +57,63 @@ std::string resources_text(const KernelResources& used) {
   return text;
 }
 
-}  // namespace
-
-Html machine_card(const SavedComparison& run, const std::string& letter) {
-  const Machine& machine = run.machine;
+Html run_facts(const SavedComparison& run, const std::string& letter) {
   std::string command = run.arguments.empty() ? "" : "crosslane";
   for (const std::string& word : run.arguments) {
     command += word.find(' ') == std::string::npos ? " " + word : " '" + word + "'";
   }
-  Html facts = fact("File", run.file) + fact("Date", run.date) + fact("Command", command) +
-               fact("Math", run.math) + fact("Crosslane", run.version) + fact("CPU", machine.cpu) +
+  const Html facts = fact("File", run.file) + fact("Date", run.date) + fact("Command", command) +
+                     fact("Math", run.math) + fact("Crosslane", run.version);
+  return element("div", element("h3", "Run " + letter) + element("dl", facts));
+}
+
+Html host_facts(const Machine& machine) {
+  Html facts = fact("CPU", machine.cpu) +
                fact("Cores", machine.cores > 0 ? std::to_string(machine.cores) : "") +
                bytes_fact("Memory", machine.memory_bytes) + fact("System", machine.system) +
                fact("Compiler", machine.compiler + " " + machine.compiler_options);
   for (const UnavailableBackend& absent : machine.devices.unavailable) {
     facts += fact("Absent", absent.backend + ": " + absent.reason);
   }
-  Html columns = element("div", element("h3", "Host " + machine.host) + element("dl", facts));
-  for (const DeviceInfo& info : machine.devices.devices) {
-    columns += device_facts(info, machine.ceilings);
+  return element("div", element("h3", "Host " + machine.host) + element("dl", facts));
+}
+
+}  // namespace
+
+Html machine_cards(const std::vector<SavedComparison>& runs) {
+  struct Card {
+    /// With the devices of all its runs, and the first ceilings of each.
+    Machine machine;
+    std::set<std::string> letters;
+    Html runs;
+  };
+  std::vector<Card> cards;
+  const std::vector<std::string> letters = letters_of(runs);
+  for (std::size_t k = 0; k < runs.size(); ++k) {
+    const Machine& machine = runs[k].machine;
+    auto card = std::ranges::find_if(
+        cards, [&](const Card& one) { return is_same_machine(one.machine, machine); });
+    if (card == cards.end()) card = cards.insert(card, Card{machine});
+    for (const DeviceInfo& info : machine.devices.devices) {
+      if (!find_device(card->machine, info.id)) card->machine.devices.devices.push_back(info);
+    }
+    card->machine.ceilings.insert(machine.ceilings.begin(), machine.ceilings.end());
+    card->letters.insert(letters[k]);
+    card->runs += run_facts(runs[k], letters[k]);
   }
-  return element("section",
-                 element("h2", "Machine " + letter) + element("div class='machine'", columns));
+  Html sections;
+  for (const Card& card : cards) {
+    Html columns = host_facts(card.machine);
+    for (const DeviceInfo& info : card.machine.devices.devices) {
+      columns += device_facts(info, card.machine.ceilings);
+    }
+    const std::string title =
+        cards.size() > 1 ? fmt::format("Machine of {}", fmt::join(card.letters, ", ")) : "Machine";
+    sections += element("section", element("h2", title) +
+                                       element("div class='machine'", columns + card.runs)) +
+                "\n";
+  }
+  return sections;
 }
 
 Html sources_of(const Chapter& chapter) {
@@ -107,8 +146,8 @@ Html sources_of(const Chapter& chapter) {
     for (const auto& [name, kernel] : column.kernels) content += kernel;
     all += element("div", content);
   }
-  return element("details", element("summary", "Generated source") +
-                                element("div class='sources scrolls'", all));
+  return element("details",
+                 element("summary", "Generated source") + element("div class='sources'", all));
 }
 
 }  // namespace crosslane::tool::page

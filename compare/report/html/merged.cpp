@@ -60,11 +60,18 @@ std::string fastest_in(const Case& one, std::vector<const Entry*> ours) {
     return fmt::format("{} ({}{})", entry.name, info ? info->name + ", " : "",
                        entry.run->math.empty() ? "unknown math" : entry.run->math + " math");
   };
-  if (is_tie(*best.row, *rival.row)) {
-    return fmt::format("At {}, {} and {} tie in kernel time.", one.name, named(best), named(rival));
+  const std::string start = one.name.empty() ? "Across the runs" : "At " + one.name;
+  if (const auto doubted = std::ranges::find_if(ours, &Entry::is_in_doubt); doubted != ours.end()) {
+    return fmt::format("{}, no winner can be named, as {} is {}.", start, (*doubted)->name,
+                       (*doubted)->doubt_name());
+  }
+  const Gap gap = gap_between(*best.row, *rival.row);
+  if (gap != Gap::clear) {
+    return fmt::format("{}, {} and {} {}.", start, named(best), named(rival),
+                       gap == Gap::tie ? "tie in kernel time" : "are too noisy to tell apart");
   }
   return fmt::format(
-      "At {}, the kernels of {} are {} times as fast as those of {}.", one.name, named(best),
+      "{}, the kernels of {} are {} times as fast as those of {}.", start, named(best),
       format_figure(rival.row->seconds.kernel / best.row->seconds.kernel), named(rival));
 }
 
@@ -110,7 +117,8 @@ std::vector<std::string> merged_verdicts(const Chapter& chapter) {
   if (!fastest.empty()) sentences.push_back(fastest);
   for (const auto& [text, cases] : findings) {
     const std::string more = cases.size() > 1 ? fmt::format("; {} more", cases.size() - 1) : "";
-    sentences.push_back(fmt::format("{} ({}{}).", text, cases.back(), more));
+    sentences.push_back(cases.back().empty() ? text + "."
+                                             : fmt::format("{} ({}{}).", text, cases.back(), more));
   }
   return sentences;
 }

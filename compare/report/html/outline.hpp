@@ -7,11 +7,13 @@
 
 namespace crosslane::tool::page {
 
+inline constexpr const char* neutral_colour = "#8a9099";
+
 /// A row, and how the page names and draws it.
 struct Entry {
   const SavedComparison* run = nullptr;
   const Row* row = nullptr;
-  /// Empty if there is only one run.
+  /// See `letters_of`.
   std::string letter;
   /// "cuda:0", or with several runs "A cuda:0".
   std::string device;
@@ -21,6 +23,13 @@ struct Entry {
 
   [[nodiscard]] bool is_right() const { return row->status == Status::ok; }
   [[nodiscard]] bool is_ours() const { return row->peer.empty(); }
+  /// Charts leave out wrong, cold and unoptimised rows, and draw others that are in doubt faintly.
+  [[nodiscard]] bool is_drawn() const;
+  [[nodiscard]] bool is_in_doubt() const { return !doubt_name().empty(); }
+  [[nodiscard]] std::string doubt_name() const;
+  [[nodiscard]] double opacity() const { return is_in_doubt() ? 0.3 : 1; }
+  /// `figures`, and the doubt about them if there is one.
+  [[nodiscard]] std::string marked(const std::string& figures) const;
 };
 
 /// The rows of one workload at one size and with the same varied options.
@@ -33,16 +42,23 @@ struct Chapter {
   std::string workload;
   std::vector<Case> cases;
 
+  [[nodiscard]] bool is_program() const;
+  [[nodiscard]] std::string title() const { return is_program() ? "the whole program" : workload; }
+
   /// The one that the bars and the open table show: the last of those with the most right rows of
   /// Crosslane's kernels.
   [[nodiscard]] const Case& main_case() const;
 };
 
-/// It points into `runs`.
+/// It points into `runs`. A program comes before its kernels.
 [[nodiscard]] std::vector<Chapter> outline_of(const std::vector<SavedComparison>& runs);
 
-/// "A" to "Z", then "AA"; empty if there is only one run.
-[[nodiscard]] std::string letter_of(std::size_t run, std::size_t run_count);
+/// As far as two runs tell.
+[[nodiscard]] bool is_same_machine(const Machine& a, const Machine& b);
+
+/// For each run, "A" to "Z", then "AA". Runs of different workloads on one machine share a letter,
+/// and if all runs do, it is empty.
+[[nodiscard]] std::vector<std::string> letters_of(const std::vector<SavedComparison>& runs);
 
 /// The entry's swatch and name.
 [[nodiscard]] Html label_of(const Entry& entry);

@@ -5,7 +5,8 @@
 
 namespace crosslane::tool {
 
-/// One HTML page that needs no script and no other file. Several runs are named A, B and so on.
+/// One HTML page that needs no script and no other file. Runs that must be told apart are named
+/// A, B and so on.
 [[nodiscard]] std::string page_of(const std::vector<SavedComparison>& runs);
 
 /// With the source of each version.

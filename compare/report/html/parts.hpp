@@ -6,6 +6,8 @@
 
 namespace crosslane::tool::page {
 
+/// Of the main case, over serial C++ or else over the slowest row.
+[[nodiscard]] Html speedup_figure(const Chapter& chapter);
 /// Time against the size and against each varied option, with and without the transfers.
 [[nodiscard]] Html time_figures(const Chapter& chapter);
 [[nodiscard]] Html roofline_figure(const Case& shown);
@@ -14,8 +16,10 @@ namespace crosslane::tool::page {
 [[nodiscard]] Html table_of(const Case& shown);
 [[nodiscard]] Html table_of_pairings(const SavedComparison& run);
 [[nodiscard]] Html sources_of(const Chapter& chapter);
-[[nodiscard]] Html machine_card(const SavedComparison& run, const std::string& letter);
-[[nodiscard]] Html run_line(const SavedComparison& run, const std::string& letter);
+/// A card for each machine, with the runs that it made.
+[[nodiscard]] Html machine_cards(const std::vector<SavedComparison>& runs);
+/// A line for each letter.
+[[nodiscard]] Html run_lines(const std::vector<SavedComparison>& runs);
 [[nodiscard]] std::string whole_page(const std::string& title, const Html& body);
 
 /// Sentences on what several runs show together: whether their inputs and answers were the same,
@@ -25,11 +29,5 @@ namespace crosslane::tool::page {
 /// Whether the case's rows can be held against each other.
 [[nodiscard]] bool has_one_input(const Case& shown);
 [[nodiscard]] bool has_one_kind_of_hash(const Case& shown);
-
-/// The frame of a chart or of bars.
-[[nodiscard]] inline Html captioned(const std::string& title, const std::string& detail,
-                                    const Html& content) {
-  return element("figure", element("figcaption", element("b", title) + " " + detail) + content);
-}
 
 }  // namespace crosslane::tool::page

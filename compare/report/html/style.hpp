@@ -30,39 +30,52 @@ section { margin: 14px 0; padding: 16px clamp(10px, 2vw, 22px); border: 1px soli
   background: var(--page); list-style: none; }
 .verdicts li + li { margin-top: 3px; }
 
-.figures { display: flex; flex-wrap: wrap; gap: 16px 28px; margin-top: 12px; }
-figure { flex: 1 1 460px; min-width: 0; margin: 0; break-inside: avoid; }
-figure:has(.chart) { flex-basis: 300px; }
+.lead { display: flex; flex-wrap: wrap; gap: 14px 36px; align-items: flex-start; }
+.lead figure { flex: 0 1 500px; }
+.lead .verdicts { flex: 1 1 320px; margin: 0; font-size: 15px; }
+.figures { display: grid; gap: 20px 28px; margin-top: 12px;
+  grid-template-columns: repeat(auto-fill, minmax(min(340px, 100%), 1fr)); }
+.lead + .figures { margin-top: 24px; }
+figure { min-width: 0; margin: 0; break-inside: avoid; }
+.export { float: right; font-size: 12px; }
+.export a { margin-left: 10px; color: var(--accent); }
+@media print { .export { display: none; } }
 figcaption { margin-bottom: 6px; font-size: 13px; }
 svg { stroke-linecap: round; stroke-linejoin: round; }
-.chart { display: block; width: 100%; max-width: 580px; fill: var(--faint); font-size: 13px; }
+.chart { display: block; width: 100%; max-width: 520px; fill: var(--faint); font-size: 13px; }
 .grid { stroke: var(--rule); }
+.ink { fill: var(--ink); }
+.error-bar { stroke: var(--ink); }
 .swatch { flex: none; width: 32px; height: 12px; margin-right: 6px; }
 .name { display: inline-flex; align-items: center; vertical-align: top; }
 .ours { font-weight: 600; }
 .legend { display: flex; flex-wrap: wrap; gap: 2px 16px; margin-top: 8px; font-size: 13px; }
-.legend i { display: inline-block; width: 10px; height: 10px; margin-right: 5px; }
-.legend input { margin: 0 5px 0 0; vertical-align: -2px; }
+.phases label { color: var(--faint); font-size: 13px; }
+.phases input { margin: 0 5px 0 0; vertical-align: -2px; }
+.cold, .phases:has(:checked) .warm { display: none; }
+.phases:has(:checked) .cold { display: block; }
 
-.bars { display: grid; gap: 3px 8px; align-items: center; font-size: 13px; }
-.phases { grid-template-columns: fit-content(45%) 1fr max-content; }
-.code { grid-template-columns: fit-content(45%) 3fr max-content 2fr max-content; }
-.code small { grid-column: span 2; }
-.stack, .track { display: flex; height: 13px; overflow: hidden; border-radius: 3px;
-  background: var(--page); }
-.figure, td { font-variant-numeric: tabular-nums; text-align: right; }
-.compile { background: #c3c9d3; }
-.upload { background: #f0b53c; }
-.kernel { background: #5b4fc4; }
-.download { background: #4fb8c4; }
-.warm, figure:has(input:not(:checked)) :is(.stack .compile, .cold) { display: none; }
-figure:has(input:not(:checked)) .warm { display: block; }
-
-.scrolls { overflow-x: auto; }
-table { width: 100%; border-collapse: collapse; font-size: 13px; white-space: nowrap; }
-th, td { padding: 3px 7px; border-bottom: 1px solid var(--rule); }
-th { font-weight: 500; text-align: right; }
-:is(th, td):first-child { padding-left: 0; text-align: left; }
+.table { container-type: inline-size; overflow-x: auto; }
+.table + .table { margin-top: 10px; }
+table { width: 100%; border-collapse: collapse; font-size: 13px; }
+th, td { padding: 3px 7px; border-bottom: 1px solid var(--rule); text-align: right;
+  overflow-wrap: normal; }
+th { font-weight: 500; vertical-align: bottom; }
+td { font-variant-numeric: tabular-nums; white-space: nowrap; }
+:is(th, td):first-child { min-width: 130px; padding-left: 0; text-align: left; white-space: normal;
+  overflow-wrap: anywhere; }
+td small { white-space: normal; }
+/* A table's box has a font of 2 px for each column. Below 80 px a column, rows become cards. */
+@container (max-width: 40em) {
+  thead, td:empty { display: none; }
+  table, tbody { display: block; }
+  tr { display: flex; flex-wrap: wrap; gap: 2px 14px; padding: 7px 0;
+    border-bottom: 1px solid var(--rule); }
+  td { padding: 0; border: 0; text-align: left; white-space: normal; overflow-wrap: anywhere; }
+  td:first-child { flex-basis: 100%; }
+  td + td::before { content: attr(data-label); display: block; color: var(--faint);
+    font-size: 11px; }
+}
 sup { margin-left: 3px; line-height: 0; }
 .status { color: var(--faint); font-weight: 600; }
 .ok { color: var(--good); }
@@ -70,13 +83,13 @@ sup { margin-left: 3px; line-height: 0; }
 .notes { margin: 6px 0 0; padding-left: 20px; white-space: pre-wrap; }
 details { margin-top: 10px; }
 summary { color: var(--accent); cursor: pointer; }
-.sources { display: grid; grid-auto-flow: column; gap: 14px;
-  grid-auto-columns: minmax(min(380px, 90%), 1fr); }
+.sources { display: grid; gap: 14px;
+  grid-template-columns: repeat(auto-fit, minmax(min(480px, 100%), 1fr)); }
 .sources p { min-height: 2.9em; margin: 6px 0 0; font-size: 12px; }
 pre, code { font: 12px/1.4 ui-monospace, "DejaVu Sans Mono", monospace; }
 /* Reversed, a source opens at its end, where the kernel follows its helper functions. */
 pre { display: flex; flex-direction: column-reverse; max-height: 480px; margin: 0; padding: 10px;
-  overflow: auto; border-radius: 6px; background: var(--page); }
+  overflow: auto; border-radius: 6px; background: var(--page); white-space: pre-wrap; }
 .written { display: grid; gap: 0 14px;
   grid-template-columns: repeat(auto-fit, minmax(min(540px, 100%), 1fr)); }
 .written div { min-width: 0; }

@@ -26,7 +26,7 @@ Html written_sources(const Case& shown) {
   return element("div class='written'", columns);
 }
 
-Html survey_body(const SavedComparison& run, const std::vector<Chapter>& chapters) {
+Html survey_body(const std::vector<SavedComparison>& runs, const std::vector<Chapter>& chapters) {
   Html links;
   Html sections;
   for (const Chapter& chapter : chapters) {
@@ -36,8 +36,8 @@ Html survey_body(const SavedComparison& run, const std::vector<Chapter>& chapter
         element("section" + attribute("id", chapter.workload),
                 element("h2", chapter.workload) +
                     element("p", workloads::survey::find_topic(chapter.workload).summary + ".") +
-                    element("div class='figures'", code_bars(shown)) + table_of(shown) +
-                    written_sources(shown) + sources_of(chapter)) +
+                    element("div class='figures'", speedup_figure(chapter) + code_bars(shown)) +
+                    table_of(shown) + written_sources(shown) + sources_of(chapter)) +
         "\n";
   }
   const char* footer =
@@ -46,8 +46,8 @@ Html survey_body(const SavedComparison& run, const std::vector<Chapter>& chapter
       "row's speed as a share of the kernel's on the same device. Lines are those of the files "
       "that hold a version's kernels, without comments and blank lines.";
   return element("header",
-                 element("h1", "Crosslane survey") + run_line(run, "") + element("nav", links)) +
-         element("main", sections + machine_card(run, "")) + element("footer", footer);
+                 element("h1", "Crosslane survey") + run_lines(runs) + element("nav", links)) +
+         element("main", sections + machine_cards(runs)) + element("footer", footer);
 }
 
 }  // namespace
@@ -56,7 +56,7 @@ Html survey_body(const SavedComparison& run, const std::vector<Chapter>& chapter
 std::string survey_page(const Comparison& survey, const Settings& settings) {
   const std::vector<SavedComparison> runs{{survey, "", std::string(version()), settings.arguments,
                                            name_of(settings.device_options.math)}};
-  return page::whole_page("Crosslane survey", page::survey_body(runs[0], page::outline_of(runs)));
+  return page::whole_page("Crosslane survey", page::survey_body(runs, page::outline_of(runs)));
 }
 
 }  // namespace crosslane::tool

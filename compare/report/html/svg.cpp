@@ -8,7 +8,9 @@
 #include <ranges>
 #include <set>
 
+#include "compare/report/html/colour_map.hpp"
 #include "compare/report/html/scale.hpp"
+#include "compare/report/text/fitting.hpp"
 
 namespace crosslane::tool {
 namespace {
@@ -20,6 +22,10 @@ using Ticks = std::vector<Scale::Tick>;
 constexpr int picture_width = 800;
 constexpr int left_margin = 100, right_margin = 30, top_margin = 60, bottom_margin = 50;
 constexpr int frame_width = picture_width - left_margin - right_margin;
+
+/// The box of a figure on a page, and its frame within.
+constexpr int figure_width = 440, figure_height = 272;
+constexpr int figure_left = 62, figure_top = 8, figure_right = 14, figure_bottom = 46;
 
 int frame_height(const Chart& chart) { return chart.keeps_shape ? 560 : 300; }
 
@@ -67,12 +73,6 @@ class Pen {
   bool is_down_ = false;
 };
 
-std::string label(double x, double y, std::string_view attributes, std::string_view text) {
-  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" {}>{}</text>)", x, y, attributes,
-                     escape_markup(text)) +
-         '\n';
-}
-
 std::string stroked(const Stroke& stroke, std::string_view path, const std::vector<Pixel>& points) {
   constexpr std::array dashes{"none", "6 4", "1 4", "9 4 1 4", "3 3", "12 5"};
   // A disc, a square, a diamond, two triangles and a cross, from their centre.
@@ -104,6 +104,10 @@ class Canvas {
         x_(chart.x.logarithmic),
         y_(chart.y.logarithmic) {
     for (const Series& series : chart.series) cover(series);
+    if (has_cells()) {
+      for (const double edge : {-0.5, chart.heat_map.width - 0.5}) x_.include(edge);
+      for (const double edge : {-0.5, chart.heat_map.height - 0.5}) y_.include(edge);
+    }
     x_.finish();
     y_.finish();
     if (!chart.keeps_shape) return;
@@ -113,9 +117,14 @@ class Canvas {
 
   [[nodiscard]] std::string draw() const {
     std::string text = axes(x_.ticks(9), y_.ticks(9)) + legend();
-    text += label(0, -34, R"(font-size="16" font-weight="bold")", chart_.title);
-    text += label(-height_ / 2.0, 18 - left_margin,
-                  R"svg(text-anchor="middle" transform="rotate(-90)")svg", chart_.y.label);
+    text += svg_text(0, -34, R"(font-size="16" font-weight="bold")", chart_.title);
+    text += svg_text(-height_ / 2.0, 18 - left_margin,
+                     R"svg(text-anchor="middle" transform="rotate(-90)")svg", chart_.y.label);
+    if (has_cells()) {
+      const Pixel first = pixel(-0.5, -0.5);
+      const Pixel last = pixel(chart_.heat_map.width - 0.5, chart_.heat_map.height - 0.5);
+      text += heat_map_markup(chart_.heat_map, {first.x, last.x, first.y, last.y}, width_);
+    }
     for (std::size_t k = 0; k < chart_.series.size(); ++k) {
       const Series& series = chart_.series[k];
       const bool filled = series.mark == Series::Mark::bars;
@@ -145,13 +154,20 @@ class Canvas {
         if (shows(series, i)) points.push_back(pixel(series.x[i], series.y[i]));
       }
       const std::string path = series.mark == Series::Mark::line ? line(series) : "";
-      text += fmt::format("<g><title>{}</title>{}</g>\n", escape_markup(series.name),
-                          stroked(figure.strokes[k], path, points));
+      text += fmt::format("<g{}><title>{}</title>{}</g>\n",
+                          figure.strokes[k].is_faint ? R"( opacity=".35")" : "",
+                          escape_markup(series.name), stroked(figure.strokes[k], path, points));
     }
     return text;
   }
 
  private:
+  [[nodiscard]] bool has_cells() const {
+    const compare::HeatMap& map = chart_.heat_map;
+    return map.width > 0 && map.height > 0 && map.value && !chart_.x.logarithmic &&
+           !chart_.y.logarithmic;
+  }
+
   [[nodiscard]] bool shows(const Series& series, std::size_t i) const {
     return i < series.x.size() && x_.can_show(series.x[i]) && y_.can_show(series.y[i]);
   }
@@ -205,18 +221,20 @@ class Canvas {
   }
 
   [[nodiscard]] std::string axes(const Ticks& across, const Ticks& up) const {
-    constexpr const char* centred = R"(text-anchor="middle")";
+    const auto below = [&](double x, double y, const std::string& label) {
+      return centred_text(x, height_ + y, -figure_left, width_ + figure_right, label);
+    };
     std::string text;
     std::string grid;
     for (const Scale::Tick& tick : across) {
       grid += fmt::format("M{:.1f} 0V{}", tick.place * width_, height_);
-      text += label(tick.place * width_, height_ + 18, centred, tick.label);
+      text += below(tick.place * width_, 18, tick.label);
     }
     for (const Scale::Tick& tick : up) {
       grid += fmt::format("M0 {:.1f}H{}", (1 - tick.place) * height_, width_);
-      text += label(-8, (1 - tick.place) * height_ + 4, R"(text-anchor="end")", tick.label);
+      text += svg_text(-8, (1 - tick.place) * height_ + 4, R"(text-anchor="end")", tick.label);
     }
-    text += label(width_ / 2.0, height_ + 40, centred, chart_.x.label);
+    text += below(width_ / 2.0, 40, chart_.x.label);
     return text +
            fmt::format(R"(<path class="grid" stroke="#ddd" d="{}"/>)"
                        R"(<rect class="grid" width="{}" height="{}" fill="none" stroke="#555"/>)",
@@ -230,9 +248,11 @@ class Canvas {
     double free_until = HUGE_VAL;
     for (const auto& [value, text] : std::views::reverse(labels)) {
       const double place = x_.place_of(value);
-      const double half_width = 8 + 4 * static_cast<double>(text.size());
-      if (place * width_ + half_width > free_until) continue;
-      free_until = place * width_ - half_width;
+      const double half_width = character_width * static_cast<double>(text.size() + 1) / 2;
+      const double centre = std::max(std::min(place * width_, width_ + figure_right - half_width),
+                                     half_width - figure_left);
+      if (centre + half_width > free_until) continue;
+      free_until = centre - half_width;
       ticks.push_back({place, text, value});
     }
     return ticks;
@@ -248,7 +268,7 @@ class Canvas {
       if (name.empty() || x + width > width_) continue;
       text +=
           fmt::format(R"(<path stroke="{}" stroke-width="3" d="M{} -14h14"/>)", colour_of(k), x);
-      text += label(x + 20, -10, "", name);
+      text += svg_text(x + 20, -10, "", name);
       x += width;
     }
     return text;
@@ -270,11 +290,30 @@ std::string svg_of(const compare::Plot& plot) {
                     height + top_margin, Canvas(chart, frame_width, frame_height(chart)).draw());
     height += top_margin + frame_height(chart) + bottom_margin;
   }
+  return svg_file({charts, picture_width, height});
+}
+
+std::string svg_file(const Drawing& drawing) {
   return fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
       R"(font-family="sans-serif" font-size="13" stroke-linecap="round" stroke-linejoin="round">)"
       "\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{2}</svg>\n",
-      picture_width, height, charts);
+      drawing.width, drawing.height, drawing.markup);
+}
+
+std::string svg_text(double x, double y, std::string_view attributes, std::string_view text) {
+  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" {}>{}</text>)", x, y, attributes,
+                     escape_markup(text)) +
+         '\n';
+}
+
+std::string centred_text(double x, double y, double left, double right, std::string_view text) {
+  const Cells lines =
+      broken_into_lines(text, static_cast<std::size_t>((right - left) / character_width) - 3);
+  const std::string shown = lines[0] + (lines.size() > 1 ? "..." : "");
+  const double half_width = character_width * static_cast<double>(shown.size()) / 2;
+  return svg_text(std::max(std::min(x, right - half_width), left + half_width), y,
+                  R"(text-anchor="middle")", shown);
 }
 
 const char* colour_of(std::size_t series) {
@@ -283,10 +322,27 @@ const char* colour_of(std::size_t series) {
   return colours[series % colours.size()];
 }
 
-Html inline_svg(const Figure& figure) {
-  return element("svg class='chart' viewBox='-62 -8 460 272' role='img'" +
-                     attribute("aria-label", figure.chart.title),
-                 Html::raw(Canvas(figure.chart, 376, 218).draw_as(figure)));
+Drawing drawing_of(const Figure& figure) {
+  const Canvas canvas(figure.chart, figure_width - figure_left - figure_right,
+                      figure_height - figure_top - figure_bottom);
+  return {fmt::format("<g transform=\"translate({} {})\">{}</g>", figure_left, figure_top,
+                      canvas.draw_as(figure)),
+          figure_width, figure_height};
+}
+
+Drawing legend_drawing(const Figure& figure) {
+  constexpr int line_height = 18;
+  Drawing legend{.width = figure_width};
+  for (std::size_t k = 0; k < figure.strokes.size(); ++k) {
+    if (figure.strokes[k].is_faint) continue;
+    const double y = legend.height + 9;
+    legend.markup += stroked(figure.strokes[k], fmt::format("M2 {}h28", y), {{16, y}});
+    for (const std::string& line : broken_into_lines(figure.chart.series[k].name, 46)) {
+      legend.markup += svg_text(38, legend.height + 13, "", line);
+      legend.height += line_height;
+    }
+  }
+  return legend;
 }
 
 Html swatch(const Stroke& stroke) {

@@ -6,6 +6,7 @@
 
 #include <cmath>
 
+#include "compare/results/doubt.hpp"
 #include "compare/results/pairings.hpp"
 #include "compare/survey/rows.hpp"
 #include "workloads/framework/hash.hpp"
@@ -147,7 +148,10 @@ Json measured_members(const Row& row) {
             {"output_hash", hash_text(row.output_hash)},
             {"seconds", seconds_members(row.seconds)},
             {"spread", row.spread},
+            {"transfer_noise", row.transfer_noise},
             {"rate", row.rate()}};
+  const std::optional<Doubt> doubt = doubt_about(row);
+  json["doubt"] = doubt ? Json(name_of(*doubt)) : Json();
   if (row.solution_seconds) json["seconds"]["solution"] = *row.solution_seconds;
   if (row.samples == 0) {
     for (Json& member : json) member = nullptr;

@@ -7,7 +7,10 @@
 
 #include "compare/cli/program.hpp"
 #include "compare/cli/settings.hpp"
-#include "compare/report/text/text.hpp"
+#include "compare/report/text/fitting.hpp"
+#include "compare/report/text/row_text.hpp"
+#include "compare/results/doubt.hpp"
+#include "compare/results/saved.hpp"
 #include "compare/results/standings.hpp"
 #include "compare/survey/rows.hpp"
 
@@ -25,7 +28,7 @@ class Footnotes {
   [[nodiscard]] std::string text() const {
     std::string result;
     for (std::size_t i = 0; i < notes_.size(); ++i) {
-      result += fmt::format("[{}] {}\n", i + 1, notes_[i]);
+      result += paragraph(notes_[i], fmt::format("[{}] ", i + 1), 4);
     }
     return result;
   }
@@ -34,43 +37,50 @@ class Footnotes {
   std::vector<std::string> notes_;
 };
 
-std::string machine_lines(const Machine& machine) {
-  std::vector<Cells> lines{{host_device, fmt::format("{}; {} {}", machine.cpu, machine.compiler,
-                                                     machine.compiler_options)}};
+std::string machine_lines(const Comparison& comparison) {
+  constexpr std::size_t margin = 10;
+  const Machine& machine = comparison.machine;
+  const auto entry = [&](const std::string& name, const std::string& text) {
+    if (name.size() + 2 > margin) return paragraph(name + "  " + text, "", margin);
+    return paragraph(text, fmt::format("{:{}}", name, margin), margin);
+  };
+  std::string host = machine.cpu;
+  if (std::ranges::count(comparison.rows, serial_peer, &Row::peer) > 0) {
+    host += fmt::format("; serial C++ by {} {}", machine.compiler, machine.compiler_options);
+  }
+  std::string text = entry(host_device, host);
   for (const DeviceInfo& info : machine.devices.devices) {
     const char* unit = info.kind == DeviceKind::cpu ? "thread" : "compute unit";
     const int units = info.traits.compute_units;
-    lines.push_back({info.id, fmt::format("{}, {} {}{}; {}", info.name, units, unit,
-                                          units == 1 ? "" : "s", info.driver)});
+    text += entry(info.id, fmt::format("{}, {} {}{}; {}", info.name, units, unit,
+                                       units == 1 ? "" : "s", info.driver));
     if (const auto found = machine.ceilings.find(info.id); found != machine.ceilings.end()) {
-      lines.push_back({"", describe_ceilings(found->second)});
+      text += entry("", describe_ceilings(found->second));
     }
   }
-  for (const UnavailableBackend& absent : machine.devices.unavailable) {
-    lines.push_back({absent.backend, fmt::format("absent; `{} devices` says why", program().name)});
-  }
-  return format_columns(lines, "ll");
-}
-
-std::string rank_cell(const Row& row, std::span<const Row> rows) {
-  if (!row.standing.rank) return "";
-  const auto sharing = std::ranges::count_if(
-      rows, [&](const Row& other) { return other.standing.rank == row.standing.rank; });
-  return fmt::format("{}{}", sharing > 1 ? "=" : "", *row.standing.rank);
+  Cells absent;
+  for (const UnavailableBackend& one : machine.devices.unavailable) absent.push_back(one.backend);
+  if (absent.empty()) return text;
+  return text + entry("absent", fmt::format("{}; `{} devices` says why", fmt::join(absent, ", "),
+                                            program().name));
 }
 
 std::string ratio_cell(const Row& row, std::span<const Row> rows) {
   if (!row.standing.ratio) return "";
-  const bool tied = std::ranges::any_of(rows, [&](const Row& ours) {
-    return ours.device == row.device && ours.peer.empty() && is_tie(row, ours);
-  });
-  return format_figure(*row.standing.ratio) + (tied ? " tie" : "");
+  const auto ours = std::ranges::find_if(
+      rows, [&](const Row& other) { return other.device == row.device && other.peer.empty(); });
+  const Gap gap = ours == rows.end() ? Gap::clear : gap_between(row, *ours);
+  return format_figure(*row.standing.ratio) + (gap == Gap::clear ? ""
+                                               : gap == Gap::tie ? " tie"
+                                                                 : "?");
 }
 
-std::string speedup_cell(const Standing& standing) {
+std::string speedup_cell(const Row& row) {
+  const Standing& standing = row.standing;
   if (!standing.speedup) return "";
-  return fmt::format("{} ({})", format_figure(*standing.speedup),
-                     format_figure(*standing.speedup_with_transfers));
+  const std::string alone = format_figure(*standing.speedup);
+  const std::string in_all = format_figure(standing.speedup_with_transfers.value_or(0));
+  return has_transfers(row) && in_all != alone ? fmt::format("{} ({})", alone, in_all) : alone;
 }
 
 std::string share_cell(const Standing& standing) {
@@ -87,31 +97,61 @@ std::string bound_cell(const Standing& standing) {
 
 std::string status_cell(const Row& row, Footnotes& footnotes) {
   std::string marks;
-  // The rest of a long reason, such as a compiler's log, goes to standard error.
-  if (!row.reason.empty()) marks += footnotes.mark(row.reason.substr(0, row.reason.find('\n')));
-  for (const std::string& note : row.notes) marks += footnotes.mark(note);
-  if (row.verdict.sampled) marks += footnotes.mark("checked on a seeded sample of the outputs");
-  return fmt::format("{} {}", name_of(row.status), marks);
+  for (const std::string& remark : remarks_on(row)) {
+    // The rest of a long reason, such as a compiler's log, goes to standard error.
+    marks += footnotes.mark(remark.substr(0, remark.find('\n')));
+  }
+  return name_of(row.status) + (marks.empty() ? marks : " " + marks);
 }
 
-Cells row_cells(const Row& row, std::span<const Row> rows, Footnotes& footnotes) {
+std::vector<TextColumn> comparison_columns() {
+  constexpr int wide_only = TextColumn::wide_only;
+  return {{"", 'l'},
+          {"rank", 'r', 5},
+          {"status", 'l'},
+          {"kernel"},
+          {"spread", 'r', 4},
+          {"n", 'r', wide_only},
+          {"launches", 'r', 3},
+          {"share", 'r', 3},
+          {"rate", 'r', 2},
+          {"ceiling", 'r', 3},
+          {"bound by", 'l', 1},
+          {"speed-up", 'r', 8},
+          {"over best", 'r', 6},
+          {"peer/ours", 'r', 7},
+          {"transfers", 'r', 6},
+          {"lines", 'r', wide_only},
+          {"compile", 'r', wide_only},
+          {"upload", 'r', wide_only},
+          {"download", 'r', wide_only},
+          {"solution", 'r', 2},
+          {"total", 'r', 2},
+          {"error", 'r', wide_only}};
+}
+
+Cells row_cells(const Row& row, std::span<const Row> rows, std::span<const Row> all,
+                Footnotes& footnotes) {
   const std::string label = row.peer.empty()          ? row.device
                             : row.peer == serial_peer ? row.peer
                                                       : "  peer " + row.peer;
-  Cells cells{"  " + label, rank_cell(row, rows), status_cell(row, footnotes)};
+  Cells cells{"  " + label, rank_text(row, rows), status_cell(row, footnotes)};
   if (row.samples == 0) return cells;
   // Borrowing the host's memory takes a few calls, which is not worth a figure.
   const auto overhead = [](double seconds) {
     return seconds < 1e-5 ? "" : format_seconds(seconds);
   };
+  const bool is_program = sums_up_program(row);
   cells.insert(
       cells.end(),
-      {format_seconds(row.seconds.kernel), fmt::format("{:.1f}%", 100 * row.spread),
-       fmt::to_string(row.samples), format_figure(row.rate()), share_cell(row.standing),
-       bound_cell(row.standing), speedup_cell(row.standing), ratio_cell(row, rows),
+      {format_seconds(row.seconds.kernel), spread_text(row), fmt::to_string(row.samples),
+       launches_text(row), program_share_text(row, all), rate_text(row), share_cell(row.standing),
+       bound_cell(row.standing), speedup_cell(row), over_best_text(row, rows),
+       ratio_cell(row, rows), overhead(is_program ? row.seconds.transfers() : 0),
        row.lines_of_code ? fmt::to_string(*row.lines_of_code) : "", overhead(row.seconds.compile),
        overhead(row.seconds.upload), overhead(row.seconds.download),
-       overhead(row.solution_seconds.value_or(0)), fmt::format("{:.2g}", row.verdict.error)});
+       overhead(row.solution_seconds.value_or(0)), overhead(is_program ? row.seconds.total() : 0),
+       error_text(row)});
   return cells;
 }
 
@@ -127,43 +167,88 @@ std::string heading_of(const Row& row) {
   return text;
 }
 
-std::string closing_lines(const Comparison& comparison) {
+/// A wrong or failed row, once for each workload and version.
+Cells fault_sentences(const std::vector<Row>& rows) {
+  Cells sentences;
+  Cells told;
+  for (const Row& row : rows) {
+    if (row.status != Status::wrong && row.status != Status::failed) continue;
+    const std::string fault =
+        fmt::format("For {}, {} {}", row.workload, contestant_name(row),
+                    row.status == Status::wrong ? "gave a wrong result" : "failed");
+    if (std::ranges::count(told, fault) > 0) continue;
+    told.push_back(fault);
+    sentences.push_back(fault + at_case(describe_point(row.varied)) + ".");
+  }
+  return sentences;
+}
+
+std::string leading_lines(const Comparison& comparison) {
   std::string text;
-  for (const Conclusion& verdict : comparison.verdicts) text += verdict.text + "\n";
+  for (const Conclusion& verdict : comparison.verdicts) text += paragraph(verdict.text);
+  for (const std::string& fault : fault_sentences(comparison.rows)) text += paragraph(fault);
   for (const Portability& one : comparison.portability) {
-    text += fmt::format("The portability score of {}{}{} is {:.2f}, over {}.\n", one.workload,
-                        one.varied.empty() ? "" : " at ", describe_point(one.varied), one.score,
-                        fmt::join(one.devices, ", "));
+    text += paragraph(fmt::format("The portability score of {}{} is {:.2f}, over {}.", one.workload,
+                                  at_case(describe_point(one.varied)), one.score,
+                                  fmt::join(one.devices, ", ")));
   }
   if (comparison.interrupted) text += "The comparison was cut short, so rows are missing.\n";
+  return text.empty() ? text : text + '\n';
+}
+
+std::string around_table(const Comparison& comparison, const std::string& table,
+                         const Footnotes& footnotes, const std::string& legend, bool wide) {
+  return fmt::format("{}{}\n{}{}\n{}", leading_lines(comparison), table, footnotes.text(),
+                     paragraph(legend + (wide ? "" : " --wide shows every column."), "", 0),
+                     machine_lines(comparison));
+}
+
+std::string legend_for(const std::vector<Row>& rows, Math math) {
+  const auto any = [&](auto holds) { return std::ranges::any_of(rows, holds); };
+  if (any(sums_up_program)) {
+    return "A kernel's time is that of all its launches, and its share is of all kernels' time on "
+           "that device.";
+  }
+  const bool math_varies =
+      any([](const Row& row) { return !value_of(row.varied, "math").empty(); });
+  std::string text = fmt::format("Times are medians, with {}flushed caches.",
+                                 math_varies ? "" : fmt::format("{} math and ", name_of(math)));
+  if (any([](const Row& row) { return row.standing.speedup.has_value(); })) {
+    const bool has_brackets = any([](const Row& row) { return speedup_cell(row).ends_with(')'); });
+    text += fmt::format(" The speed-up is over serial C++{}.",
+                        has_brackets ? "; in brackets, with transfers" : "");
+  }
   return text;
 }
 
 }  // namespace
 
-std::string comparison_table(const Comparison& comparison, Math math) {
-  std::vector<Cells> lines{{"", "rank", "status", "kernel", "spread", "n", "rate", "ceiling",
-                            "bound by", "speed-up", "peer/ours", "lines", "compile", "upload",
-                            "download", "solution", "error"}};
+std::string comparison_table(const Comparison& comparison, Math math, bool wide) {
+  std::vector<std::span<const Row>> blocks = blocks_of(comparison.rows);
+  std::ranges::stable_partition(blocks, [](auto rows) { return sums_up_program(rows[0]); });
+  std::vector<Cells> lines;
   Footnotes footnotes;
-  bool math_varies = false;
-  for (const std::span<const Row> rows : blocks_of(comparison.rows)) {
+  for (const std::span<const Row> rows : blocks) {
     lines.push_back({heading_of(rows[0])});
-    for (const Row& row : rows) lines.push_back(row_cells(row, rows, footnotes));
-    math_varies = !value_of(rows[0].varied, "math").empty();
+    for (const Row& row : rows) lines.push_back(row_cells(row, rows, comparison.rows, footnotes));
   }
-  const bool has_serial = std::ranges::count(comparison.rows, serial_peer, &Row::peer) > 0;
-  return fmt::format(
-      "{}\n{}\nTimes are medians, with {}flushed caches.{}\n{}\n{}",
-      machine_lines(comparison.machine), format_columns(lines, "lrlrrrrrlrrrrrrrr", 1),
-      math_varies ? "" : fmt::format("{} math and ", name_of(math)),
-      has_serial ? " The speed-up is over serial C++; in brackets, with transfers." : "",
-      footnotes.text(), closing_lines(comparison));
+  return around_table(comparison, fitted_table(comparison_columns(), lines, wide), footnotes,
+                      legend_for(comparison.rows, math), wide);
 }
 
-std::string survey_table(const Comparison& survey, Math math) {
-  std::vector<Cells> lines{{"", "model", "status", "time", "spread", "rate", "of kernel",
-                            "launches", "lines", "compile", "error"}};
+std::string survey_table(const Comparison& survey, Math math, bool wide) {
+  const std::vector<TextColumn> columns{{"", 'l'},
+                                        {"model", 'l'},
+                                        {"status", 'l'},
+                                        {"time"},
+                                        {"spread", 'r', 2},
+                                        {"rate", 'r', 1},
+                                        {"of kernel", 'r', 5},
+                                        {"launches", 'r', 3},
+                                        {"lines", 'r', 4},
+                                        {"compile", 'r', TextColumn::wide_only},
+                                        {"error", 'r', TextColumn::wide_only}};
+  std::vector<Cells> lines;
   Footnotes footnotes;
   for (const std::span<const Row> rows : blocks_of(survey.rows)) {
     lines.push_back({heading_of(rows[0])});
@@ -173,19 +258,18 @@ std::string survey_table(const Comparison& survey, Math math) {
       cells = {"  " + row.device, is_serial ? "serial C++" : version_name(row),
                status_cell(row, footnotes)};
       if (row.samples == 0) continue;
-      cells.insert(cells.end(),
-                   {format_seconds(row.seconds.kernel), fmt::format("{:.1f}%", 100 * row.spread),
-                    format_figure(row.rate()), share_of_kernel(row), launches_text(row),
-                    row.lines_of_code ? fmt::to_string(*row.lines_of_code) : "",
-                    row.seconds.compile > 0 ? format_seconds(row.seconds.compile) : "",
-                    fmt::format("{:.2g}", row.verdict.error)});
+      cells.insert(cells.end(), {format_seconds(row.seconds.kernel), spread_text(row),
+                                 rate_text(row), share_of_kernel(row), launches_text(row),
+                                 row.lines_of_code ? fmt::to_string(*row.lines_of_code) : "",
+                                 row.seconds.compile > 0 ? format_seconds(row.seconds.compile) : "",
+                                 error_text(row)});
     }
   }
-  return fmt::format(
-      "{}\n{}\nTimes are medians, with {} math and flushed caches. \"Of kernel\" is the speed as a "
-      "share of the kernel's on that device.\n{}{}",
-      machine_lines(survey.machine), format_columns(lines, "lllrrrrrrrr", 1), name_of(math),
-      footnotes.text(), closing_lines(survey));
+  const std::string legend = fmt::format(
+      "Times are medians, with {} math and flushed caches. \"Of kernel\" is the speed as a share "
+      "of the kernel's on that device.",
+      name_of(math));
+  return around_table(survey, fitted_table(columns, lines, wide), footnotes, legend, wide);
 }
 
 }  // namespace crosslane::tool

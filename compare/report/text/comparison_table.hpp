@@ -4,8 +4,9 @@
 
 namespace crosslane::tool {
 
-/// The devices, one table of all rows, its footnotes, and the verdicts.
-[[nodiscard]] std::string comparison_table(const Comparison& comparison, Math math);
-[[nodiscard]] std::string survey_table(const Comparison& survey, Math math);
+/// The verdicts, one table of all rows, its footnotes, and the devices. All fits the terminal,
+/// except that a `wide` table has every column.
+[[nodiscard]] std::string comparison_table(const Comparison& comparison, Math math, bool wide);
+[[nodiscard]] std::string survey_table(const Comparison& survey, Math math, bool wide);
 
 }  // namespace crosslane::tool

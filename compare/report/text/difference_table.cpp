@@ -3,15 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "compare/report/text/text.hpp"
+#include "compare/report/text/fitting.hpp"
+#include "compare/report/text/row_text.hpp"
 
 namespace crosslane::tool {
 namespace {
-
-std::string contestant_name(const Row& row) {
-  if (row.peer == serial_peer) return row.peer;
-  return row.peer.empty() ? row.device : row.device + " peer " + row.peer;
-}
 
 std::string outcome_cell(const Row* row) {
   if (!row) return "";
@@ -21,10 +17,13 @@ std::string outcome_cell(const Row* row) {
 }  // namespace
 
 std::string difference_table(const Difference& difference) {
-  std::vector<Cells> lines{{"", "old", "new", "change", "noise", ""}};
+  const std::vector<TextColumn> columns{{"", 'l'},          {"old"},           {"new"},
+                                        {"change", 'r', 2}, {"noise", 'r', 1}, {"", 'l'}};
+  std::vector<Cells> lines;
   std::string heading;
   for (const RowChange& pair : difference.rows) {
-    const std::string name = pair.row().workload + ", " + case_name(pair.row());
+    const std::string of_case = case_name(pair.row());
+    const std::string name = pair.row().workload + (of_case.empty() ? "" : ", ") + of_case;
     if (name != heading) lines.push_back({name});
     heading = name;
     lines.push_back(
@@ -37,9 +36,9 @@ std::string difference_table(const Difference& difference) {
     const std::size_t count = difference.count(static_cast<Change>(k));
     if (count > 0) counts.push_back(fmt::format("{} {}", count, name_of(static_cast<Change>(k))));
   }
-  return fmt::format("{}\nRows by their median kernel time: {}.\n",
-                     format_columns(lines, "lrrrrl", 1),
-                     counts.empty() ? "none" : fmt::to_string(fmt::join(counts, ", ")));
+  return paragraph(fmt::format("Rows by their median kernel time: {}.",
+                               counts.empty() ? "none" : fmt::to_string(fmt::join(counts, ", ")))) +
+         '\n' + fitted_table(columns, lines, false);
 }
 
 }  // namespace crosslane::tool

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "compare/report/text/fitting.hpp"
+
 namespace crosslane::tool {
 
 std::vector<Cells> pairing_cells(const std::vector<Pairing>& pairings) {
@@ -48,10 +50,18 @@ std::string pairing_caption() {
 
 std::string pairing_table(const std::vector<Pairing>& pairings) {
   if (pairings.empty()) return "";
-  return fmt::format(
-      "\n{}\n{}\n",
-      format_columns(pairing_cells(pairings), "l" + std::string(pairings.size(), 'r')),
-      pairing_caption());
+  // As many tables as it takes to fit the terminal.
+  std::string text;
+  for (auto first = pairings.begin(); first != pairings.end();) {
+    const auto table_until = [&](auto end) {
+      return format_columns(pairing_cells({first, end}), "l" + std::string(end - first, 'r'));
+    };
+    auto end = first + 1;
+    while (end != pairings.end() && fits_terminal(table_until(end + 1))) ++end;
+    text += '\n' + table_until(end);
+    first = end;
+  }
+  return text + '\n' + paragraph(pairing_caption(), "", 0);
 }
 
 }  // namespace crosslane::tool

@@ -55,7 +55,10 @@ std::string format_columns(std::vector<Cells> lines, std::string_view alignments
     if (lines[line].size() == 1) continue;
     for (std::size_t column = 0; column < lines[line].size(); ++column) {
       if (line < heading_lines && widths[column] == 0) continue;
-      widths[column] = std::max(widths[column], lines[line][column].size());
+      const bool runs_on = column + 1 == lines[line].size() && column + 1 < widths.size() &&
+                           alignments[column] == 'l';
+      const std::size_t width = lines[line][column].size();
+      widths[column] = std::max(widths[column], runs_on ? std::min<std::size_t>(width, 1) : width);
     }
   }
   std::string text;
@@ -63,7 +66,8 @@ std::string format_columns(std::vector<Cells> lines, std::string_view alignments
     if (cells.size() == 1) text += cells[0];
     for (std::size_t column = 0; cells.size() > 1 && column < cells.size(); ++column) {
       if (widths[column] == 0) continue;
-      const std::string padding(widths[column] - cells[column].size(), ' ');
+      const std::string padding(widths[column] - std::min(widths[column], cells[column].size()),
+                                ' ');
       text += alignments[column] == 'r' ? padding + cells[column] : cells[column] + padding;
       text += "  ";
     }

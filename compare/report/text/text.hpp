@@ -27,8 +27,8 @@ namespace crosslane::tool {
 using Cells = std::vector<std::string>;
 
 /// Lines of columns. `alignments` has an 'l' or an 'r' for each column. A line of one cell is
-/// printed as it is, and a column is left out if it is empty in every line after the first
-/// `heading_lines`.
+/// printed as it is, the last text of another short line may run on, and a column is left out if
+/// it is empty in every line after the first `heading_lines`.
 [[nodiscard]] std::string format_columns(std::vector<Cells> lines, std::string_view alignments,
                                          std::size_t heading_lines = 0);
 

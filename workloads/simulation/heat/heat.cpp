@@ -78,6 +78,32 @@ T rate_of(const Setup& setup, int dimensions) {
   return static_cast<T>(rate);
 }
 
+/// Of a solid, the plane in its middle.
+template <class T>
+void plot_field(Setup& setup, const Array<T>& own_cells, std::int64_t steps) {
+  const Extent size = setup.extent();
+  const auto gathered = std::make_shared<std::vector<T>>();
+  if (setup.wants_plot() && setup.ranks().count() > 1) {
+    setup.report([=, ranks = setup.ranks()](Result&, io::Warnings&) {
+      *gathered = ranks.gather(std::span<const T>(own_cells));
+    });
+  }
+  setup.plot([=] {
+    const std::int64_t plane = size.z / 2;
+    const T* const cells =
+        (gathered->empty() ? own_cells.data() : gathered->data()) + plane * size.x * size.y;
+    const auto value = [=](std::int64_t x, std::int64_t y) { return cells[y * size.x + x]; };
+    constexpr int most_slender = 8;
+    return compare::Plot{
+        {.title = fmt::format("The field after {} step{}{}", steps, steps == 1 ? "" : "s",
+                              size.z > 1 ? fmt::format(", in the plane z = {}", plane) : ""),
+         .x = {"x"},
+         .y = {"y"},
+         .keeps_shape = std::max(size.x, size.y) <= most_slender * std::min(size.x, size.y),
+         .heat_map = {size.x, size.y, value}}};
+  });
+}
+
 template <class T>
 void set_up(Setup& setup) {
   const int dimensions = size_grid(setup);
@@ -115,6 +141,7 @@ void set_up(Setup& setup) {
                        [&](std::int64_t index) { return cell_error(grid, index); });
   });
 
+  plot_field(setup, next, steps);
   setup.field("width", size.x);
   setup.field("height", size.y);
   setup.field("depth", size.z);
@@ -133,6 +160,7 @@ Workload heat_workload() {
                       {"rate", "R", "0.1", "The share of the Laplacian that a step adds"}},
           .size_meaning = "WxH or WxHxD cells",
           .check_output = io::check_array_output,
+          .plot = "the field after the last step",
           .halo = 1,
           .by_default = false};
 }

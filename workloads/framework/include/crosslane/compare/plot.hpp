@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -27,12 +28,22 @@ struct Series {
   std::vector<double> x, y;
 };
 
+/// A value for each cell of a grid, drawn as a colour. The cell (x, y) lies at those coordinates.
+/// Where there are more cells than the picture resolves, it shows the means of blocks.
+struct HeatMap {
+  std::int64_t width = 0;
+  std::int64_t height = 0;
+  std::function<double(std::int64_t x, std::int64_t y)> value;
+};
+
 struct Chart {
   std::string title;
   Axis x, y;
   std::vector<Series> series;
   /// Whether a unit is as long on both axes, as on a map.
   bool keeps_shape = false;
+  /// Lies beneath the series, if it has cells. It needs axes that are not logarithmic.
+  HeatMap heat_map{};
 };
 
 /// What `--plot` draws: charts, one below the other.
