@@ -43,6 +43,7 @@ tests   mesa-vulkan-drivers     -                       has_lavapipe
 tests   oclgrind                -                       has_program oclgrind
 tests   libamdhip64-dev         -                       has_header hip/hiprtc.h
 tests   rocm-device-libs*       -                       has_amd_device_libraries
+tests   chromium                -                       has_program chromium
 tests   llvm-19                 -                       has_program llvm-objdump-19
 fuzz    clang-19                -                       has_program clang++-19
 fuzz    libclang-rt-19-dev      -                       has_libfuzzer

@@ -8,7 +8,7 @@
 #include "compare/commands/commands.hpp"
 #include "compare/measure/supervisor.hpp"
 #include "compare/report/json/json.hpp"
-#include "compare/report/text/text.hpp"
+#include "compare/report/text/fitting.hpp"
 
 namespace crosslane::tool {
 namespace {
@@ -52,7 +52,7 @@ std::string devices_text(const DeviceList& list, const CeilingsByDevice& ceiling
   for (const UnavailableBackend& absent : list.unavailable) {
     lines.push_back({absent.backend, "unavailable: " + absent.reason});
   }
-  return format_columns(lines, "ll");
+  return named_paragraphs(lines);
 }
 
 }  // namespace

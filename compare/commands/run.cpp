@@ -77,10 +77,10 @@ std::string run_text(const Row& row, const std::vector<Contribution>& contributi
   }
   const Seconds& seconds = row.seconds;
   lines.push_back(
-      {"  time", fmt::format("{}: compile {}, upload {}, kernel {}, download {}",
-                             format_seconds(seconds.total()), format_seconds(seconds.compile),
-                             format_seconds(seconds.upload), format_seconds(seconds.kernel),
-                             format_seconds(seconds.download))});
+      {"  time", fmt::format("{}: compile {}, kernel {},", format_seconds(seconds.total()),
+                             format_seconds(seconds.compile), format_seconds(seconds.kernel))});
+  lines.push_back({"", fmt::format("upload {}, download {}", format_seconds(seconds.upload),
+                                   format_seconds(seconds.download))});
   return format_columns(lines, "ll");
 }
 

@@ -11,6 +11,7 @@
 #include "compare/measure/ceiling_probes.hpp"
 #include "compare/measure/child.hpp"
 #include "compare/measure/contest.hpp"
+#include "compare/measure/core_wait.hpp"
 #include "compare/measure/device_search.hpp"
 #include "compare/measure/machine.hpp"
 #include "compare/measure/own_contestants.hpp"
@@ -155,6 +156,18 @@ void measure_rows(const Task& task, Settings settings, const workloads::Workload
   }
 }
 
+/// A row that met a quieter machine than the probes did would seem to pass its ceiling.
+Ceilings probe(const std::string& id, const Settings& settings) {
+  const Device device = Device::open(id, with_most_threads(settings));
+  const bool only_shown = settings.command == Command::devices;
+  const CoreWait wait;
+  const Ceilings ceilings = measure_ceilings(device, only_shown);
+  if (device.info().kind == DeviceKind::gpu || !wait.is_long()) return ceilings;
+  if (!only_shown) throw DeviceError("other work on the CPU disturbed the probes");
+  send_warning(fmt::format("other work on the CPU disturbed {}, so its ceilings are too low", id));
+  return ceilings;
+}
+
 }  // namespace
 
 std::vector<std::string> worker_arguments(const Task& task, const Settings& settings) {
@@ -185,9 +198,7 @@ int serve_as_worker(const std::vector<std::string>& arguments,
       send_to_parent(
           {.kind = Message::Kind::devices, .devices = search_devices(settings, task.device)});
     } else if (task.job == Job::ceilings) {
-      const Device device = Device::open(task.device, with_most_threads(settings));
-      send_to_parent({.kind = Message::Kind::ceilings,
-                      .ceilings = measure_ceilings(device, settings.command == Command::devices)});
+      send_to_parent({.kind = Message::Kind::ceilings, .ceilings = probe(task.device, settings)});
     } else {
       measure_rows(task, settings, settings.workload(task.workload));
     }

@@ -29,7 +29,7 @@ bool has_doubt(const Row& row, Doubt doubt) {
 void add_doubt(Row& row, Doubt doubt) { row.notes.emplace_back(note_for(doubt)); }
 
 std::optional<Doubt> doubt_about(const Row& row) {
-  for (const Doubt doubt : {Doubt::unoptimised, Doubt::disturbed, Doubt::cold, Doubt::noisy}) {
+  for (const Doubt doubt : {Doubt::unoptimised, Doubt::cold, Doubt::disturbed, Doubt::noisy}) {
     if (has_doubt(row, doubt)) return doubt;
   }
   return std::nullopt;

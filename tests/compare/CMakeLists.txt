@@ -20,7 +20,9 @@ crosslane_add_test(tool
     cli/completion_test.cpp
     results/figures_test.cpp
     results/lines_test.cpp
+    report/browser_test.cpp
     report/plot_test.cpp
+    report/terminal_test.cpp
     process.cpp
     commands/run_test.cpp
     results/saved_test.cpp
@@ -34,6 +36,7 @@ crosslane_add_test(tool
 target_compile_definitions(test_tool PRIVATE
   CROSSLANE_SAVED_SCHEMA_1="${CMAKE_CURRENT_SOURCE_DIR}/results/saved_schema_1.json"
   CROSSLANE_SAVED_BY_0_1_0="${CMAKE_CURRENT_SOURCE_DIR}/results/saved_by_0_1_0.json"
+  CROSSLANE_PAGE_INSPECTOR="${CMAKE_CURRENT_SOURCE_DIR}/report/inspect_page.js"
   CROSSLANE_CLASSIC_EXPERIMENTS="${PROJECT_SOURCE_DIR}/examples/classic-experiments"
   CROSSLANE_CRASHING_DRIVER_FOLDER="$<TARGET_FILE_DIR:crashing_driver>"
   CROSSLANE_BASH_COMPLETION="${PROJECT_SOURCE_DIR}/compare/cli/completion/crosslane.bash"

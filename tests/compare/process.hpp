@@ -49,6 +49,9 @@ Outcome call_tool(const Words& arguments, const Words& environment = {});
 /// The words of `line`, which are separated by blanks, and then `more`.
 Words words(const std::string& line, const Words& more = {});
 
+/// Whether a row of `compare` cannot be ranked, as on a machine that is busy with other tests.
+inline bool is_in_doubt(const Json& row) { return !row.at("doubt").is_null(); }
+
 /// What `crosslane devices --json` prints.
 const Json& listed_devices();
 

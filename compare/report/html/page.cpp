@@ -153,7 +153,8 @@ Html body_of(const std::vector<SavedComparison>& runs, const std::vector<Chapter
       "library. Times are medians of n samples, and the spread is their interquartile range. Ranks "
       "go by kernel time: = marks a tie, and ? an order that the times cannot tell. The speed-up "
       "in a table is over serial C++ on the same machine. Above 1 in peer/ours, Crosslane is "
-      "ahead. Charts show only the rows whose answer was right.";
+      "ahead. A workload's transfers use pageable host memory. Charts show only the rows whose "
+      "answer was right.";
   return element("header", element("h1", "Crosslane comparison") + run_lines(runs)) +
          element("main", opening + sections + machine_cards(runs)) + element("footer", footer);
 }

@@ -96,7 +96,7 @@ Html speedup_figure(const Chapter& chapter) {
   constexpr std::array clock_names{"kernel time", "with transfers"};
   constexpr std::array opacities{1.0, 0.45};
   BarChart chart{.ticks = axis.ticks(),
-                 .remark = "Logarithmic axis. Error bars: the middle half of the samples."};
+                 .remark = "Log axis; error bars span the middle half of the times."};
   std::vector<Cells> numbers{{"version", "by", "speedup", "low", "high", "doubt"}};
   for (const Entry* entry : entries) {
     BarGroup& group = chart.groups.emplace_back(BarGroup{entry->name, entry->is_ours()});

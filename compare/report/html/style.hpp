@@ -41,6 +41,7 @@ figure { min-width: 0; margin: 0; break-inside: avoid; }
 .export a { margin-left: 10px; color: var(--accent); }
 @media print { .export { display: none; } }
 figcaption { margin-bottom: 6px; font-size: 13px; }
+figcaption b { display: block; }
 svg { stroke-linecap: round; stroke-linejoin: round; }
 .chart { display: block; width: 100%; max-width: 520px; fill: var(--faint); font-size: 13px; }
 .grid { stroke: var(--rule); }
@@ -56,7 +57,7 @@ svg { stroke-linecap: round; stroke-linejoin: round; }
 .phases:has(:checked) .cold { display: block; }
 
 .table { container-type: inline-size; overflow-x: auto; }
-.table + .table { margin-top: 10px; }
+.figures + .table, .table + .table { margin-top: 10px; }
 table { width: 100%; border-collapse: collapse; font-size: 13px; }
 th, td { padding: 3px 7px; border-bottom: 1px solid var(--rule); text-align: right;
   overflow-wrap: normal; }

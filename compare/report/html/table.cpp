@@ -90,6 +90,8 @@ Html table_with(const std::vector<std::size_t>& columns, const Cells& headings,
   for (const std::size_t column : columns) head += element("th", headings[column]);
   Html body;
   for (const std::vector<Html>& line : lines) {
+    const auto is_filled = [&](std::size_t column) { return column > 0 && !line[column].empty(); };
+    if (std::ranges::none_of(columns, is_filled)) continue;
     Html cells;
     for (const std::size_t column : columns) {
       cells += element("td" + attribute("data-label", headings[column]), line[column]);

@@ -38,31 +38,27 @@ class Footnotes {
 };
 
 std::string machine_lines(const Comparison& comparison) {
-  constexpr std::size_t margin = 10;
   const Machine& machine = comparison.machine;
-  const auto entry = [&](const std::string& name, const std::string& text) {
-    if (name.size() + 2 > margin) return paragraph(name + "  " + text, "", margin);
-    return paragraph(text, fmt::format("{:{}}", name, margin), margin);
-  };
-  std::string host = machine.cpu;
+  std::vector<Cells> lines{{host_device, machine.cpu}};
   if (std::ranges::count(comparison.rows, serial_peer, &Row::peer) > 0) {
-    host += fmt::format("; serial C++ by {} {}", machine.compiler, machine.compiler_options);
+    lines[0][1] += fmt::format("; serial C++ by {} {}", machine.compiler, machine.compiler_options);
   }
-  std::string text = entry(host_device, host);
   for (const DeviceInfo& info : machine.devices.devices) {
     const char* unit = info.kind == DeviceKind::cpu ? "thread" : "compute unit";
     const int units = info.traits.compute_units;
-    text += entry(info.id, fmt::format("{}, {} {}{}; {}", info.name, units, unit,
-                                       units == 1 ? "" : "s", info.driver));
+    lines.push_back({info.id, fmt::format("{}, {} {}{}; {}", info.name, units, unit,
+                                          units == 1 ? "" : "s", info.driver)});
     if (const auto found = machine.ceilings.find(info.id); found != machine.ceilings.end()) {
-      text += entry("", describe_ceilings(found->second));
+      lines.push_back({"", describe_ceilings(found->second)});
     }
   }
   Cells absent;
   for (const UnavailableBackend& one : machine.devices.unavailable) absent.push_back(one.backend);
-  if (absent.empty()) return text;
-  return text + entry("absent", fmt::format("{}; `{} devices` says why", fmt::join(absent, ", "),
-                                            program().name));
+  if (!absent.empty()) {
+    lines.push_back({"absent", fmt::format("{}; `{} devices` says why", fmt::join(absent, ", "),
+                                           program().name)});
+  }
+  return named_paragraphs(lines);
 }
 
 std::string ratio_cell(const Row& row, std::span<const Row> rows) {

@@ -3,6 +3,7 @@
 #include <crosslane/printable.hpp>
 
 #include <algorithm>
+#include <utility>
 
 #include "compare/results/split_list.hpp"
 
@@ -53,6 +54,23 @@ std::string paragraph(std::string_view text, std::string_view start, std::size_t
     result += (result.empty() ? std::string(start) : std::string(indent, ' ')) + line + '\n';
   }
   return result;
+}
+
+std::string named_paragraphs(const std::vector<Cells>& names_and_texts) {
+  constexpr std::size_t widest_margin = 20;
+  std::size_t margin = 0;
+  for (const Cells& entry : names_and_texts) {
+    if (const std::size_t width = entry[0].size() + 2; width <= widest_margin)
+      margin = std::max(margin, width);
+  }
+  std::string text;
+  for (const Cells& entry : names_and_texts) {
+    std::string start = printable(entry[0]);
+    if (start.size() + 2 > margin) text += paragraph(std::exchange(start, ""));
+    start.resize(margin, ' ');
+    text += paragraph(entry[1], start, margin);
+  }
+  return text;
 }
 
 bool fits_terminal(std::string_view text) {

@@ -31,6 +31,9 @@ struct TextColumn {
 [[nodiscard]] std::string fitted_table(const std::vector<TextColumn>& columns,
                                        const std::vector<Cells>& lines, bool wide);
 
+/// Names, each beside a text that takes as many lines as it needs.
+[[nodiscard]] std::string named_paragraphs(const std::vector<Cells>& names_and_texts);
+
 [[nodiscard]] bool fits_terminal(std::string_view text);
 
 }  // namespace crosslane::tool

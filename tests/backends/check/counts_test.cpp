@@ -52,6 +52,44 @@ TEST_CASE("counts: a stencil's loads are bundled by their addresses, in any orde
   CHECK_EQ(sum_of({0, 1, 2, 3, 1024}).uncoalesced, 4);
 }
 
+TEST_CASE("counts: short gaps are no fault if other lines, branches or turns fill them") {
+  const auto uncoalesced = [](const Body& body) { return counts_of(body).uncoalesced; };
+  CHECK_EQ(uncoalesced([](Cells x) {
+             mark_next();
+             const xl::Value<int> real = x[xl::item() * 2];
+             x[4096 + xl::item()] = real + x[xl::item() * 2 + 1];
+           }),
+           0);
+  for (const int stride : {4, 8}) {
+    for (const int used : {stride / 2, stride}) {
+      const int expected = used == stride ? 0 : 4 * used;
+      CHECK_EQ(uncoalesced([=](Cells x) {
+                 mark_next();
+                 for (const auto k : xl::range(xl::Value<int>(used)))
+                   x[xl::item() * stride + k] = 1;
+               }),
+               expected);
+    }
+  }
+  CHECK_EQ(uncoalesced([](Cells x) {
+             for (int k = 0; k < 4; ++k) {
+               mark_next();
+               xl::if_(xl::item() * 4 + k < 500, [&] { x[xl::item() * 4 + k] = 1; });
+             }
+           }),
+           0);
+}
+
+TEST_CASE("counts: the library's own branches and shared arrays are not held against the user") {
+  const xl::LineCounts counts = counts_of([](Cells x) {
+    const xl::Group group(64);
+    mark_next();
+    x[xl::item()] = group.inclusive_scan(group.item(), std::plus<>{});
+  });
+  CHECK_EQ(counts.global_accesses, 4);
+  CHECK_EQ(counts.branches + counts.shared_accesses, 0);
+}
+
 TEST_CASE("counts: a long run for each item is uncoalesced, although all of it is used") {
   const xl::LineCounts counts = counts_of([](Cells x) {
     xl::Value<int> sum = 0;

@@ -1,4 +1,7 @@
+#include <filesystem>
+
 #include "tests/compare/process.hpp"
+#include "tests/support/skip.hpp"
 
 namespace crosslane::testing {
 namespace {
@@ -16,7 +19,7 @@ Json faulty_row(const std::string& fault, int code) {
   const Json rows = outcome.json().at("rows");
   REQUIRE(rows.size() == 2);
   CHECK(rows[0].at("status") == "ok");
-  CHECK(rows[0].at("rank") != nullptr);
+  CHECK(rows[0].at("rank").is_null() == is_in_doubt(rows[0]));
   return rows[1];
 }
 
@@ -45,6 +48,8 @@ TEST_CASE("compare gives every real device the same input, and figures that agre
     CHECK(row.at("unit") == "GB/s");
     const double kernel = row.at("seconds").at("kernel");
     CHECK(row.at("rate").get<double>() * 1e9 * kernel == doctest::Approx(2 * 4 * 1001));
+    REQUIRE(row.at("speedup").is_null() == (is_in_doubt(row) || is_in_doubt(serial)));
+    if (row.at("speedup").is_null()) continue;
     CHECK(row.at("speedup").get<double>() ==
           doctest::Approx(serial.at("seconds").at("kernel").get<double>() / kernel));
   }
@@ -53,9 +58,14 @@ TEST_CASE("compare gives every real device the same input, and figures that agre
   for (std::size_t i = 1; i < expected.size(); ++i) {
     const Json& row = document.at("rows").at(i);
     const Json& ceilings = document.at("machine").at("devices").at(i - 1).at("ceilings");
-    CHECK(row.at("ceiling_share").get<double>() *
-              ceilings.at("memory_bytes_per_second").get<double>() ==
-          doctest::Approx(row.at("rate").get<double>() * 1e9));
+    if (ceilings.is_null()) outcome.expect(0, "disturbed the probes");
+    if (ceilings.is_null() || is_in_doubt(row)) {
+      CHECK(row.at("ceiling_share") == nullptr);
+    } else {
+      CHECK(row.at("ceiling_share").get<double>() *
+                ceilings.at("memory_bytes_per_second").get<double>() ==
+            doctest::Approx(row.at("rate").get<double>() * 1e9));
+    }
     const Json& kernel = row.at("kernels").at(0);
     CHECK(kernel.at("source").get<std::string>().find("copy") != std::string::npos);
     if (expected[i].starts_with("cuda")) CHECK(kernel.at("registers") > 0);
@@ -67,12 +77,41 @@ TEST_CASE("the table has a block for each workload and a line for each device") 
       call_tool(words("compare copy,dot --size 9 --time-limit 1 --backend check,check"));
   outcome.expect(0);
   std::size_t at = 0;
-  for (const char* part : {"speed-up", "copy, size 9, f32", "serial", "check:32", "dot, size 9",
-                           "serial", "check:32"}) {
+  for (const char* part : {"For copy", "For dot", "spread", "copy, size 9, f32", "serial",
+                           "check:32", "dot, size 9", "serial", "check:32"}) {
     at = outcome.out.find(part, at);
     REQUIRE_MESSAGE(at != std::string::npos, part, " is missing from\n", outcome.out);
   }
   CHECK(outcome.out.find("\n  check:32", at + 1) == std::string::npos);
+  CHECK(outcome.out.find(" error\n") == std::string::npos);
+  CHECK(call_tool(words("compare copy --size 9 --time-limit 1 --backend check --wide"))
+            .out.find(" error\n") != std::string::npos);
+}
+
+TEST_CASE("a row whose threads had to queue for a core wins and loses nothing") {
+  if (!std::filesystem::exists("/proc/self/schedstat")) return skip("Linux keeps no statistics");
+  const Json document =
+      Process(CROSSLANE_FAULTY_TOOL,
+              words("compare --backend check --time-limit 4 --json --fault crowded"))
+          .finish()
+          .json();
+  const Json& row = document.at("rows").at(1);
+  CHECK(row.at("status") == "ok");
+  CHECK(row.at("doubt") == "disturbed");
+  CHECK(row.at("rank") == nullptr);
+  CHECK(row.at("speedup") == nullptr);
+  const std::string verdict = document.at("verdicts").at(0).at("text");
+  CHECK(verdict.starts_with("For faulty at size 64, no winner can be named: other work"));
+}
+
+TEST_CASE("a first step is no sample, even if it takes most of the time limit") {
+  const Json document =
+      Process(CROSSLANE_FAULTY_TOOL,
+              words("compare --backend check --time-limit 4 --json --fault slow-start"))
+          .finish()
+          .json();
+  CHECK(document.at("rows").at(1).at("samples") >= 5);
+  CHECK(document.at("rows").at(1).at("doubt") != "cold");
 }
 
 TEST_CASE("an output that is left unwritten makes a wrong row, which has no rank") {
@@ -118,7 +157,7 @@ TEST_CASE("a serial row that would take long is a timeout, which is no failure")
   outcome.expect(0);
   const Json rows = outcome.json().at("rows");
   CHECK(rows.at(0).at("status") == "timeout");
-  CHECK(rows.at(1).at("rank") == 1);
+  CHECK(rows.at(1).at("rank") == (is_in_doubt(rows.at(1)) ? Json() : Json(1)));
   CHECK(rows.at(1).at("speedup") == nullptr);
 }
 

@@ -63,14 +63,16 @@ TEST_CASE("every workload passes check at both widths, at sizes that leave parti
     INFO(name);
     const Outcome outcome = call_tool(words("run " + name + " --backend check --size 9 --json"));
     outcome.expect(0);
-    CHECK_FALSE(outcome.json().at("lines").empty());
+    CHECK(outcome.json().at("lines").dump().find("include/crosslane/") == std::string::npos);
   }
 }
 
 TEST_CASE("run shows the lines that check counts as slow") {
-  const Outcome outcome = call_tool(words("run dot --backend check --size 37"));
+  const Outcome outcome = call_tool(words("run convolve --backend check --size 64x16"));
   CHECK(outcome.out.find("divergent") != std::string::npos);
-  CHECK(outcome.out.find("reduce.hpp:") != std::string::npos);
+  CHECK(outcome.out.find(" kernels.hpp:") != std::string::npos);
+  CHECK(call_tool(words("run dot --backend check --size 5000")).out.find("uncoalesced") ==
+        std::string::npos);
   CHECK(call_tool(words("run copy --backend check --size 99")).out.find("uncoalesced") ==
         std::string::npos);
 }

@@ -56,6 +56,14 @@ void expect_one_message(const Outcome& outcome, int code, const std::string& par
   CHECK(outcome.out.empty());
 }
 
+TEST_CASE_FIXTURE(io::Scratch, "ranks plot the field that one process does") {
+  const std::string job = "run heat --size 9x7x5 --steps 2 --backend check --plot";
+  call_tool(words(job, {path("one.svg")})).expect(0);
+  call_on_ranks("-n 3 TOOL " + job, {path("three.svg")}).expect(0);
+  CHECK(contents("one.svg").find("in the plane z = 2") != std::string::npos);
+  CHECK(contents("three.svg") == contents("one.svg"));
+}
+
 TEST_CASE_FIXTURE(io::Scratch, "ranks write one output and one report, those of one process") {
   const std::string job =
       " run nbody --size 11 --steps 2 --softening 0.5 --backend check --json -o";

@@ -203,6 +203,9 @@ TEST_CASE("the classic experiments become one page") {
   for (const std::string& workload : words("jacobi gauss-seidel nbody primes denoise equalize")) {
     CHECK(mentions(page, "For " + workload));
   }
+  CHECK(mentions(page, "<h2>Machine</h2>"));
+  CHECK(page.find("<h3>Host") == page.rfind("<h3>Host"));
+  CHECK(!mentions(page, "A openmp:0"));
 }
 
 }  // namespace crosslane::testing::sweep_test

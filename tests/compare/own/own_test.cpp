@@ -39,9 +39,23 @@ TEST_CASE("own: each peer is checked on the kernels' buffers, whatever they left
   CHECK(rows["none"]["status"] == "unavailable");
   CHECK(rows["right"]["output_hash"] == rows[""]["output_hash"]);
   CHECK(rows["forgetful"]["output_hash"] != rows[""]["output_hash"]);
-  CHECK(rows["right"]["ratio"].is_number());
+  CHECK(rows["right"]["ratio"].is_null() == (is_in_doubt(rows["right"]) || is_in_doubt(rows[""])));
   CHECK(rows[""]["bytes"] == 70 * (2 * 8 + 4));
   CHECK(rows[""]["unit"] == "GFLOP/s");
+}
+
+TEST_CASE("own: a program that is built with -O0 says so, and claims no speed-up") {
+  const Outcome outcome = compare("stock --backend check");
+  const Json document = outcome.json();
+  const std::string options = document.at("machine").at("compiler_options");
+  CHECK(options.starts_with("-O0"));
+  CHECK(options.find("-O3") == std::string::npos);
+  auto rows = rows_of(outcome);
+  CHECK(rows["serial"]["doubt"] == "unoptimised");
+  CHECK(rows["serial"]["rank"] == nullptr);
+  CHECK(rows[""]["speedup"] == nullptr);
+  CHECK(document.at("verdicts").dump().find("built without optimisation") != std::string::npos);
+  CHECK(document.at("verdicts").dump().find("times as fast") == std::string::npos);
 }
 
 TEST_CASE("own: a kernel is wrong beyond its tolerance, or if it leaves an element out") {

@@ -18,12 +18,14 @@ Json rows_with_peers(const Words& arguments) {
   for (const Json& row : rows) {
     INFO(row.dump());
     if (row.at("peer") == nullptr) {
-      ours = row.at("status") == "ok" ? row.at("seconds").at("kernel").get<double>() : 0;
+      ours = row.at("status") == "ok" && !is_in_doubt(row)
+                 ? row.at("seconds").at("kernel").get<double>()
+                 : 0;
     } else if (row.at("status") == "unavailable") {
       CHECK(row.at("reason") != nullptr);
       skip("peer " + row.at("peer").dump() + ": " + row.at("reason").dump());
     } else if (row.at("status") == "ok" && row.at("peer") != "serial" && ours > 0 &&
-               row.at("error_bound") != "inf") {
+               row.at("error_bound") != "inf" && !is_in_doubt(row)) {
       CHECK(row.at("ratio").get<double>() ==
             doctest::Approx(row.at("seconds").at("kernel").get<double>() / ours));
     }
@@ -89,7 +91,7 @@ TEST_CASE("the libraries' matrix routines pass the check, and a race gets no ran
   CHECK(race.at("status") == "ok");
   CHECK(race.at("rank") == nullptr);
   CHECK(race.at("notes").dump().find("a race") != std::string::npos);
-  CHECK(sweep.at(1).at("rank") != nullptr);
+  CHECK(sweep.at(1).at("rank").is_null() == is_in_doubt(sweep.at(1)));
   rows_with_peers(words("gemm,lu --size 36 --beta 2 --backend openmp"));
 }
 

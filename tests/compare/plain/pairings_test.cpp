@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 
+#include "compare/report/text/fitting.hpp"
 #include "compare/report/text/pairing_table.hpp"
+#include "compare/results/doubt.hpp"
 
 namespace crosslane::tool {
 namespace {
@@ -61,6 +63,18 @@ TEST_CASE("a row that is not right gives no ratio, and the table says how many a
                                                       {"worst", "3.00"},
                                                       {"worst kernel", "b"}});
   CHECK(pairing_table({}).empty());
+}
+
+TEST_CASE("a disturbed row gives no ratio, and many pairings still fit the terminal") {
+  std::vector<Row> rows{timed("a", "cuda:0", "", 1)};
+  for (char peer = 'a'; peer <= 'l'; ++peer) {
+    rows.push_back(timed("a", "cuda:0", std::string(12, peer).c_str(), 2));
+  }
+  add_doubt(rows[1], Doubt::disturbed);
+  const std::string table = pairing_table(pairings_of(comparison_of(rows)));
+  CHECK(fits_terminal(table));
+  CHECK(table.find("aaaa") == std::string::npos);
+  CHECK(table.find("llll") != std::string::npos);
 }
 
 }  // namespace

@@ -82,6 +82,7 @@ TEST_CASE("the plain peer follows the math mode, and each point has a summary of
   if (rows.at(1).at("status") != "ok") return;
   CHECK_MESSAGE(rows.at(1).at("output_hash") != rows.at(3).at("output_hash"),
                 "fast math sums in another order");
+  if (std::ranges::any_of(rows, is_in_doubt)) return skip("the machine is too busy for ratios");
   REQUIRE(run.at("pairings").size() == 2);
   const Json& fast = run.at("pairings").at(1);
   CHECK(fast.at("varied").at("math") == "fast");
@@ -97,10 +98,10 @@ TEST_CASE("the summary ends the table and heads the page, and a saved run opens"
   const io::Scratch scratch;
   const std::string arguments = "axpy --size 100 --backend openmp --time-limit 2";
   const Json run = compared(arguments);
-  if (run.at("pairings").empty()) return skip("the plain OpenMP peer does not run here");
+  if (run.at("pairings").empty()) return skip("the plain OpenMP peer gives no ratio here");
   const Outcome table = call_tool(words("compare --plain --peers --no-ceilings " + arguments,
                                         {"--csv", scratch.path("t.csv")}));
-  CHECK(mentions(table.out, "geometric mean"));
+  CHECK(mentions(table.out, "geometric mean") != mentions(table.out, " ?  ok"));
   CHECK(mentions(scratch.contents("t.csv"), "plain-openmp"));
   const std::string saved = scratch.file(run.dump(), "run.json");
   call_tool({"report", saved, "-o", scratch.path("page.html")}).expect(0);

@@ -63,6 +63,35 @@ TEST_CASE_FIXTURE(io::Scratch, "run draws a plot, and refuses a bad one before t
   CHECK(file_count() == 1);
 }
 
+TEST_CASE_FIXTURE(io::Scratch, "heat plots its field, with the hot cell in its place") {
+  const std::string grid = file("0 0 0 0\n0 0 16 0\n0 0 0 -2\n");
+  call_tool(words("run heat --rate 0.125 --backend check --plot", {path("f.svg"), grid})).expect(0);
+  const std::string svg = contents("f.svg");
+  for (const char* part :
+       {"The field after 1 step<", ">-2<", ">8<", R"(fill="#fff5b4" d="M2 1H3v1H2z")",
+        R"(fill="#0a0a32" d="M3 2H4v1H3z")"}) {
+    CHECK_MESSAGE(svg.find(part) != std::string::npos, part);
+  }
+}
+
+TEST_CASE("a heat map of any size and values makes a small picture") {
+  const auto picture = [](std::int64_t width, std::int64_t height, auto value) {
+    const std::string svg = tool::svg_of({{.heat_map = {width, height, value}}});
+    CHECK(svg.size() < 800'000);
+    CHECK(svg.find("nan") == std::string::npos);
+    return svg;
+  };
+  const auto scrambled = [](std::int64_t x, std::int64_t y) {
+    return std::sin(x / 3 * 7.0 + y * y);
+  };
+  CHECK(picture(600, 500, scrambled).find("means of blocks") != std::string::npos);
+  CHECK(picture(3, 1, [](auto x, auto) {
+          return x == 0 ? NAN : x == 1 ? -1e308 : 1e308;
+        }).find("grey: not finite") != std::string::npos);
+  CHECK(picture(1, 1, [](auto, auto) { return 5; }).find(">5<") != std::string::npos);
+  CHECK(picture(2, 2, [](auto, auto) { return NAN; }).find("#999") != std::string::npos);
+}
+
 TEST_CASE_FIXTURE(io::Scratch, "a trajectory holds the first step, every K-th and the last") {
   const std::string body = file("1 0 0 2 0 0 5\n");
   const std::string run = "run nbody --steps 5 --dt 0.5 --every 3 --backend check";

@@ -4,6 +4,7 @@
 
 #include "compare/report/text/csv.hpp"
 #include "compare/report/text/verdicts.hpp"
+#include "compare/results/doubt.hpp"
 #include "compare/results/portability.hpp"
 #include "compare/results/roofline.hpp"
 #include "compare/results/standings.hpp"
@@ -88,16 +89,18 @@ TEST_CASE("a verdict names the fastest with and without transfers, and no wrong 
   CHECK(verdict_on({serial, row_of("cpu", 10), row_of("gpu", 1, 19), row_of("gpu", 0.1, 0, "peer"),
                     with_status(row_of("cheat", 0.1), Status::wrong)}) ==
         "For w at size 9, by kernel time gpu is fastest, 10.0 times as fast as cpu and 40.0 times "
-        "as fast as serial C++; with the transfers cpu is fastest, 2.00 times as fast as gpu and "
+        "as fast as serial C++. With the transfers from pageable host memory, cpu is fastest, 2.00 "
+        "times as fast as gpu and "
         "4.00 times as fast as serial C++.\n");
   CHECK(verdict_on({serial, row_of("cpu", 10), row_of("gpu", 10.5)}) ==
-        "For w at size 9, cpu and gpu tie, 4.00 times as fast as serial C++, with or without the "
-        "transfers.\n");
+        "For w at size 9, cpu and gpu tie, 4.00 times as fast as serial C++.\n");
+  CHECK(mentions(verdict_on({serial, row_of("gpu", 1, 1e-4)}),
+                 ", with or without the transfers from pageable host memory."));
   CHECK(mentions(verdict_on({with_status(serial, Status::timeout)}), "nothing gives a right"));
 
-  Row unsteady = row_of("gpu", 1, 12);
-  unsteady.transfer_noise = 6;
-  CHECK(mentions(verdict_on({row_of("cpu", 10), unsteady}), "with the transfers cpu and gpu tie"));
+  Row unsteady = row_of("gpu", 1, 10.5);
+  unsteady.transfer_noise = 3;
+  CHECK(mentions(verdict_on({row_of("cpu", 10), unsteady}), "memory, cpu and gpu tie"));
 
   Row steady = row_of("cpu", 10);
   Row timed_once = row_of("gpu", 10.3);
@@ -107,12 +110,90 @@ TEST_CASE("a verdict names the fastest with and without transfers, and no wrong 
   CHECK(mentions(verdict_on({steady, timed_once}), "cpu and gpu tie"));
 }
 
+Row doubted(Row row, Doubt doubt) {
+  add_doubt(row, doubt);
+  return row;
+}
+
+Row with_spread(Row row, double spread) {
+  row.spread = spread;
+  return row;
+}
+
+TEST_CASE("no winner is named beside a disturbed row, be it fast or slow") {
+  const Row serial = row_of(host_device, 40, 0, serial_peer);
+  for (const double seconds : {0.001, 980.0}) {
+    std::vector<Row> rows{serial, doubted(row_of("cpu", seconds), Doubt::disturbed),
+                          row_of("gpu", 1), row_of("cpu", 3, 0, "peer")};
+    CHECK(verdict_on(rows) ==
+          "For w at size 9, no winner can be named: other work on the CPU disturbed cpu. Of the "
+          "rest, gpu leads, 40.0 times as fast as serial C++.\n");
+    work_out_standings(rows);
+    CHECK(!rows[1].standing.rank);
+    CHECK(!rows[1].standing.speedup);
+    CHECK(!rows[3].standing.ratio);
+  }
+  std::vector<Row> rows{doubted(serial, Doubt::disturbed), row_of("gpu", 1)};
+  CHECK(!mentions(verdict_on(rows), "times as fast"));
+  work_out_standings(rows);
+  CHECK(!rows[1].standing.speedup);
+}
+
+TEST_CASE("a disturbed row makes no crossover, no best value and no score") {
+  std::vector<Row> rows;
+  add_block(rows, {{"threads", "1"}}, {row_of("cpu", 1), row_of("gpu", 5)});
+  add_block(rows, {{"threads", "2"}},
+            {doubted(row_of("cpu", 900), Doubt::disturbed), row_of("gpu", 5)});
+  const std::string text = sentences_of(rows);
+  CHECK(mentions(text, "cpu is fastest at threads 1; no winner can be named (other work"));
+  CHECK(!mentions(text, "overtakes"));
+  CHECK(!mentions(text, "on cpu"));
+
+  Comparison comparison{two_devices()};
+  add_block(comparison.rows, {},
+            {doubted(row_of("cpu", 900), Doubt::disturbed), row_of("cpu", 1, 0, "peer")});
+  CHECK(portability_of(comparison).empty());
+}
+
+TEST_CASE("noise is no tie") {
+  CHECK(verdict_on({with_spread(row_of("cpu", 10), 187.82), row_of("gpu", 11)}) ==
+        "For w at size 9, no winner can be named: the times of cpu are too noisy to tell. Of the "
+        "rest, gpu takes 11.0 s.\n");
+  CHECK(verdict_on({with_spread(row_of("cpu", 10), 0.8), row_of("gpu", 13)}) ==
+        "For w at size 9, it is too noisy to tell cpu and gpu apart.\n");
+  CHECK(mentions(verdict_on({with_spread(row_of("cpu", 10), 0.8), row_of("gpu", 50)}),
+                 "cpu is fastest"));
+  Row unsteady = row_of("gpu", 1, 12);
+  unsteady.transfer_noise = 20;
+  CHECK(mentions(verdict_on({row_of("cpu", 10), unsteady}), "memory, it is too noisy to tell"));
+
+  std::mt19937 random(7);
+  std::uniform_real_distribution<double> exponent(-3, 1);
+  for (int trial = 0; trial < 200; ++trial) {
+    const double seconds = 1 + std::pow(10, exponent(random));
+    const std::string text =
+        verdict_on({with_spread(row_of("cpu", 1), std::pow(10, exponent(random))),
+                    with_spread(row_of("gpu", seconds), std::pow(10, exponent(random)))});
+    CHECK_MESSAGE((!mentions(text, " tie") || seconds < 1.3), text);
+  }
+}
+
+TEST_CASE("unoptimised serial code is no baseline, and keeps nobody from winning") {
+  const Row serial = doubted(row_of(host_device, 40, 0, serial_peer), Doubt::unoptimised);
+  CHECK(verdict_on({serial, row_of("cpu", 10), row_of("gpu", 1)}) ==
+        "For w at size 9, gpu is fastest, 10.0 times as fast as cpu.\n"
+        "For w, there is no speed-up, as serial C++ was built without optimisation.\n");
+  CHECK(mentions(verdict_on({serial, row_of("cpu", 10)}), "cpu takes 10.0 s."));
+}
+
 TEST_CASE("a sweep says where one device overtakes another, by each clock") {
   CHECK(verdict_on_sweep({30, 8, 6, 1}, 6) ==
         "For w, by kernel time, cpu is fastest at size 1; gpu is fastest from 2 to 4.\n"
         "For w, by kernel time, gpu overtakes cpu between size 1 and 2.\n"
-        "For w, with the transfers, cpu is fastest from size 1 to 3; gpu is fastest at 4.\n"
-        "For w, with the transfers, gpu overtakes cpu between size 3 and 4.\n");
+        "For w, with the transfers from pageable host memory, cpu is fastest from size 1 to 3; gpu "
+        "is fastest at 4.\n"
+        "For w, with the transfers from pageable host memory, gpu overtakes cpu between size 3 and "
+        "4.\n");
   CHECK(mentions(verdict_on_sweep({30, 9.9, 1}), "between size 1 and 3 (they tie in between)"));
   CHECK(mentions(verdict_on_sweep({30, 1, 30, 1}), "size 3 and 4 (the lead changes 3 times"));
   CHECK(mentions(verdict_on_sweep({30, 1, 10}), "(they tie at the end)"));

@@ -40,6 +40,10 @@ TEST_CASE("threads that queue for a core are noticed") {
   CHECK_MESSAGE(!wait.is_long(), "earlier waits do not count");
   set("8", "500000000 500000000 40\n");
   CHECK_MESSAGE(wait.is_long(), "a thread that started later");
+  const CoreWait later(threads.path(""));
+  for (const char* thread : {"10", "11", "12", "13"}) set(thread, "1000000000 0 1\n");
+  set("14", "500000000 500000000 40\n");
+  CHECK_MESSAGE(later.is_long(), "one thread of many shares its core");
   CHECK(!CoreWait(threads.path("absent")).is_long());
 }
 

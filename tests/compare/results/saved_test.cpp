@@ -51,7 +51,8 @@ std::string first_bad_tag(const std::string& page) {
       continue;
     }
     if (std::ranges::count(allowed, name) == 0 || contains(tag, "nan")) return tag;
-    if (contains(tag, "href=") && !contains(tag, "href='#")) return tag;
+    if (contains(tag, "href=") && !contains(tag, "href='#") && !contains(tag, "href=\"data:"))
+      return tag;
     if (!tag.ends_with('/')) open.push_back(name);
   }
   return open.empty() ? "" : open.back();
@@ -125,7 +126,7 @@ TEST_CASE("the page has every part, and leaves out those without data") {
   const std::string page = page_from({original()});
   for (const char* part :
        {"cuda:0 is fastest", "Portability score: 1.00", ">Kernel time<", ">Time with transfers<",
-        ">2M<", "cuda:0 roof", "title='upload 1.68 ms'", ">lines of code<", ">20.0 us<", "63% ",
+        ">2M<", "cuda:0 roof", "<title>upload 1.68 ms", ">lines of code<", ">20.0 us<", "63% ",
         "Kokkos was not found", "if (i &#60; n)", "for (long i", "16 registers", "NVRTC 13.0"}) {
     CAPTURE(part);
     CHECK(contains(page, part));
@@ -134,14 +135,14 @@ TEST_CASE("the page has every part, and leaves out those without data") {
   const std::string bare = page_from({Json::parse(R"({"schema": 1, "rows": [
       {"workload": "dot", "device": "cuda:0", "status": "ok", "seconds": {"kernel": 2}}]})")});
   CHECK(contains(bare, ">2.00 s<"));
-  CHECK(occurrences(bare, "<figure>") == 1);
+  CHECK(occurrences(bare, "<figure>") == 0);
   CHECK(contains(page_from({with("/rows", Json::array())}), "No row"));
 }
 
 TEST_CASE("a wrong row is told at the top, and is neither ranked nor drawn") {
   const std::string page = page_from({with("/rows/5/status", "wrong")});
   CHECK(contains(page, "wrong</span> cuda:0 peer cuda, first at size 2097152"));
-  CHECK(contains(page, "peer cuda</span></td><td></td>"));
+  CHECK(contains(page, R"(peer cuda</span></td><td data-label="rank"></td>)"));
   CHECK(!contains(page, "<title>cuda:0 peer cuda"));
   CHECK(contains(page_from({original()}), "<title>cuda:0 peer cuda"));
 }
@@ -152,7 +153,7 @@ TEST_CASE("time is drawn against any varied option, even one that sets the size"
     row["varied"] = {{"border", row["size"] == "1048576" ? "clamp" : "wrap"}};
   }
   const std::string page = page_from({document});
-  CHECK(occurrences(page, "against border") == 2);
+  CHECK(occurrences(page, "</b> of triad against border") == 2);
   CHECK(occurrences(page, ">clamp</text>") == 2);
   CHECK(!contains(page, "against size"));
 }
@@ -166,9 +167,9 @@ TEST_CASE("of two varied options, only one is drawn for each setting of the othe
     }
   }
   const std::string page = page_from({document});
-  CHECK(occurrences(page, "against passes") == 4);
-  CHECK(occurrences(page, "against size") == 2);
-  CHECK(occurrences(page, "against size; passes 3") == 2);
+  CHECK(occurrences(page, "</b> of triad against passes") == 4);
+  CHECK(occurrences(page, "</b> of triad against size") == 2);
+  CHECK(occurrences(page, "</b> of triad against size; passes 3") == 2);
 }
 
 TEST_CASE("runs with the same host and device names stay apart, and their hashes are compared") {
@@ -176,8 +177,8 @@ TEST_CASE("runs with the same host and device names stay apart, and their hashes
   CHECK(contains(same, "<title>A cuda:0</title>"));
   CHECK(contains(same, "<title>B cuda:0</title>"));
   CHECK(contains(same, "B cuda:0 (Example GPU, standard math) are 2.00 times as fast"));
-  CHECK(contains(same, "B cuda:0</span></td><td>1</td>"));
-  CHECK(contains(same, "A cuda:0</span></td><td>2</td>"));
+  CHECK(contains(same, R"(B cuda:0</span></td><td data-label="rank">1</td>)"));
+  CHECK(contains(same, R"(A cuda:0</span></td><td data-label="rank">2</td>)"));
   CHECK(contains(same, "bit for bit (size 2097152, f32; 1 more)"));
 
   const auto merged_with = [](const char* pointer, const Json& value) {
@@ -191,6 +192,44 @@ TEST_CASE("runs with the same host and device names stay apart, and their hashes
   const std::string other_input = merged_with("/rows/4/input_hash", "1");
   CHECK(contains(other_input, "do not compare (size 2097152"));
   CHECK(!contains(other_input, "At size 2097152"));
+}
+
+TEST_CASE("the chart of speed-ups has a logarithmic axis, and its error bars follow the spread") {
+  const std::string page = page_from({with("/rows/4/spread", 0.5, with("/rows/3/spread", 0))});
+  CHECK(page.find("Speed-up of triad") < page.find("cuda:0 is fastest"));
+  for (const char* tick : {">1\u00d7<", ">10\u00d7<", ">100\u00d7<"}) CHECK(contains(page, tick));
+  CHECK(contains(page, "cuda:0,kernel%20time,100,80,125,"));
+}
+
+TEST_CASE("runs of one machine are drawn as one, and are lettered only if they share a workload") {
+  Json other = original();
+  for (Json& row : other["rows"]) row["workload"] = "dot";
+  const std::string one = page_from({original(), other});
+  CHECK(occurrences(one, "<h3>Host") == 1);
+  CHECK(occurrences(one, "<h3>Run") == 2);
+  CHECK(!contains(one, "A cuda:0"));
+  CHECK(occurrences(page_from({original(), original()}), "<h3>Host") == 1);
+  const std::string two = page_from({original(), with("/machine/devices/0/name", "Next", other)});
+  CHECK(occurrences(two, "<h3>Host") == 2);
+  CHECK(contains(two, "B cuda:0"));
+}
+
+TEST_CASE("a saved verdict that rests on a disturbed or a cold row is judged again") {
+  const auto noted = [](const char* note) { return with("/rows/4/notes", Json::array({note})); };
+  const Json disturbed = noted(
+      "threads waited for a core, so the time may be far too long: other programs are running, or "
+      "there are more threads than cores");
+  CHECK(!parsed(disturbed).rows[gpu_row].standing.speedup);
+  const std::string page = page_from({disturbed});
+  CHECK(!contains(page, "By kernel time, cuda:0 is fastest."));
+  CHECK(contains(page, "no winner can be named"));
+  CHECK(contains(page, ">20.0 us<"));
+  CHECK(contains(page_from({original(), disturbed}),
+                 "no winner can be named, as B cuda:0 is disturbed"));
+
+  const std::string point = "cuda:0,2097152,2e-05";
+  CHECK(contains(page_from({original()}), "%0A" + point));
+  CHECK(!contains(page_from({noted("timed once, without a warm-up")}), "%0A" + point));
 }
 
 TEST_CASE("whatever a saved comparison holds, it is refused or stays text in a whole page") {
@@ -236,6 +275,9 @@ TEST_CASE("diff tells a change from noise") {
   CHECK(change_of(original(), timed(1.93e-5)) == Change::faster);
   CHECK(change_of(with("/rows/4/spread", 0.2), timed(2.4e-5)) == Change::same);
   CHECK(change_of(with("/rows/4/spread", 0.2), timed(2.5e-5)) == Change::slower);
+  CHECK(change_of(original(), with("/rows/4/spread", 187.82, timed(1))) == Change::too_noisy);
+  CHECK(change_of(with("/rows/4/spread", 0.9), timed(3e-5)) == Change::too_noisy);
+  CHECK(change_of(with("/rows/4/spread", 2), timed(1)) == Change::slower);
   CHECK(change_of(original(), with("/rows/4/status", "timeout")) == Change::broken);
   CHECK(change_of(with("/rows/4/status", "wrong"), timed(1)) == Change::mended);
   CHECK(change_of(original(), original(), absent_row) == Change::not_ok);
