@@ -48,7 +48,7 @@ std::string share_of_kernel(const Row& row) {
 }
 
 std::string launches_text(const Row& row) {
-  if (!row.step_work) return "";
+  if (!row.step_work) return row.launches ? std::to_string(*row.launches) : "";
   const WorkCounts& work = *row.step_work;
   if (work.copies == 0) return std::to_string(work.launches);
   return fmt::format("{} + {} cop{}", work.launches, work.copies, work.copies == 1 ? "y" : "ies");

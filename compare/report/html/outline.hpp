@@ -43,7 +43,6 @@ struct Chapter {
   std::vector<Case> cases;
 
   [[nodiscard]] bool is_program() const;
-  [[nodiscard]] std::string title() const { return is_program() ? "the whole program" : workload; }
 
   /// The one that the bars and the open table show: the last of those with the most right rows of
   /// Crosslane's kernels.

@@ -6,6 +6,7 @@
 #include "compare/report/html/bar_chart.hpp"
 #include "compare/report/html/figure.hpp"
 #include "compare/report/html/parts.hpp"
+#include "compare/report/text/row_text.hpp"
 #include "compare/results/standings.hpp"
 
 namespace crosslane::tool::page {
@@ -119,7 +120,7 @@ Html speedup_figure(const Chapter& chapter) {
                          .opacity = opacities[k],
                          .title = k == 0 ? clock_names[k] : "(with transfers)"});
   }
-  return figure_of({"Speed-up of " + chapter.title(),
+  return figure_of({"Speed-up of " + subject_name(*base.row),
                     {"over " + base.name, shown.name},
                     drawing_of(chart),
                     numbers});

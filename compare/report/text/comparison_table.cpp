@@ -170,7 +170,7 @@ Cells fault_sentences(const std::vector<Row>& rows) {
   for (const Row& row : rows) {
     if (row.status != Status::wrong && row.status != Status::failed) continue;
     const std::string fault =
-        fmt::format("For {}, {} {}", row.workload, contestant_name(row),
+        fmt::format("For {}, {} {}", subject_name(row), contestant_name(row),
                     row.status == Status::wrong ? "gave a wrong result" : "failed");
     if (std::ranges::count(told, fault) > 0) continue;
     told.push_back(fault);
@@ -203,7 +203,7 @@ std::string legend_for(const std::vector<Row>& rows, Math math) {
   const auto any = [&](auto holds) { return std::ranges::any_of(rows, holds); };
   if (any(sums_up_program)) {
     return "A kernel's time is that of all its launches, and its share is of all kernels' time on "
-           "that device.";
+           "that device. Over best is a time over the shortest.";
   }
   const bool math_varies =
       any([](const Row& row) { return !value_of(row.varied, "math").empty(); });

@@ -10,6 +10,10 @@
 
 namespace crosslane::tool {
 
+std::string subject_name(const Row& row) {
+  return sums_up_program(row) ? "the whole program" : row.workload;
+}
+
 std::string contestant_name(const Row& row) {
   if (row.peer == serial_peer) return row.peer;
   return row.peer.empty() ? row.device : row.device + " peer " + row.peer;
@@ -37,8 +41,7 @@ std::string rate_text(const Row& row) {
 }
 
 std::string error_text(const Row& row) {
-  const bool was_checked = row.verdict.error != 0 || row.output_hash != 0;
-  return was_checked ? fmt::format("{:.2g}", row.verdict.error) : "";
+  return row.is_unchecked ? "" : fmt::format("{:.2g}", row.verdict.error);
 }
 
 std::string over_best_text(const Row& row, std::span<const Row> rows) {
@@ -59,7 +62,9 @@ std::string program_share_text(const Row& row, std::span<const Row> all) {
     return sums_up_program(other) && other.device == row.device && other.varied == row.varied;
   });
   if (sums_up_program(row) || whole == all.end() || !(whole->seconds.kernel > 0)) return "";
-  return fmt::format("{:.0f}%", 100 * row.seconds.kernel / whole->seconds.kernel);
+  // Beyond that, the row is no part of the sum, as when the program uses a second device.
+  const double share = row.seconds.kernel / whole->seconds.kernel;
+  return share < 1.05 ? fmt::format("{:.0f}%", 100 * std::min(share, 1.0)) : "";
 }
 
 }  // namespace crosslane::tool

@@ -8,6 +8,9 @@
 
 namespace crosslane::tool {
 
+/// Its workload, as a sentence calls it.
+[[nodiscard]] std::string subject_name(const Row& row);
+
 /// "serial", "cuda:0" or "cuda:0 peer cublas".
 [[nodiscard]] std::string contestant_name(const Row& row);
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "compare/report/text/row_text.hpp"
 #include "compare/report/text/text.hpp"
 #include "compare/results/doubt.hpp"
 #include "compare/results/saved.hpp"
@@ -326,7 +327,7 @@ class Judge {
 
  private:
   void say(const Point& where, const std::string& finding) {
-    const std::string subject = sums_up_program(blocks_[0][0]) ? "the whole program" : workload_;
+    const std::string subject = subject_name(blocks_[0][0]);
     verdicts_.push_back({workload_, fmt::format("For {}{}, {}.", subject,
                                                 at_case(describe_point(where)), finding)});
   }

@@ -53,31 +53,29 @@ TEST_CASE("counts: a stencil's loads are bundled by their addresses, in any orde
 }
 
 TEST_CASE("counts: short gaps are no fault if other lines, branches or turns fill them") {
-  const auto uncoalesced = [](const Body& body) { return counts_of(body).uncoalesced; };
-  CHECK_EQ(uncoalesced([](Cells x) {
-             mark_next();
-             const xl::Value<int> real = x[xl::item() * 2];
-             x[4096 + xl::item()] = real + x[xl::item() * 2 + 1];
-           }),
-           0);
+  const xl::LineCounts by_lines = counts_of([](Cells x) {
+    mark_next();
+    const xl::Value<int> real = x[xl::item() * 2];
+    x[4096 + xl::item()] = real + x[xl::item() * 2 + 1];
+  });
+  CHECK_EQ(by_lines.uncoalesced, 0);
+  const xl::LineCounts by_branches = counts_of([](Cells x) {
+    for (int k = 0; k < 4; ++k) {
+      mark_next();
+      xl::if_(xl::item() * 4 + k < 500, [&] { x[xl::item() * 4 + k] = 1; });
+    }
+  });
+  CHECK_EQ(by_branches.global_accesses, 16);
+  CHECK_EQ(by_branches.uncoalesced, 0);
   for (const int stride : {4, 8}) {
     for (const int used : {stride / 2, stride}) {
-      const int expected = used == stride ? 0 : 4 * used;
-      CHECK_EQ(uncoalesced([=](Cells x) {
-                 mark_next();
-                 for (const auto k : xl::range(xl::Value<int>(used)))
-                   x[xl::item() * stride + k] = 1;
-               }),
-               expected);
+      const xl::LineCounts by_turns = counts_of([=](Cells x) {
+        mark_next();
+        for (const auto k : xl::range(xl::Value<int>(used))) x[xl::item() * stride + k] = 1;
+      });
+      CHECK_EQ(by_turns.uncoalesced, used == stride ? 0 : 4 * used);
     }
   }
-  CHECK_EQ(uncoalesced([](Cells x) {
-             for (int k = 0; k < 4; ++k) {
-               mark_next();
-               xl::if_(xl::item() * 4 + k < 500, [&] { x[xl::item() * 4 + k] = 1; });
-             }
-           }),
-           0);
 }
 
 TEST_CASE("counts: the library's own branches and shared arrays are not held against the user") {

@@ -41,6 +41,7 @@ SavedComparison of_a_program(SavedComparison run) {
                         .seconds = {.kernel = 30},
                         .spread = 187});
   }
+  for (tool::Row& row : run.rows) row.launches = 123456789;
   return run;
 }
 

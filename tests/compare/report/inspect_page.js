@@ -6,7 +6,7 @@ function* cutOffParts(page) {
   for (const part of page.body.querySelectorAll("*")) {
     const box = part.getBoundingClientRect();
     if (box.width === 0) continue;
-    const name = `${part.localName} "${part.textContent.slice(0, 40)}"`;
+    const name = `${part.localName} "${part.textContent.slice(0, 40).replace(/\s/g, " ")}"`;
     const frame = part.ownerSVGElement?.getBoundingClientRect() ??
         {left: 0, right: width, top: -Infinity, bottom: Infinity};
     if (box.left < frame.left - 1 || box.right > frame.right + 1 || box.top < frame.top - 1 ||

@@ -83,6 +83,7 @@ TEST_CASE("a program leads its kernels, which share one sentence") {
     std::vector<Row> rows{
         {.workload = workload, .device = "gpu", .samples = 3, .seconds = {0, upload, gpu}},
         {.workload = workload, .device = "cpu", .samples = 3, .seconds = {.kernel = cpu}}};
+    for (Row& row : rows) row.launches = 1234;
     work_out_standings(rows);
     comparison.rows.insert(comparison.rows.end(), rows.begin(), rows.end());
   };
@@ -99,8 +100,10 @@ TEST_CASE("a program leads its kernels, which share one sentence") {
         "Of its 3 kernels, 1 is fastest on gpu, 1 is fastest on cpu and 1 has no clear winner.");
   const std::string text = comparison_table(comparison, Math::standard, false);
   check_fits(text);
-  check_holds_in_order(text, {"share", "over best", "transfers", "total", "\n(program)\n", "36.0 s",
-                              "40.0 s", "solver::stencil<", "25%", "90%", "18.0", "\naxpy\n"});
+  check_holds_in_order(text,
+                       {"launches", "share", "over best", "transfers", "\n(program)\n", "36.0 s",
+                        "solver::stencil<", "1234", "25%", "90%", "18.0", "\naxpy\n"});
+  check_holds_in_order(comparison_table(comparison, Math::standard, true), {"total", "40.0 s"});
   for (const char* absent : {"size", "serial", "speed-up", "ceiling", "flushed"}) {
     CHECK_MESSAGE(text.find(absent) == std::string::npos, absent);
   }

@@ -50,9 +50,9 @@ std::string first_bad_tag(const std::string& page) {
       open.pop_back();
       continue;
     }
-    if (std::ranges::count(allowed, name) == 0 || contains(tag, "nan")) return tag;
-    if (contains(tag, "href=") && !contains(tag, "href='#") && !contains(tag, "href=\"data:"))
-      return tag;
+    const bool holds_file = tag.starts_with("a download=") && contains(tag, "href=\"data:");
+    if (std::ranges::count(allowed, name) == 0 || (contains(tag, "nan") && !holds_file)) return tag;
+    if (contains(tag, "href=") && !contains(tag, "href='#") && !holds_file) return tag;
     if (!tag.ends_with('/')) open.push_back(name);
   }
   return open.empty() ? "" : open.back();
