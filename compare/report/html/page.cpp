@@ -109,6 +109,7 @@ bool has_one_subject(const std::vector<Chapter>& chapters) {
 Html overview_of(const std::vector<SavedComparison>& runs, const std::vector<Chapter>& chapters) {
   Html lead;
   std::vector<const Chapter*> charted;
+  charted.reserve(chapters.size());
   for (const Chapter& chapter : chapters) charted.push_back(&chapter);
   if (has_one_subject(chapters)) {
     lead = speedup_figure(chapters[0]) + verdicts_on(chapters[0], runs);

@@ -140,7 +140,7 @@ std::string outcome_of(Block block, Clock clock) {
 
 /// The outcome by both clocks.
 std::string outcomes_of(Block block) {
-  const std::string alone = outcome_of(block, Clock::kernel);
+  std::string alone = outcome_of(block, Clock::kernel);
   const std::string transfers = transfers_in({&block, 1});
   if (transfers.empty()) return alone;
   const std::string in_all = outcome_of(block, Clock::with_transfers);

@@ -76,13 +76,13 @@ TEST_CASE_FIXTURE(io::Scratch, "heat plots its field, with the hot cell in its p
 
 TEST_CASE("a heat map of any size and values makes a small picture") {
   const auto picture = [](std::int64_t width, std::int64_t height, auto value) {
-    const std::string svg = tool::svg_of({{.heat_map = {width, height, value}}});
+    std::string svg = tool::svg_of({{.heat_map = {width, height, value}}});
     CHECK(svg.size() < 800'000);
     CHECK(svg.find("nan") == std::string::npos);
     return svg;
   };
   const auto scrambled = [](std::int64_t x, std::int64_t y) {
-    return std::sin(x / 3 * 7.0 + y * y);
+    return std::sin(7.0 * x + y * y);
   };
   CHECK(picture(600, 500, scrambled).find("means of blocks") != std::string::npos);
   CHECK(picture(3, 1, [](auto x, auto) {
