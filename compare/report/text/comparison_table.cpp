@@ -163,6 +163,17 @@ std::string heading_of(const Row& row) {
   return text;
 }
 
+/// Where the rates do not fit, the headings lose their units.
+std::string table_of_rows(const std::vector<TextColumn>& columns, std::vector<Cells> lines,
+                          bool wide) {
+  std::string table = fitted_table(columns, lines, wide);
+  if (table.find(" rate") < table.find('\n')) return table;
+  for (Cells& cells : lines) {
+    if (cells.size() == 1) cells[0] = cells[0].substr(0, cells[0].rfind(", rate in "));
+  }
+  return fitted_table(columns, lines, wide);
+}
+
 /// A wrong or failed row, once for each workload and version.
 Cells fault_sentences(const std::vector<Row>& rows) {
   Cells sentences;
@@ -228,7 +239,7 @@ std::string comparison_table(const Comparison& comparison, Math math, bool wide)
     lines.push_back({heading_of(rows[0])});
     for (const Row& row : rows) lines.push_back(row_cells(row, rows, comparison.rows, footnotes));
   }
-  return around_table(comparison, fitted_table(comparison_columns(), lines, wide), footnotes,
+  return around_table(comparison, table_of_rows(comparison_columns(), lines, wide), footnotes,
                       legend_for(comparison.rows, math), wide);
 }
 
@@ -265,7 +276,7 @@ std::string survey_table(const Comparison& survey, Math math, bool wide) {
       "Times are medians, with {} math and flushed caches. \"Of kernel\" is the speed as a share "
       "of the kernel's on that device.",
       name_of(math));
-  return around_table(survey, fitted_table(columns, lines, wide), footnotes, legend, wide);
+  return around_table(survey, table_of_rows(columns, lines, wide), footnotes, legend, wide);
 }
 
 }  // namespace crosslane::tool

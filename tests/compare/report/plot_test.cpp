@@ -81,9 +81,7 @@ TEST_CASE("a heat map of any size and values makes a small picture") {
     CHECK(svg.find("nan") == std::string::npos);
     return svg;
   };
-  const auto scrambled = [](std::int64_t x, std::int64_t y) {
-    return std::sin(7.0 * x + y * y);
-  };
+  const auto scrambled = [](std::int64_t x, std::int64_t y) { return std::sin(7.0 * x + y * y); };
   CHECK(picture(600, 500, scrambled).find("means of blocks") != std::string::npos);
   CHECK(picture(3, 1, [](auto x, auto) {
           return x == 0 ? NAN : x == 1 ? -1e308 : 1e308;

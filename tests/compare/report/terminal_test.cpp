@@ -35,6 +35,7 @@ TEST_CASE("the verdict leads, the table fits, and a wide one has every column") 
   const SavedComparison run = read_comparison(CROSSLANE_SAVED_SCHEMA_1);
   const std::string text = comparison_table(run, Math::standard, false);
   check_fits(text);
+  CHECK((text.find("  rate") == std::string::npos) == (text.find("rate in") == std::string::npos));
   CHECK(text.starts_with("By kernel time, cuda:0 is fastest.\n"));
   check_holds_in_order(text, {"kernel", "speed-up", "peer/ours", "20.0 us", "100 (0.788)", "1.25",
                               "unavailable [1]", "[1] Kokkos was not found", "Example GPU"});
