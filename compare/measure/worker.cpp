@@ -13,9 +13,11 @@
 #include "compare/measure/contest.hpp"
 #include "compare/measure/core_wait.hpp"
 #include "compare/measure/device_search.hpp"
+#include "compare/measure/machine.hpp"
 #include "compare/measure/own_contestants.hpp"
 #include "compare/measure/teamwork.hpp"
 #include "compare/peers/registry.hpp"
+#include "compare/results/doubt.hpp"
 #include "compare/results/split_list.hpp"
 #include "compare/survey/survey.hpp"
 
@@ -87,14 +89,13 @@ class Worker {
   }
 
   [[nodiscard]] std::vector<Row> finish(Contest& contest) const {
-    const CoreWait wait;
-    std::vector<Row> rows = contest.finish();
-    const bool timed_on_gpu = device_ && device_->info().kind == DeviceKind::gpu;
-    if (timed_on_gpu || !wait.is_long()) return rows;
+    std::vector<Row> rows = contest.finish(!device_ || device_->info().kind != DeviceKind::gpu);
+    const bool peers_are_host_code =
+        has_own_peers_ && device_ && device_->info().backend == "openmp";
     for (Row& row : rows) {
-      row.notes.emplace_back(
-          "threads waited for a core, so the time may be far too long: other programs are "
-          "running, or there are more threads than cores");
+      const bool is_host_code =
+          row.peer == serial_peer || (peers_are_host_code && !row.peer.empty());
+      if (is_host_code && !serial_build().is_optimised) add_doubt(row, Doubt::unoptimised);
     }
     return rows;
   }
@@ -155,6 +156,18 @@ void measure_rows(const Task& task, Settings settings, const workloads::Workload
   }
 }
 
+/// A row that met a quieter machine than the probes did would seem to pass its ceiling.
+Ceilings probe(const std::string& id, const Settings& settings) {
+  const Device device = Device::open(id, with_most_threads(settings));
+  const bool only_shown = settings.command == Command::devices;
+  const CoreWait wait;
+  const Ceilings ceilings = measure_ceilings(device, only_shown);
+  if (device.info().kind == DeviceKind::gpu || !wait.is_long()) return ceilings;
+  if (!only_shown) throw DeviceError("other work on the CPU disturbed the probes");
+  send_warning(fmt::format("other work on the CPU disturbed {}, so its ceilings are too low", id));
+  return ceilings;
+}
+
 }  // namespace
 
 std::vector<std::string> worker_arguments(const Task& task, const Settings& settings) {
@@ -185,9 +198,7 @@ int serve_as_worker(const std::vector<std::string>& arguments,
       send_to_parent(
           {.kind = Message::Kind::devices, .devices = search_devices(settings, task.device)});
     } else if (task.job == Job::ceilings) {
-      const Device device = Device::open(task.device, with_most_threads(settings));
-      send_to_parent({.kind = Message::Kind::ceilings,
-                      .ceilings = measure_ceilings(device, settings.command == Command::devices)});
+      send_to_parent({.kind = Message::Kind::ceilings, .ceilings = probe(task.device, settings)});
     } else {
       measure_rows(task, settings, settings.workload(task.workload));
     }
