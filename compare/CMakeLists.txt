@@ -99,6 +99,16 @@ add_library(crosslane_tool_library STATIC
   peers/registry.cpp
   plain/catalogue.cpp
   survey/rows.cpp
+  program/agreement.cpp
+  program/cross_check.cpp
+  program/culprit.cpp
+  program/keeper.cpp
+  program/logbook.cpp
+  program/matching.cpp
+  program/measure_program.cpp
+  program/rows.cpp
+  program/runner.cpp
+  program/same_input.cpp
   "${source_files}")
 crosslane_configure_target(crosslane_tool_library)
 crosslane_optimize_lightly(crosslane_tool_library)

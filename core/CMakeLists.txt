@@ -202,6 +202,18 @@ crosslane_add_part(tuning
   tuning/search.cpp
   tuning/tuner.cpp)
 
+crosslane_add_part(observers
+  runtime/excuse.cpp
+  runtime/observe/channel.cpp
+  runtime/observe/layout.cpp
+  runtime/observe/ledger.cpp
+  runtime/observe/opening.cpp
+  runtime/observe/snapshots.cpp
+  runtime/observe/timer.cpp
+  runtime/observe/understudy.cpp
+  runtime/observe/witness.cpp
+  runtime/pending_times.cpp)
+
 # The fuzzer instruments these alone.
 crosslane_add_part(ir_text
   compiler/ir/text/declarations.cpp

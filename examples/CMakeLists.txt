@@ -14,6 +14,7 @@ endfunction()
 
 crosslane_add_example(saxpy "12 24 36")
 crosslane_add_example(centre_of_mass "mass 500.5 at 500 2 -3")
+crosslane_add_example(plate "12 degrees on average")
 crosslane_add_example(spread "101 cells hold ink")
 crosslane_add_example(arrays "34, and the middle is at 50")
 crosslane_add_example(streams "2 passed, and the first two have 95")

@@ -111,6 +111,15 @@ std::string command_help(const CommandName& entry, const std::vector<const Workl
     operands = workload.name;
     if (!workload.files.empty()) operands += fmt::format(" [{}]", fmt::join(workload.files, " "));
   }
+  if (takes_program(entry.command) && named.empty()) {
+    description += fmt::format(
+        ".\n\n`{} {} [OPTIONS] -- PROGRAM [ARGUMENT...]` takes any program that uses "
+        "Crosslane,\n{}",
+        program().name, entry.name,
+        entry.command == Command::emit
+            ? "runs it once on the CPU, and reports every kernel that it launches."
+            : "runs it several times on each device, and compares it kernel by kernel.");
+  }
   Parser parser(description);
   parser.declare(options_of(entry.command), "Options");
   for (const Workload* workload : named) {
@@ -316,6 +325,36 @@ std::vector<Variant> read_variants(const Parser& parser, const std::vector<Optio
   return variants;
 }
 
+/// Nothing unless the words are those of `compare` or `emit`, with options alone before a `--`.
+std::optional<Settings> parse_program_command(const CommandName& entry,
+                                              const std::vector<std::string>& arguments,
+                                              std::span<const Workload> catalogue) {
+  const auto dashes = std::ranges::find(arguments, "--");
+  if (!takes_program(entry.command) || dashes == arguments.end()) return std::nullopt;
+  const std::vector<Option> own = options_of(entry.command);
+  Parser parser("");
+  parser.declare(own, "Options");
+  for (const Workload& workload : catalogue) parser.declare(workload.options, "Options");
+  parser.parse({arguments.begin() + 1, dashes});
+  const Options::Values given = parser.values();
+  if (!parser.operands().empty() || given.contains("help")) return std::nullopt;
+  for (const auto& [name, value] : given) {
+    if (declares(own, name) && applies_to_program(name)) continue;
+    throw UsageError(
+        fmt::format("--{} is for workloads; a program's own arguments come after its name", name));
+  }
+  Settings settings{.command = entry.command, .arguments = arguments};
+  settings.program_words.assign(dashes + 1, arguments.end());
+  if (settings.program_words.empty()) throw UsageError("name a program after --, as in -- ./app");
+  const Options options(own, given);
+  read_command_options(options, settings);
+  settings.device_options = read_device_options(options, parser.all_values("tune"));
+  settings.sets_math = options.has("math");
+  if (!options.has("time-limit")) settings.time_limit = seconds_for_a_program;
+  if (settings.expect_within.value_or(0) < 0) throw UsageError("--expect-within takes 0 or more");
+  return settings;
+}
+
 Settings parse_command(const CommandName& entry, const std::vector<std::string>& arguments,
                        std::span<const Workload> catalogue) {
   const std::vector<Option> own = options_of(entry.command);
@@ -343,6 +382,10 @@ Settings parse_command(const CommandName& entry, const std::vector<std::string>&
     settings.request.files = operands;
   } else if (!operands.empty()) {
     if (!takes_workload) throw UsageError(fmt::format("{} takes no '{}'", entry.name, operands[0]));
+    if (takes_program(entry.command) && operands[0].find('/') != std::string::npos) {
+      throw UsageError(
+          fmt::format("there is no workload '{0}'; for a program, write -- {0}", operands[0]));
+    }
     for (const std::string& name : split_list(operands[0])) {
       const Workload* workload = &workloads::find_workload(name, catalogue);
       if (std::ranges::count(settings.workloads, workload) == 0) {
@@ -355,6 +398,9 @@ Settings parse_command(const CommandName& entry, const std::vector<std::string>&
 
   const Options options(own, given);
   read_command_options(options, settings);
+  settings.sets_math = options.has("math");
+  if (settings.command == Command::compare && settings.expect_within)
+    throw UsageError("--expect-within is for a program; a workload has its own error bound");
   if (!takes_workload) {
     for (const Workload& workload : catalogue) settings.workloads.push_back(&workload);
     if (options.has("threads")) settings.device_options.threads = read_threads(options);
@@ -386,6 +432,7 @@ Settings parse_command_line(const std::vector<std::string>& arguments,
     throw UsageError(fmt::format("'{}' is no command\n\n{}", first, general_help()));
   }
   if (entry->command == Command::survey) catalogue = workloads::survey::problems();
+  if (auto settings = parse_program_command(*entry, arguments, catalogue)) return *settings;
   return parse_command(*entry, arguments, catalogue);
 }
 

@@ -64,6 +64,9 @@ struct Line {
     for (const std::string& word : words) {
       if (!awaiting_value.empty()) {
         awaiting_value.clear();
+      } else if (word == "--" && operands.empty() && takes_program(entry.command)) {
+        names_program = true;
+        return;
       } else if (const Option* option = find_option(all, word)) {
         if (!option->placeholder.empty()) awaiting_value = word;
       } else if (!word.starts_with('-')) {
@@ -93,6 +96,8 @@ struct Line {
   std::vector<Option> options;
   std::vector<std::string> operands;
   std::string awaiting_value;
+  /// All further words are the program's.
+  bool names_program = false;
   bool takes_files = io::contains(command.operands, ".json");
 };
 
@@ -130,7 +135,9 @@ void offer_values(const Option& option, Offer& offer) {
 void offer_in_command(const Line& line, std::string_view typed, std::span<const Workload> catalogue,
                       Offer& offer) {
   const std::size_t equals = typed.starts_with("--") ? typed.find('=') : std::string_view::npos;
-  if (!line.awaiting_value.empty()) {
+  if (line.names_program) {
+    offer.add_files();
+  } else if (!line.awaiting_value.empty()) {
     if (const Option* option = find_option(line.options, line.awaiting_value)) {
       offer_values(*option, offer);
     }
@@ -146,6 +153,8 @@ void offer_in_command(const Line& line, std::string_view typed, std::span<const 
     if (command != Command::run && command != Command::emit) offer.skip_past(",");
     for (const Workload& workload : catalogue) offer.add(workload.name, workload.summary);
   } else {
+    if (takes_program(line.command.command) && line.operands.empty())
+      offer.add("--", "A program and its arguments follow");
     offer.add("--help", "Print this help");
     for (const Option& option : line.options) offer.add("--" + option.name, option.help);
   }

@@ -76,6 +76,18 @@ const CommandName* find_command(std::string_view name) {
   return entry == command_names.end() || !is_offered(*entry) ? nullptr : entry;
 }
 
+bool takes_program(Command command) {
+  return !program().is_users && (command == Command::compare || command == Command::emit);
+}
+
+bool applies_to_program(std::string_view option) {
+  constexpr auto names = std::to_array<std::string_view>(
+      {"arch", "backend", "csv", "expect-within", "full-names", "group-size", "json", "math",
+       "no-ceilings", "no-tuning", "output", "report", "target", "threads", "time-limit", "tune",
+       "wide"});
+  return std::ranges::count(names, option) > 0;
+}
+
 std::string general_help() {
   std::string text =
       "Runs kernels that are written once on CUDA, HIP, OpenCL, Vulkan, OpenMP and Kokkos,\n"
@@ -83,6 +95,10 @@ std::string general_help() {
   for (const CommandName& entry : commands()) {
     text += fmt::format("  {} {:<30}{}\n", program().name,
                         fmt::format("{} {}", entry.name, entry.operands), entry.summary);
+    if (!takes_program(entry.command)) continue;
+    text +=
+        fmt::format("  {} {:<30}{}\n", program().name, fmt::format("{} -- PROGRAM...", entry.name),
+                    "The same for any program that uses Crosslane");
   }
   return text +
          fmt::format("\n`{0} COMMAND --help` and `{0} run WORKLOAD --help` give the options.\n",
@@ -143,6 +159,12 @@ std::vector<Option> options_of(Command command) {
          {"report", "FILE.html", "", "Save the comparison as a page"},
          {"no-ceilings", "", "", "Do not measure the devices' ceilings"},
          time_limit});
+    if (takes_program(command)) {
+      options.back().help += fmt::format("; {} for one run of a program", seconds_for_a_program);
+      add({{"expect-within", "E", "",
+            "The error that a program's results may have (default: 1e-4 in f32 and 1e-10 in f64, "
+            "relatively; none for integers)"}});
+    }
   } else if (command == Command::tune) {
     add({{"backend", "B,B...", "",
           "Backends or devices, in turn (default: CROSSLANE_BACKEND, else auto)"},

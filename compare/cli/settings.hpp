@@ -48,12 +48,16 @@ struct Settings {
   /// As typed, to be passed on to child processes.
   std::vector<std::string> arguments;
   std::vector<const workloads::Workload*> workloads;
+  /// In place of workloads: a program to observe, and its arguments.
+  std::vector<std::string> program_words;
   /// The part of a request that is the same for all workloads.
   workloads::Request request;
   workloads::Options::Values workload_options;
   std::string backend;
   DeviceOptions device_options;
-  /// Seconds for one row of a comparison.
+  /// Whether the user chose the math, which then overrides a program's.
+  bool sets_math = false;
+  /// Seconds for one row of a comparison, or for one run of a program.
   double time_limit = 10;
   /// The share of a time that `diff` takes for noise, at least.
   double tolerance = 0;

@@ -17,6 +17,10 @@ int emit_kernels(const Settings& settings);
 int write_report(const Settings& settings, std::span<const workloads::Workload> catalogue);
 int diff_comparisons(const Settings& settings, std::span<const workloads::Workload> catalogue);
 
+/// Before the words of an `emit`: this is the child that runs its workload, under observation.
+inline constexpr std::string_view rehearsal_flag = "--rehearsal";
+int rehearse(const Settings& settings);
+
 /// Throws unless each child process can read the file anew.
 void require_rereadable(const std::string& path);
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 
 #include "compare/cli/exit_code.hpp"
 #include "compare/cli/interruption.hpp"
@@ -12,6 +13,7 @@
 #include "compare/measure/campaign.hpp"
 #include "compare/measure/teamwork.hpp"
 #include "compare/measure/tunables.hpp"
+#include "compare/program/measure_program.hpp"
 #include "compare/report/html/page.hpp"
 #include "compare/report/json/json.hpp"
 #include "compare/report/text/comparison_table.hpp"
@@ -70,18 +72,26 @@ std::span<const Row> rows_to_judge(const Comparison& comparison) {
 void warn_of_unread_tunables(const std::vector<Row>& rows, const Settings& settings) {
   std::vector<Tunable> read;
   for (const Row& row : rows) read.insert(read.end(), row.tunables.begin(), row.tunables.end());
-  tool::warn_of_unread_tunables(settings.variants[0].device_options.tunables, read);
+  const DeviceOptions& options =
+      settings.variants.empty() ? settings.device_options : settings.variants[0].device_options;
+  tool::warn_of_unread_tunables(options.tunables, read);
 }
 
 /// Also says what is wrong with each bad row.
 int exit_code_of(const std::vector<Row>& rows, const Settings& settings) {
   const bool nothing_fitted = std::ranges::all_of(rows, &Row::out_of_memory);
+  const bool no_run_ended =
+      !settings.program_words.empty() && std::ranges::count(rows, Status::ok, &Row::status) == 0;
   int code = exit_right;
+  std::set<std::pair<std::string, std::string>> told;
   for (const Row& row : rows) {
-    const bool bad = row.status == Status::wrong || row.status == Status::failed;
+    const bool bad = row.status == Status::wrong || row.status == Status::failed ||
+                     (row.status == Status::timeout && no_run_ended);
     const bool named_but_unused =
         row.status == Status::unavailable && row.peer.empty() && !settings.backend.empty();
     if (!bad && !named_but_unused) continue;
+    // A program's kernel is wrong for the same reason as the program.
+    if (row.launches && !told.emplace(row.device, row.reason).second) continue;
     const std::string version = version_name(row);
     say(fmt::format("{}{}{} on {}{}{}: {}: {}", row.workload, row.varied.empty() ? "" : " at ",
                     describe_point(row.varied), row.device, version.empty() ? "" : ", ", version,
@@ -110,6 +120,10 @@ int compare_devices(const Settings& settings) {
   if (settings.command == Command::survey && names_team(settings.backend)) {
     throw UsageError("survey takes one device at a time; list them with commas");
   }
+  const bool is_program = !settings.program_words.empty();
+  if (is_program && names_team(settings.backend)) {
+    throw UsageError("a program is compared on one device at a time; list them with commas");
+  }
   for (const workloads::Workload* workload : settings.workloads) {
     if (names_team(settings.backend)) require_spreadable(*workload);
   }
@@ -123,14 +137,20 @@ int compare_devices(const Settings& settings) {
   defer_interruption();
   Comparison comparison;
   std::exception_ptr refusal;
+  std::vector<Conclusion> on_program;
   try {
-    measure_comparison(settings, comparison);
+    if (is_program) {
+      on_program = programs::measure_program(settings, comparison);
+    } else {
+      measure_comparison(settings, comparison);
+    }
   } catch (const std::exception&) {
     refusal = std::current_exception();
   }
   comparison.interrupted = was_interrupted() || refusal;
   if (settings.command == Command::compare) {
-    comparison.verdicts = verdicts_of(rows_to_judge(comparison));
+    comparison.verdicts = verdicts_of(is_program ? comparison.rows : rows_to_judge(comparison));
+    std::ranges::move(on_program, std::back_inserter(comparison.verdicts));
     comparison.portability = portability_of(comparison);
   }
   if (!comparison.interrupted) warn_of_unread_tunables(comparison.rows, settings);

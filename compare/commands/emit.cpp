@@ -4,13 +4,16 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <functional>
 #include <set>
 
 #include "compare/cli/exit_code.hpp"
+#include "compare/cli/program.hpp"
 #include "compare/cli/terminal.hpp"
 #include "compare/commands/commands.hpp"
 #include "compare/commands/named_files.hpp"
 #include "compare/measure/tunables.hpp"
+#include "compare/program/runner.hpp"
 #include "compare/report/json/json.hpp"
 #include "compare/report/text/text.hpp"
 #include "workloads/io/output_file.hpp"
@@ -20,37 +23,78 @@
 namespace crosslane::tool {
 namespace {
 
-std::vector<CompiledKernel> kernels_for(workloads::Goal goal, const Settings& settings) {
+/// Those of `compare`, then those that only `run` has.
+constexpr std::array emitted_goals{workloads::Goal::measure, workloads::Goal::solve};
+
+/// Each with a source of its own.
+struct EmittedKernels {
+  std::vector<CompiledKernel> list;
+  int exit_code = exit_right;
+
+  void add(CompiledKernel kernel) {
+    if (std::ranges::count(list, kernel.source, &CompiledKernel::source) == 0)
+      list.push_back(std::move(kernel));
+  }
+};
+
+/// Takes the workload through all its launches, on the device that `open` gives.
+std::vector<CompiledKernel> kernels_for(workloads::Goal goal, const Settings& settings,
+                                        const std::function<Device(const DeviceOptions&)>& open) {
   const workloads::Workload& workload = *settings.workloads[0];
   io::Warnings warnings;
   workloads::Problem problem(workload, settings.request_for(workload, goal), warnings);
   flush_warnings(warnings);
-  const Device device = Device::for_target(settings.target, settings.architecture,
-                                           settings.device_options_for(problem.facts()));
+  const Device device = open(settings.device_options_for(problem.facts()));
   const auto run = problem.start(device);
   run->upload();
   if (goal == workloads::Goal::solve) {
     compare::Progress unwatched;
     run->solve(unwatched);
-    // A result may take kernels of its own. It is made of zeros here, and means nothing.
+    // A result may take kernels of its own.
     run->download();
     static_cast<void>(run->result(warnings));
   } else {
     run->restore();
     run->step();
   }
+  device.finish();
   return device.compiled_kernels();
 }
 
-/// Those of `compare`, then those that only `run` has.
-std::vector<CompiledKernel> distinct_kernels(const Settings& settings) {
-  std::vector<CompiledKernel> kernels;
-  for (const auto goal : {workloads::Goal::measure, workloads::Goal::solve}) {
-    for (CompiledKernel& kernel : kernels_for(goal, settings)) {
-      if (std::ranges::count(kernels, kernel.source, &CompiledKernel::source) > 0) continue;
-      kernels.push_back(std::move(kernel));
-    }
+/// Nothing runs, and reads give zeros. That is quick, and no shipped workload has a kernel that it
+/// would miss.
+EmittedKernels kernels_of_dry_run(const Settings& settings) {
+  EmittedKernels kernels;
+  const auto open = [&](const DeviceOptions& options) {
+    return Device::for_target(settings.target, settings.architecture, options);
+  };
+  for (const auto goal : emitted_goals) {
+    for (CompiledKernel& kernel : kernels_for(goal, settings, open)) kernels.add(std::move(kernel));
   }
+  return kernels;
+}
+
+/// Of the program, or else of the workload, which a child process runs.
+EmittedKernels kernels_of_real_run(const Settings& settings) {
+  // A wrong target is our error, not the program's.
+  static_cast<void>(Device::for_target(settings.target, settings.architecture));
+  const bool is_program = !settings.program_words.empty();
+  std::vector<std::string> words = settings.program_words;
+  if (!is_program) {
+    words = {"/proc/self/exe", std::string(rehearsal_flag)};
+    words.insert(words.end(), settings.arguments.begin(), settings.arguments.end());
+  }
+  programs::Runner runner(words, settings);
+  programs::Outcome run = runner.run(runner.request_for(observation::Purpose::emit, ""));
+  EmittedKernels kernels;
+  for (auto& [total, compiled] : run.variants) kernels.add(std::move(compiled));
+  if (run.is_ok()) return kernels;
+  if (!is_program && run.exit_code) {
+    // The child has said why it failed, if it did.
+    return {.exit_code = *run.exit_code};
+  }
+  say(run.reason + (kernels.list.empty() ? "" : ", so kernels may be missing"));
+  kernels.exit_code = exit_answer_is_no;
   return kernels;
 }
 
@@ -137,7 +181,11 @@ std::string rewrite_list(const std::vector<CompiledKernel>& kernels, const std::
 
 int emit_kernels(const Settings& settings) {
   if (settings.dumps_ir) setenv("CROSSLANE_DUMP_IR", "1", 1);
-  const std::vector<CompiledKernel> kernels = distinct_kernels(settings);
+  const bool must_run =
+      !settings.program_words.empty() || (program().is_users && !settings.dumps_ir);
+  const auto [kernels, exit_code] =
+      must_run ? kernels_of_real_run(settings) : kernels_of_dry_run(settings);
+  if (kernels.empty() && exit_code != exit_right) return exit_code;
   warn_of_unread_tunables(settings.device_options.tunables, tunables_of(kernels));
   if (kernels.empty()) say("no data, so no kernel is launched");
   std::string text;
@@ -150,6 +198,14 @@ int emit_kernels(const Settings& settings) {
   print_out(settings.json ? emit_json(kernels, settings) : text);
   if (!settings.architecture.empty() && settings.output.empty() && !settings.json)
     say("with -o DIR, each kernel's source and binary are written to files");
+  return exit_code;
+}
+
+int rehearse(const Settings& settings) {
+  for (const auto goal : emitted_goals) {
+    kernels_for(goal, settings,
+                [](const DeviceOptions& options) { return Device::open("", options); });
+  }
   return exit_right;
 }
 

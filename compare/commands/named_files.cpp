@@ -74,6 +74,11 @@ std::vector<NamedFile> files_read(const Settings& settings) {
                                {"the tuning file", tuning_file_path()},
                                {"this program", "/proc/self/exe"}};
   for (const std::string& path : settings.request.files) files.push_back({"", path});
+  for (const std::string& word : settings.program_words) {
+    for (const std::string& path : {word, word.substr(word.find('=') + 1)}) {
+      if (path != "-") files.push_back({"the program's command", path});
+    }
+  }
   add_workload_files(settings, false, files);
   std::erase_if(files, [](const NamedFile& file) { return file.path.empty(); });
   return files;

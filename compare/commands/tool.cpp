@@ -61,7 +61,9 @@ int dispatch(const Settings& settings, std::span<const workloads::Workload> cata
     case Command::list: return list_workloads(settings);
     case Command::run: leave_when_ulimit_is_met(); return with_trace(settings, run_workload);
     case Command::survey:
-    case Command::compare: return with_trace(settings, compare_devices);
+    case Command::compare:
+      return settings.program_words.empty() ? with_trace(settings, compare_devices)
+                                            : compare_devices(settings);
     case Command::tune: return tune_workloads(settings);
     case Command::emit: return emit_kernels(settings);
     case Command::diff: return diff_comparisons(settings, catalogue);
@@ -109,6 +111,8 @@ int run_tool(const std::vector<std::string>& arguments,
       return exit_right;
     }
     set_warning_handler(warn);
+    if (!arguments.empty() && arguments[0] == rehearsal_flag)
+      return rehearse(parse_command_line({arguments.begin() + 1, arguments.end()}, catalogue));
     return run_command(parse_command_line(arguments, catalogue), catalogue);
   } catch (const std::exception& error) {
     return fail_with(error);

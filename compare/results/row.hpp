@@ -84,6 +84,11 @@ struct Row {
   /// The source files that hold the kernels of the step.
   std::vector<std::string> kernel_files;
   std::optional<int> lines_of_code;
+  /// Only of a program: the launches of one run, and its time from start to exit.
+  std::optional<std::int64_t> launches;
+  std::optional<double> wall_seconds;
+  /// Whether `verdict` means nothing, as there was nothing to hold this row against.
+  bool is_unchecked = false;
 
   /// Zero where nothing was measured; the members below are then meaningless.
   int samples = 0;

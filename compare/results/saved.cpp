@@ -216,6 +216,7 @@ Row read_row(const Node& node) {
           .kernels = node["kernels"].list(read_kernel),
           .standing = read_standing(node)};
   if (node["lines_of_code"]) row.lines_of_code = node["lines_of_code"].count();
+  if (node["launches"]) row.launches = node["launches"].bytes();
   const Node seconds = node["seconds"];
   if (!seconds && row.status != Status::ok) return row;
   row.samples = std::max(1, node["samples"].count());
@@ -225,6 +226,8 @@ Row read_row(const Node& node) {
   row.seconds = {seconds["compile"].amount(), seconds["upload"].amount(),
                  seconds["kernel"].required().amount(), seconds["download"].amount()};
   row.solution_seconds = seconds["solution"].measured();
+  row.wall_seconds = seconds["wall"].measured();
+  row.is_unchecked = row.launches && !node["error"];
   row.spread = node["spread"].amount();
   row.facts.cost.amount = node["rate"].number() * row.seconds.kernel;
   return row;

@@ -40,6 +40,7 @@ detail::RawView detail::allocate_view(const std::shared_ptr<DeviceState>& device
   if (bytes > 0) {
     storage->memory = device->device->allocate(ir::padded_bytes(bytes));
     storage->place = storage->memory->native().place;
+    if (device->observer) device->observer->allocated(*storage, bytes);
   }
   return {.storage = std::move(storage), .element_bytes = element_bytes, .extents = {count, 1, 1}};
 }
@@ -79,13 +80,16 @@ std::shared_ptr<detail::GuardedQueue> detail::DeviceState::add_queue(
     if (dropped) older->finish();
     return dropped;
   });
-  return queues.emplace_back(std::make_shared<GuardedQueue>(std::move(queue), timeline.get()));
+  queues.push_back(std::make_shared<GuardedQueue>(std::move(queue), timeline.get()));
+  queues.back()->observe(observer.get());
+  return queues.back();
 }
 
 Device::Device(std::shared_ptr<detail::DeviceState> state)
     : state_(std::move(state)), queue_(make_queue(state_, state_->main_queue)) {}
 
 Device Device::open(std::string_view name, const DeviceOptions& options) {
+  if (runtime::is_observed()) return Device(runtime::open_observed(name, options));
   return Device(detail::DeviceState::open(runtime::open_named(name, options), options,
                                           runtime::KernelStore::Goal::run));
 }

@@ -163,7 +163,8 @@ class Launch {
               fmt::format(R"("size":[{},{},{}])", extent[0], extent[1], extent[2])};
     };
     ++device_.launches;
-    queue_.queue->enqueue(describe, [&](backend::Queue& queue) {
+    const runtime::Work work{&kernel_.traced, &loaded, arguments_.views, scalars_};
+    queue_.queue->enqueue(work, describe, [&](backend::Queue& queue) {
       Triple first{};
       while (first[2] < groups[2]) {
         backend::Dispatch part{.buffers = buffers_, .scalars = scalars_};

@@ -52,9 +52,10 @@ Native Native::open(std::string_view backend, void* queue, const DeviceOptions& 
       throw UnavailableError(fmt::format("{} has no double precision", info.id));
     }
     std::unique_ptr<backend::Queue> main = opened->adopt_queue(queue);
-    return Native(backend, Device(detail::DeviceState::open(std::move(opened), options,
-                                                            runtime::KernelStore::Goal::run,
-                                                            std::move(main))));
+    return Native(
+        backend,
+        Device(runtime::observed(detail::DeviceState::open(
+            std::move(opened), options, runtime::KernelStore::Goal::run, std::move(main)))));
   });
 }
 

@@ -37,7 +37,7 @@ CopyEnd host_end(const std::byte* host, const detail::RawView& shape) {
 }
 
 void enqueue_copy(const detail::QueueState& state, const CopyEnd& to, const CopyEnd& from,
-                  const detail::RawView& shape) {
+                  const detail::RawView& shape, const runtime::Work& work) {
   std::int64_t row_bytes = shape.extents[0] * static_cast<std::int64_t>(shape.element_bytes);
   std::int64_t rows = shape.extents[1];
   std::int64_t planes = shape.extents[2];
@@ -54,7 +54,7 @@ void enqueue_copy(const detail::QueueState& state, const CopyEnd& to, const Copy
   detail::DeviceState& device = *state.device;
   auto& from_device = to.address.memory != nullptr ? device.copies : device.downloads;
   ++(from.address.memory != nullptr ? from_device : device.uploads);
-  state.usable().enqueue(describe, [&](backend::Queue& queue) {
+  state.usable().enqueue(work, describe, [&](backend::Queue& queue) {
     for (std::int64_t z = 0; z < planes; ++z)
       queue.copy({to.plane(z), from.plane(z), row_bytes, rows});
   });
@@ -90,13 +90,15 @@ void Queue::finish() const { state_->usable().finish(); }
 void Queue::write_raw(const detail::RawView& to, std::span<const std::byte> from) const {
   require_usable(to, *state_->device, true, "the copy's destination");
   require_same_bytes(to, from.size());
-  if (!from.empty()) enqueue_copy(*state_, device_end(to), host_end(from.data(), to), to);
+  const runtime::Work work{.to = &to, .host = from.data()};
+  if (!from.empty()) enqueue_copy(*state_, device_end(to), host_end(from.data(), to), to, work);
 }
 
 void Queue::read_raw(std::span<std::byte> to, const detail::RawView& from) const {
   require_usable(from, *state_->device, false, "the copy's source");
   require_same_bytes(from, to.size());
-  if (!to.empty()) enqueue_copy(*state_, host_end(to.data(), from), device_end(from), from);
+  const runtime::Work work{.from = &from, .host = to.data()};
+  if (!to.empty()) enqueue_copy(*state_, host_end(to.data(), from), device_end(from), from, work);
 }
 
 void Queue::copy_raw(const detail::RawView& to, const detail::RawView& from) const {
@@ -108,7 +110,8 @@ void Queue::copy_raw(const detail::RawView& to, const detail::RawView& from) con
         to.extents[1], to.extents[2], from.extents[0], from.extents[1], from.extents[2]));
   }
   if (overlap(to, from)) throw UsageError("a copy's source and destination overlap");
-  if (to.size() > 0) enqueue_copy(*state_, device_end(to), device_end(from), to);
+  const runtime::Work work{.to = &to, .from = &from};
+  if (to.size() > 0) enqueue_copy(*state_, device_end(to), device_end(from), to, work);
 }
 
 }  // namespace crosslane

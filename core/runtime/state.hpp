@@ -4,6 +4,7 @@
 
 #include "core/runtime/kernel_store.hpp"
 #include "core/runtime/modules.hpp"
+#include "core/runtime/observer.hpp"
 #include "core/runtime/selector.hpp"
 #include "core/runtime/views.hpp"
 
@@ -17,16 +18,23 @@ class GuardedQueue {
     if (timeline != nullptr) track_.emplace(*timeline);
   }
 
+  /// Before the queue's first work. `device` may be null.
+  void observe(runtime::DeviceObserver* device) {
+    if (device != nullptr) observer_ = device->observer_of(*queue_);
+  }
+
   template <class Use>
   auto use(Use function) {
     const std::scoped_lock lock(mutex_);
+    if (observer_) observer_->marked();
     return function(*queue_);
   }
 
   /// Like `use`, for work that a trace or a profiler shows. Only they make it call `describe`.
   template <class Describe, class Use>
-  void enqueue(Describe describe, Use function) {
+  void enqueue(const runtime::Work& work, Describe describe, Use function) {
     const std::scoped_lock lock(mutex_);
+    if (observer_) return observer_->watch(work, [&] { function(*queue_); });
     if (!track_ && !profiled_) return function(*queue_);
     runtime::Activity activity = describe();
     const runtime::ProfilerRange range(activity.name);
@@ -39,13 +47,15 @@ class GuardedQueue {
   void finish() {
     const std::scoped_lock lock(mutex_);
     if (queue_) queue_->finish();
-    if (track_) track_->write_all();
+    if (track_) track_->settle();
+    if (observer_) observer_->finished();
   }
 
   /// Lets the work finish and gives the backend's queue up. Only `finish` may follow.
   void close() {
     const std::scoped_lock lock(mutex_);
     track_.reset();
+    observer_.reset();
     queue_.reset();
   }
 
@@ -53,6 +63,7 @@ class GuardedQueue {
   std::mutex mutex_;
   std::unique_ptr<backend::Queue> queue_;
   std::optional<runtime::QueueTrack> track_;
+  std::unique_ptr<runtime::QueueObserver> observer_;
   bool profiled_ = runtime::profiler_listens();
 };
 
@@ -90,6 +101,8 @@ struct DeviceState {
   support::ForkMark process;
   /// Null unless a trace is being written.
   std::unique_ptr<runtime::Timeline> timeline;
+  /// Null unless the tool observes the program.
+  std::unique_ptr<runtime::DeviceObserver> observer;
   runtime::KernelStore kernels;
   runtime::Selector tuning;
   std::mutex queues_mutex;
@@ -133,6 +146,7 @@ struct Storage {
   /// A wide load reads its whole aligned block. The bytes from here on lie in a block that a
   /// program's allocation does not fill.
   std::int64_t whole_block_bytes = INT64_MAX;
+  std::shared_ptr<runtime::History> history;
 };
 
 }  // namespace crosslane::detail

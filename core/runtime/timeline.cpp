@@ -1,14 +1,10 @@
 #include "core/runtime/timeline.hpp"
 
 #include "core/runtime/trace_file.hpp"
-#include "core/support/fork_mark.hpp"
 #include "core/support/warning.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
-
-#include <cstdlib>
-#include <set>
 
 namespace crosslane::runtime {
 namespace {
@@ -26,29 +22,6 @@ std::string trace_event(const Activity& activity, int process, int track, double
       seconds * 1e6, activity.details);
 }
 
-struct OpenTracks {
-  std::recursive_mutex mutex;
-  std::set<QueueTrack*> tracks;
-  /// A forked child has copies of its parent's, whose work is not its own.
-  support::ForkMark process;
-  /// From then on, nothing is left pending.
-  std::atomic<bool> is_exiting = false;
-};
-
-OpenTracks& open_tracks() {
-  // Never destroyed, since queues may end after `main`.
-  static auto& open = *new OpenTracks;
-  return open;
-}
-
-void write_open_tracks() {
-  OpenTracks& open = open_tracks();
-  if (open.process.is_inherited()) return;
-  const std::scoped_lock lock(open.mutex);
-  open.is_exiting = true;
-  for (QueueTrack* track : open.tracks) track->write_all();
-}
-
 }  // namespace
 
 std::unique_ptr<Timeline> Timeline::of(backend::Device& device) {
@@ -64,8 +37,7 @@ Timeline::Timeline(TraceFile& file, backend::Device& device)
   origin_ = idle->record();
   origin_->wait();
   origin_seconds_ = host_seconds(Clock::now());
-  // For each device, so that it runs before the exit handlers of that device's driver.
-  std::atexit(write_open_tracks);
+  PendingTimes::settle_all_at_exit();
 }
 
 int Timeline::new_track(const std::string& role) const {
@@ -87,14 +59,12 @@ QueueTrack::QueueTrack(Timeline& timeline)
       track_(timeline.new_track(fmt::format("queue {}", timeline.queues_++))),
       last_(timeline.origin_),
       last_seconds_(timeline.origin_seconds_) {
-  const std::scoped_lock lock(open_tracks().mutex);
-  open_tracks().tracks.insert(this);
+  enlist();
 }
 
 QueueTrack::~QueueTrack() {
-  write_all();
-  const std::scoped_lock lock(open_tracks().mutex);
-  open_tracks().tracks.erase(this);
+  settle();
+  withdraw();
 }
 
 void QueueTrack::add(Activity activity, std::unique_ptr<backend::Event> start,
@@ -105,10 +75,10 @@ void QueueTrack::add(Activity activity, std::unique_ptr<backend::Event> start,
   // The newer half keeps the device busy while the host waits for the older.
   constexpr std::size_t most_pending = 512;
   if (pending_.size() == most_pending) write_oldest(most_pending / 2);
-  if (open_tracks().is_exiting) write_oldest(pending_.size());
+  if (is_exiting()) write_oldest(pending_.size());
 }
 
-void QueueTrack::write_all() {
+void QueueTrack::settle() {
   const std::scoped_lock lock(mutex_);
   write_oldest(pending_.size());
 }

@@ -3,6 +3,8 @@
 // What a device does, as the tracks of a trace and as ranges for a profiler.
 
 #include "core/runtime/backend.hpp"
+#include "core/runtime/excuse.hpp"
+#include "core/runtime/pending_times.hpp"
 #include "core/runtime/profiler.hpp"
 
 #include <atomic>
@@ -62,23 +64,21 @@ class CompilerActivity {
   const Timeline* timeline_;
   Activity activity_;
   ProfilerRange range_;
+  Excuse excuse_;
   Timeline::Clock::time_point start_ = Timeline::Clock::now();
 };
 
 /// The work of one queue, by the device's clock. What is pending when the program exits is written
 /// then.
-class QueueTrack {
+class QueueTrack final : public PendingTimes {
  public:
   explicit QueueTrack(Timeline& timeline);
-  QueueTrack(const QueueTrack&) = delete;
-  QueueTrack& operator=(const QueueTrack&) = delete;
   ~QueueTrack();
 
   void add(Activity activity, std::unique_ptr<backend::Event> start,
            std::unique_ptr<backend::Event> end);
 
-  /// Waits for the work.
-  void write_all();
+  void settle() override;
 
  private:
   struct Pending {

@@ -34,6 +34,8 @@ std::int64_t span_bytes(const RawView& view) {
 }
 
 void* buffer_address(const RawView& view) {
+  const auto& observer = view.storage->device->observer;
+  if (observer && observer->wants_copies()) return nullptr;
   const backend::NativeMemory native = view.storage->memory->native();
   return native.is_address ? native.handle : nullptr;
 }

@@ -98,3 +98,19 @@ if(CROSSLANE_NVTX_INCLUDE_DIR)
 else()
   crosslane_skip_test(tool_nvtx "nvtx3/nvToolsExt.h")
 endif()
+
+# A program that knows nothing of the tool.
+add_executable(any_program program/any_program.cpp)
+crosslane_configure_target(any_program)
+target_compile_options(any_program PRIVATE -O0)
+target_link_libraries(any_program PRIVATE crosslane::crosslane)
+set_target_properties(any_program PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+crosslane_add_test(programs
+  SOURCES ../workloads/io/scratch.cpp process.cpp program/matching_test.cpp program/program_test.cpp
+  LIBRARIES crosslane_tool_library nlohmann_json::nlohmann_json)
+target_compile_definitions(test_programs PRIVATE
+  CROSSLANE_ANY_PROGRAM="$<TARGET_FILE:any_program>"
+  CROSSLANE_OWN_TOOL="$<TARGET_FILE:own_tool>"
+  CROSSLANE_TOOL="$<TARGET_FILE:crosslane_tool>")
+add_dependencies(test_programs any_program crosslane_backends crosslane_tool own_tool)

@@ -44,7 +44,9 @@ list(REMOVE_ITEM before compare/measure/)
 foreach(format text json html)
   part(compare/report/${format}/ ${before} compare/report/text/)
 endforeach()
-part(compare/commands/ ${before} compare/measure/ compare/report/)
+part(compare/program/ ${before} compare/measure/ compare/report/text/
+  core/runtime/observe/protocol.hpp)
+part(compare/commands/ ${before} compare/measure/ compare/report/ compare/program/)
 part(compare/own/ ${before} compare/measure/ compare/commands/)
 
 forbid(compare/ "crosslane/[a-z_/]*detail/" "includes what programs must not")

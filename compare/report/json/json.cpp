@@ -149,6 +149,8 @@ Json measured_members(const Row& row) {
             {"spread", row.spread},
             {"rate", row.rate()}};
   if (row.solution_seconds) json["seconds"]["solution"] = *row.solution_seconds;
+  if (row.wall_seconds) json["seconds"]["wall"] = *row.wall_seconds;
+  if (row.is_unchecked) json["error"] = json["error_bound"] = nullptr;
   if (row.samples == 0) {
     for (Json& member : json) member = nullptr;
   }
@@ -185,6 +187,7 @@ Json row_members(const Row& row) {
   json.update(measured_members(row));
   json.update({{"unit", row.facts.cost.unit},
                {"samples", row.samples},
+               {"launches", or_null(row.launches)},
                {"bytes", row.facts.cost.bytes},
                {"operations", row.facts.cost.operations},
                {"rank", or_null(row.standing.rank)},
@@ -382,10 +385,11 @@ std::string emit_json(const std::vector<CompiledKernel>& kernels, const Settings
                 {"tunables", tunable_members(kernel.tunables)},
                 {"rewrites", kernel.rewrites}};
   };
-  return document({{"workload", settings.workloads[0]->name},
-                   {"target", settings.target},
-                   {"arch", or_null(settings.architecture)},
-                   {"kernels", array_of(kernels, members)}});
+  return document(
+      {{"workload", settings.workloads.empty() ? "(program)" : settings.workloads[0]->name},
+       {"target", settings.target},
+       {"arch", or_null(settings.architecture)},
+       {"kernels", array_of(kernels, members)}});
 }
 
 }  // namespace crosslane::tool

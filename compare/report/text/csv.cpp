@@ -62,9 +62,11 @@ std::vector<CsvField> csv_fields(const Row& row, const std::vector<std::string>&
                  {"upload_seconds", measured(row.seconds.upload)},
                  {"download_seconds", measured(row.seconds.download)},
                  {"solution_seconds", number_or_blank(row.solution_seconds)},
-                 {"error", measured(row.verdict.error)},
+                 {"error", row.is_unchecked ? "" : measured(row.verdict.error)},
                  {"reason", row.reason},
-                 {"notes", fmt::to_string(fmt::join(row.notes, "; "))}});
+                 {"notes", fmt::to_string(fmt::join(row.notes, "; "))},
+                 {"launches", number_or_blank(row.launches)},
+                 {"wall_seconds", number_or_blank(row.wall_seconds)}});
   return fields;
 }
 

@@ -48,6 +48,8 @@ TEST_CASE("bash offers what fits the words so far") {
            {"compare --backend check,openm", "check,openmp"},
            {"emit triad --target open", "opencl openmp"},
            {"emit triad --target i", "ir"},
+           {"compare --json -- ", "(files)"},
+           {"emit --target cuda -- ./app --si", "(files)"},
            {"run triad ", "(files)"},
            {"run triad -o ", "(files)"},
            {"run convolve --mask=", "(files)"},

@@ -129,6 +129,19 @@ void set_up_delay(Setup& setup) {
   });
 }
 
+/// On zeros in place of results it would never end, and never launch its last kernel.
+void set_up_settle(Setup& setup) {
+  const auto flags = setup.output<int>("flags");
+  setup.step([=](const Buffers& on) {
+    const auto raise = [](xl::Out<int> to) { to[xl::item()] = 1; };
+    do {
+      on.device().launch(xl::Kernel{"raise", raise}, flags.size(), on[flags]);
+    } while (on[flags].read()[0] == 0);
+    on.device().launch(xl::Kernel{"afterthought", raise}, flags.size(), on[flags]);
+  });
+  setup.reference([=] { std::ranges::fill(flags, 1); });
+}
+
 void set_up_ink(Setup& setup) {
   // `ink` has one more cell on each side than `next`.
   static const xl::Kernel blur{"blur", [](xl::Out<float> next, xl::In<float> ink) {
@@ -247,9 +260,10 @@ int main(int argc, char** argv) {
                                   .size = "70",
                                   .files = {"light"},
                                   .options = {{"factor", "F", "0.5"}}};
+  const xl::compare::Workload settle{.name = "settle", .setup = set_up_settle, .size = "3"};
   // It has the name of a shipped workload, and nothing else in common with that.
   xl::compare::Workload careless{
       .name = "triad", .setup = set_up_badly, .size = "3", .options = {{"mistake", "M"}}};
   if (const char* option = std::getenv("EXTRA_OPTION")) careless.options.push_back({option});
-  return xl::compare::main(argc, argv, {stock, invert, delay, ink, shift, dim, careless});
+  return xl::compare::main(argc, argv, {stock, invert, delay, ink, shift, dim, settle, careless});
 }
