@@ -77,10 +77,10 @@ std::string run_text(const Row& row, const std::vector<Contribution>& contributi
   }
   const Seconds& seconds = row.seconds;
   lines.push_back(
-      {"  time", fmt::format("{}: compile {}, upload {}, kernel {}, download {}",
-                             format_seconds(seconds.total()), format_seconds(seconds.compile),
-                             format_seconds(seconds.upload), format_seconds(seconds.kernel),
-                             format_seconds(seconds.download))});
+      {"  time", fmt::format("{}: compile {}, kernel {},", format_seconds(seconds.total()),
+                             format_seconds(seconds.compile), format_seconds(seconds.kernel))});
+  lines.push_back({"", fmt::format("upload {}, download {}", format_seconds(seconds.upload),
+                                   format_seconds(seconds.download))});
   return format_columns(lines, "ll");
 }
 
@@ -92,7 +92,8 @@ std::string slow_lines_text(const std::vector<LineCounts>& all) {
   std::vector<Cells> lines{{"kernel", "line", "uncoalesced", "bank conflicts", "divergent"}};
   for (const LineCounts& counts : all) {
     if (counts.uncoalesced + counts.bank_conflicts + counts.divergent == 0) continue;
-    lines.push_back({counts.kernel, fmt::format("{}:{}", counts.file, counts.line),
+    const std::string file = counts.file.substr(counts.file.rfind('/') + 1);
+    lines.push_back({counts.kernel, fmt::format("{}:{}", file, counts.line),
                      share(counts.uncoalesced, counts.global_accesses),
                      share(counts.bank_conflicts, counts.shared_accesses),
                      share(counts.divergent, counts.branches)});

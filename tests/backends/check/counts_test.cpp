@@ -52,6 +52,42 @@ TEST_CASE("counts: a stencil's loads are bundled by their addresses, in any orde
   CHECK_EQ(sum_of({0, 1, 2, 3, 1024}).uncoalesced, 4);
 }
 
+TEST_CASE("counts: short gaps are no fault if other lines, branches or turns fill them") {
+  const xl::LineCounts by_lines = counts_of([](Cells x) {
+    mark_next();
+    const xl::Value<int> real = x[xl::item() * 2];
+    x[4096 + xl::item()] = real + x[xl::item() * 2 + 1];
+  });
+  CHECK_EQ(by_lines.uncoalesced, 0);
+  const xl::LineCounts by_branches = counts_of([](Cells x) {
+    for (int k = 0; k < 4; ++k) {
+      mark_next();
+      xl::if_(xl::item() * 4 + k < 500, [&] { x[xl::item() * 4 + k] = 1; });
+    }
+  });
+  CHECK_EQ(by_branches.global_accesses, 16);
+  CHECK_EQ(by_branches.uncoalesced, 0);
+  for (const int stride : {4, 8}) {
+    for (const int used : {stride / 2, stride}) {
+      const xl::LineCounts by_turns = counts_of([=](Cells x) {
+        mark_next();
+        for (const auto k : xl::range(xl::Value<int>(used))) x[xl::item() * stride + k] = 1;
+      });
+      CHECK_EQ(by_turns.uncoalesced, used == stride ? 0 : 4 * used);
+    }
+  }
+}
+
+TEST_CASE("counts: the library's own branches and shared arrays are not held against the user") {
+  const xl::LineCounts counts = counts_of([](Cells x) {
+    const xl::Group group(64);
+    mark_next();
+    x[xl::item()] = group.inclusive_scan(group.item(), std::plus<>{});
+  });
+  CHECK_EQ(counts.global_accesses, 4);
+  CHECK_EQ(counts.branches + counts.shared_accesses, 0);
+}
+
 TEST_CASE("counts: a long run for each item is uncoalesced, although all of it is used") {
   const xl::LineCounts counts = counts_of([](Cells x) {
     xl::Value<int> sum = 0;
