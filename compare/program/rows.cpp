@@ -5,6 +5,7 @@
 #include <set>
 
 #include "compare/measure/tunables.hpp"
+#include "compare/results/doubt.hpp"
 #include "compare/results/standings.hpp"
 #include "compare/results/statistics.hpp"
 
@@ -58,6 +59,7 @@ class Scribe {
       Row& row = rows.emplace_back(Row{.workload = place.first, .device = place.second});
       add_times(row, runs);
       row.workload == whole_program ? describe_program(row) : describe_kernel(row);
+      if (is_disturbed_on(row.device)) add_doubt(row, Doubt::disturbed);
       if (std::ranges::none_of(runs, &Sums::lacks_time)) continue;
       row.status = Status::failed;
       row.reason = "the program did not wait for its launches, or the device has no clock";
@@ -87,6 +89,15 @@ class Scribe {
     if (label.activity == Activity::kernel)
       places.emplace_back(workload_of(label), label.device.id);
     return places;
+  }
+
+  /// A GPU's clock does not run slower for a busy host.
+  [[nodiscard]] bool is_disturbed_on(const std::string& device) const {
+    const bool is_cpu = std::ranges::any_of(entrant_.checked.totals, [&](const Total& total) {
+      return total.label.device.id == device && total.label.device.kind == DeviceKind::cpu;
+    });
+    const auto disturbed = std::ranges::count(entrant_.timed, true, &Outcome::is_disturbed);
+    return is_cpu && 2 * disturbed >= std::ssize(entrant_.timed);
   }
 
   [[nodiscard]] Row failed_row() const {

@@ -8,6 +8,7 @@
 
 #include "compare/cli/exit_code.hpp"
 #include "compare/cli/interruption.hpp"
+#include "compare/measure/core_wait.hpp"
 #include "compare/program/keeper.hpp"
 #include "compare/results/split_list.hpp"
 #include "compare/results/stopwatch.hpp"
@@ -55,6 +56,29 @@ class Tail {
  private:
   Pipe pipe_;
   std::string text_;
+};
+
+/// Looks at the threads of a run's process while they exist, and ever more rarely.
+class Lookout {
+ public:
+  void look(const observation::Board& board, double seconds) {
+    if (board.process == 0 || seconds < next_look_) return;
+    next_look_ = 1.5 * seconds;
+    if (!wait_) {
+      threads_ = fmt::format("/proc/{}/task", board.process.load());
+      wait_.emplace(threads_);
+    } else if (access(threads_.c_str(), F_OK) == 0) {
+      saw_queueing_ = wait_->is_long();
+    }
+  }
+
+  [[nodiscard]] bool saw_queueing() const { return saw_queueing_; }
+
+ private:
+  std::string threads_;
+  std::optional<CoreWait> wait_;
+  double next_look_ = 0;
+  bool saw_queueing_ = false;
 };
 
 std::vector<std::string> environment_for(const Logbook& logbook, const std::string& device) {
@@ -118,9 +142,10 @@ Outcome Runner::run(const observation::Request& request) {
                 input_.outlet());
   input = {};
   const Stopwatch watch;
+  Lookout lookout;
   bool is_late = false;
   while (!is_late && !was_interrupted()) {
-    constexpr int patience_ms = 100;
+    constexpr int patience_ms = 50;
     std::array awaited{pollfd{.fd = keeper.descriptor(), .events = POLLIN}, input_.awaited(),
                        output.awaited(), errors.awaited()};
     poll(awaited.data(), awaited.size(), patience_ms);
@@ -128,6 +153,7 @@ Outcome Runner::run(const observation::Request& request) {
     if (awaited[1].revents != 0) input_.advance();
     if (awaited[2].revents != 0) output.advance();
     if (awaited[3].revents != 0) errors.advance();
+    if (request.purpose == Purpose::time) lookout.look(logbook.board(), watch.seconds());
     // A compiler may hang too.
     const double grace = logbook.board().open_excuses > 0 ? 300 : 0;
     is_late =
@@ -142,6 +168,7 @@ Outcome Runner::run(const observation::Request& request) {
   Outcome outcome{logbook.read()};
   outcome.seconds = ending.seconds;
   outcome.left_processes = ending.left_processes;
+  outcome.is_disturbed = lookout.saw_queueing();
   if (WIFEXITED(ending.status)) outcome.exit_code = WEXITSTATUS(ending.status);
   if (is_late) {
     outcome.status = Status::timeout;

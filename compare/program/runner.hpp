@@ -15,6 +15,8 @@ struct Outcome : Observations {
   std::optional<int> exit_code;
   double seconds = 0;
   bool left_processes = false;
+  /// Of a timed run: whether its threads had to queue for the CPU.
+  bool is_disturbed = false;
 
   [[nodiscard]] bool is_ok() const { return status == Status::ok; }
 };
