@@ -18,6 +18,10 @@ class ThreadedDevice final : public runtime::HostDevice {
                                          const std::string& binary) override {
     return simd::load_threaded(binary, {description().info.traits.compute_units, run_team});
   }
+
+  void warm_up() override {
+    run_team(description().info.traits.compute_units, [] {});
+  }
 };
 
 backend::Target with_threads(backend::Target target, int threads) {

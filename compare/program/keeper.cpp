@@ -114,7 +114,7 @@ Keeper::Keeper(Invocation invocation, int unwanted) {
   std::signal(SIGCHLD, SIG_DFL);
   Pipe pipe;
   const pid_t tool = getpid();
-  // This process has no threads and no drivers.
+  // The copy only starts the program and waits, so it misses no thread and no driver.
   process_ = fork();
   if (process_ < 0) fail_to("start a child process");
   if (process_ > 0) {

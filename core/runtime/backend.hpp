@@ -190,6 +190,8 @@ class Device : public Interface {
   }
   virtual std::shared_ptr<void> allocate_pinned(std::int64_t bytes) = 0;
   virtual std::unique_ptr<Queue> new_queue() = 0;
+  /// Starts what this thread's first launch would have to, so that no kernel is charged for it.
+  virtual void warm_up() {}
   virtual std::unique_ptr<Program> load(const ir::Function& lowered, const std::string& binary) = 0;
   /// Called once for each trace, whose variants the result loads. `tracer` lasts only for the call.
   virtual Loader loader_for(const trace::TracedKernel& /*kernel*/, const Tracer& /*tracer*/) {

@@ -148,6 +148,7 @@ class DeviceTimer final : public runtime::DeviceObserver {
 
 std::unique_ptr<runtime::DeviceObserver> make_timer(Channel& channel, detail::DeviceState& device,
                                                     bool by_default) {
+  device.device->warm_up();
   return std::make_unique<DeviceTimer>(channel, device, by_default);
 }
 
