@@ -135,9 +135,8 @@ void offer_values(const Option& option, Offer& offer) {
 void offer_in_command(const Line& line, std::string_view typed, std::span<const Workload> catalogue,
                       Offer& offer) {
   const std::size_t equals = typed.starts_with("--") ? typed.find('=') : std::string_view::npos;
-  if (line.names_program) {
-    offer.add_files();
-  } else if (!line.awaiting_value.empty()) {
+  if (line.names_program) return offer.add_files();
+  if (!line.awaiting_value.empty()) {
     if (const Option* option = find_option(line.options, line.awaiting_value)) {
       offer_values(*option, offer);
     }
