@@ -64,6 +64,7 @@ RawView allocate_view(const std::shared_ptr<DeviceState>& device, std::int64_t c
   PoolBlock block = take_block(*device, ir::padded_bytes(bytes));
   view.storage = {new Storage{device, std::move(block.memory), block.place},
                   [held = block.bytes](Storage* dropped) { give_block_back(dropped, held); }};
+  if (device->observer) device->observer->allocated(*view.storage, bytes);
   return view;
 }
 

@@ -215,6 +215,8 @@ class Device : public Interface {
   /// Whether a copy would gain from going through pinned memory, unless `host` is some of that.
   [[nodiscard]] virtual bool copies_slowly(const void* /*host*/) const { return false; }
   virtual std::unique_ptr<Queue> new_queue() = 0;
+  /// Starts what this thread's first launch would have to, so that no kernel is charged for it.
+  virtual void warm_up() {}
   virtual std::unique_ptr<Program> load(const ir::Function& lowered, const std::string& binary) = 0;
   /// Called once for each trace, whose variants the result loads. `tracer` lasts only for the call.
   virtual Loader loader_for(const trace::TracedKernel& /*kernel*/, const Tracer& /*tracer*/) {

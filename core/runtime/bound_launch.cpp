@@ -13,13 +13,15 @@ void enqueue_launch(const detail::QueueState& queue, const BoundLaunch& launch) 
     return {"kernel", launch.loaded.report.name, fmt::format(R"("size":[{},{},{}])", x, y, z)};
   };
   ++queue.device->launches;
-  queue.queue->enqueue(describe, [&](backend::Queue& own) { launch.give_to(own); });
+  const Work work{&launch.kernel.traced, &launch.loaded, launch.views, launch.scalars};
+  queue.queue->enqueue(work, describe, [&](backend::Queue& own) { launch.give_to(own); });
 }
 
 class KeptLaunch {
  public:
   explicit KeptLaunch(const BoundLaunch& launch)
-      : loaded_(launch.loaded.shared_from_this()),
+      : kernel_(launch.kernel.shared_from_this()),
+        loaded_(launch.loaded),
         extent_(launch.extent),
         buffers_(launch.buffers.begin(), launch.buffers.end()),
         scalars_(launch.scalars.begin(), launch.scalars.end()) {
@@ -27,10 +29,11 @@ class KeptLaunch {
     for (const detail::RawView& view : views_) addresses_.push_back(&view);
   }
 
-  BoundLaunch bound() { return {*loaded_, extent_, addresses_, buffers_, scalars_}; }
+  BoundLaunch bound() { return {*kernel_, loaded_, extent_, addresses_, buffers_, scalars_}; }
 
  private:
-  std::shared_ptr<const LoadedVariant> loaded_;
+  std::shared_ptr<const Specialization> kernel_;
+  const LoadedVariant& loaded_;
   Triple extent_;
   std::vector<detail::RawView> views_;
   std::vector<const detail::RawView*> addresses_;
@@ -47,15 +50,15 @@ Triple groups_covering(const Triple& extent, const Triple& covers) {
 }
 
 void BoundLaunch::submit(const detail::QueueState& queue) const {
-  if (loaded.messages.empty()) return enqueue_launch(queue, *this);
-  std::vector<std::uint32_t> words(trace::message_words(loaded.messages));
+  if (kernel.traced.messages.empty()) return enqueue_launch(queue, *this);
+  std::vector<std::uint32_t> words(trace::message_words(kernel.traced.messages));
   const detail::RawView records = allocate_view(queue.device, std::ssize(words), sizeof(words[0]));
   records.write(std::as_bytes(std::span(words)));
   std::vector with_records(buffers.begin(), buffers.end());
   with_records.push_back({records.storage->memory.get(), 0, span_bytes(records)});
-  enqueue_launch(queue, {loaded, extent, views, with_records, scalars});
+  enqueue_launch(queue, {kernel, loaded, extent, views, with_records, scalars});
   records.read(std::as_writable_bytes(std::span(words)));
-  trace::deliver_messages(loaded.messages, words);
+  trace::deliver_messages(kernel.traced.messages, words);
 }
 
 void BoundLaunch::give_to(backend::Queue& queue) const {
@@ -86,7 +89,7 @@ Step BoundLaunch::as_step(const detail::QueueState& queue) const {
     }
   };
   Step step{.submit = again, .count = &queue.device->launches};
-  if (loaded.messages.empty())
+  if (kernel.traced.messages.empty())
     step.give = [kept](backend::Queue& to) { kept->bound().give_to(to); };
   return step;
 }

@@ -11,6 +11,7 @@ Triple groups_covering(const Triple& extent, const Triple& covers);
 
 /// A launch that has passed its checks. It borrows what it names.
 struct BoundLaunch {
+  const Specialization& kernel;
   const LoadedVariant& loaded;
   Triple extent;
   std::span<const detail::RawView* const> views;

@@ -62,6 +62,7 @@ std::shared_ptr<detail::GuardedQueue> detail::DeviceState::add_queue(
   });
   const auto added =
       queues.emplace_back(std::make_shared<GuardedQueue>(std::move(queue), timeline.get()));
+  added->observe(observer.get());
   lock.unlock();
   finish_with_reused_memory();
   return added;
@@ -71,6 +72,7 @@ Device::Device(std::shared_ptr<detail::DeviceState> state)
     : state_(std::move(state)), queue_(make_queue(state_, state_->main_queue)) {}
 
 Device Device::open(std::string_view name, const DeviceOptions& options) {
+  if (runtime::is_observed()) return Device(runtime::open_observed(name, options));
   return Device(detail::DeviceState::open(runtime::open_named(name, options), options,
                                           runtime::KernelStore::Goal::run));
 }

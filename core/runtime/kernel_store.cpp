@@ -89,7 +89,7 @@ Specialization& KernelStore::specialize(const KernelPointer& kernel, const std::
 void KernelStore::drop_trials() {
   const std::scoped_lock lock(mutex_);
   for (auto& [kernel, specializations] : kernels_) {
-    std::erase_if(specializations, [](const auto& entry) { return entry.second.on_trial; });
+    std::erase_if(specializations, [](const auto& entry) { return entry.second->on_trial; });
   }
 }
 
@@ -97,14 +97,16 @@ Specialization& KernelStore::find_or_trace(const KernelPointer& kernel, const st
                                            std::string_view fixed, std::span<const Tunable> tuned) {
   if (const auto known = kernels_.find(kernel); known != kernels_.end()) {
     if (const auto found = known->second.find(key); found != known->second.end())
-      return found->second;
+      return *found->second;
   }
   std::erase_if(kernels_, [](const auto& entry) { return entry.first.expired(); });
 
   const CompilerActivity activity(timeline_, {"compile", "trace " + kernel->name});
   const auto start = Clock::now();
-  Specialization fresh{.math = kernel->options.math.value_or(options_.math),
-                       .on_trial = !tuned.empty()};
+  const auto made = std::make_shared<Specialization>();
+  Specialization& fresh = *made;
+  fresh.math = kernel->options.math.value_or(options_.math);
+  fresh.on_trial = !tuned.empty();
   const DeviceInfo& info = device_.description().info;
   const bool is_watched = tuned.empty() && !kernel->options.trace_once;
   fresh.traced =
@@ -119,7 +121,8 @@ Specialization& KernelStore::find_or_trace(const KernelPointer& kernel, const st
   fresh.picker = VariantPicker(fresh.traced, info);
   fresh.trace_seconds = seconds_since(start);
   seconds_ += fresh.trace_seconds;
-  return kernels_[kernel][key] = std::move(fresh);
+  kernels_[kernel][key] = made;
+  return fresh;
 }
 
 void KernelStore::build(const backend::Loader& loader, const ir::Function& lowered,
@@ -158,7 +161,6 @@ void KernelStore::compile(const Specialization& kernel, const passes::Variant& v
   const ir::Function lowered = device_.compiler().lower(kernel.traced.function, request);
   const ir::GroupShape group = lowered.group.value_or(ir::GroupShape{});
   loaded.covers = group.covers;
-  loaded.messages = kernel.traced.messages;
   loaded.report = {.name = lowered.name,
                    .source = device_.compiler().print(lowered, request),
                    .source_extension = description.source_extension,
@@ -175,12 +177,9 @@ void KernelStore::compile(const Specialization& kernel, const passes::Variant& v
 
 const LoadedVariant& KernelStore::load(Specialization& kernel, const passes::Variant& variant) {
   std::unique_lock lock(mutex_);
-  std::shared_ptr<LoadedVariant>& known = kernel.variants[variant];
-  if (!known) {
-    known = std::make_shared<LoadedVariant>();
-    known->serial = variants_loaded_++;
-  }
-  LoadedVariant& loaded = *known;
+  const auto [known, is_new] = kernel.variants.try_emplace(variant);
+  LoadedVariant& loaded = known->second;
+  if (is_new) loaded.serial = variants_loaded_++;
   if (loaded.is_ready) return loaded;
   const double trace_seconds = std::exchange(kernel.trace_seconds, 0);
   lock.unlock();
@@ -202,9 +201,9 @@ std::vector<CompiledKernel> KernelStore::reports() const {
   for (const auto& [kernel, specializations] : kernels_) {
     if (kernel.expired()) continue;
     for (const auto& [fixed, specialization] : specializations) {
-      if (specialization.on_trial) continue;
-      for (const auto& [variant, loaded] : specialization.variants) {
-        if (loaded->is_ready) by_age[loaded->serial] = &loaded->report;
+      if (specialization->on_trial) continue;
+      for (const auto& [variant, loaded] : specialization->variants) {
+        if (loaded.is_ready) by_age[loaded.serial] = &loaded.report;
       }
     }
   }

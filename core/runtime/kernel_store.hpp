@@ -13,14 +13,13 @@ namespace crosslane::runtime {
 
 using KernelPointer = std::shared_ptr<const detail::KernelDefinition>;
 
-struct LoadedVariant : std::enable_shared_from_this<LoadedVariant> {
+struct LoadedVariant {
   std::unique_ptr<backend::Program> program;
   /// Of the lowered function; a dispatch counts these.
   std::array<std::int64_t, 3> covers{1, 1, 1};
   /// The most that one dispatch may count.
   std::array<std::int64_t, 3> max_groups{};
   CompiledKernel report;
-  std::vector<trace::MessageFormat> messages;
   std::size_t serial = 0;
   /// Held by the thread that fills in the rest, which no other may look at until it `is_ready`.
   std::mutex building;
@@ -28,7 +27,7 @@ struct LoadedVariant : std::enable_shared_from_this<LoadedVariant> {
 };
 
 /// A kernel as traced for one device and one set of fixed arguments and tuned values.
-struct Specialization {
+struct Specialization : std::enable_shared_from_this<Specialization> {
   /// What `Selector` has worked out.
   struct Tuning {
     std::optional<std::uint64_t> fingerprint;
@@ -42,7 +41,7 @@ struct Specialization {
   VariantPicker picker;
   /// Null where launches run nothing, or are checked as they run.
   std::unique_ptr<LaunchBounds> bounds;
-  std::map<passes::Variant, std::shared_ptr<LoadedVariant>> variants;
+  std::map<passes::Variant, LoadedVariant> variants;
   /// Those that found the host's state as the trace did.
   std::uint64_t launches = 0;
   double trace_seconds = 0;
@@ -77,7 +76,7 @@ class KernelStore {
   void drop_trials();
 
  private:
-  using ByFixedArguments = std::map<std::string, Specialization>;
+  using ByFixedArguments = std::map<std::string, std::shared_ptr<Specialization>>;
 
   /// The caller holds the lock.
   Specialization& find_or_trace(const KernelPointer& kernel, const std::string& key,

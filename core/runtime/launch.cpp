@@ -50,8 +50,8 @@ class Launch {
     bind_scalars(extent);
     if (kernel_.bounds)
       kernel_.bounds->require_kept({scalars_, buffers_, arguments_.views, size_.where});
-    const runtime::BoundLaunch bound{load_for(extent), extent, arguments_.views, buffers_,
-                                     scalars_};
+    const runtime::BoundLaunch bound{kernel_,          load_for(extent), extent,
+                                     arguments_.views, buffers_,         scalars_};
     if (runtime::is_recording()) return runtime::record_step(queue_, bound.as_step(queue_));
     bound.submit(queue_);
   }

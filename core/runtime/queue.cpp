@@ -12,12 +12,14 @@ namespace {
 struct CopyEnd {
   backend::Address address;
   std::int64_t plane_pitch = 0;
-  /// Null on the host.
-  std::shared_ptr<detail::Storage> storage;
+  /// Without storage on the host.
+  detail::RawView view;
+
+  [[nodiscard]] bool is_on_device() const { return address.memory != nullptr; }
 
   [[nodiscard]] backend::Address plane(std::int64_t z) const {
     backend::Address moved = address;
-    if (moved.memory != nullptr) {
+    if (is_on_device()) {
       moved.offset += z * plane_pitch;
     } else {
       moved.host += z * plane_pitch;
@@ -32,7 +34,7 @@ CopyEnd device_end(const detail::RawView& view) {
            .offset = view.offset * bytes,
            .pitch = view.pitches[0] * bytes},
           view.pitches[1] * bytes,
-          view.storage};
+          view};
 }
 
 CopyEnd host_end(const std::byte* host, const detail::RawView& shape) {
@@ -59,12 +61,15 @@ class BoundCopy {
 
   void submit(const detail::QueueState& state) const {
     const auto describe = [&]() -> runtime::Activity {
-      const char* on_device = to_.storage ? "copy" : "download";
-      return {"copy", from_.storage ? on_device : "upload",
+      const char* on_device = to_.is_on_device() ? "copy" : "download";
+      return {"copy", from_.is_on_device() ? on_device : "upload",
               fmt::format(R"("bytes":{})", row_bytes_ * rows_ * planes_)};
     };
     ++count_on(*state.device);
-    state.usable().enqueue(describe, [&](backend::Queue& queue) {
+    const runtime::Work work{.to = to_.is_on_device() ? &to_.view : nullptr,
+                             .from = from_.is_on_device() ? &from_.view : nullptr,
+                             .host = host()};
+    state.usable().enqueue(work, describe, [&](backend::Queue& queue) {
       for (std::int64_t z = 0; z < planes_; ++z) state.device->staging.copy(queue, plane(z));
     });
   }
@@ -72,8 +77,7 @@ class BoundCopy {
   [[nodiscard]] runtime::Step as_step(const detail::QueueState& state) const {
     runtime::Step step{.submit = [*this, state] { submit(state); },
                        .count = &count_on(*state.device)};
-    const std::byte* const host = from_.storage ? to_.address.host : from_.address.host;
-    if (host != nullptr && !runtime::is_known_pinned(host)) return step;
+    if (host() != nullptr && !runtime::is_known_pinned(host())) return step;
     step.give = [*this](backend::Queue& queue) {
       for (std::int64_t z = 0; z < planes_; ++z) queue.copy(plane(z));
     };
@@ -81,13 +85,17 @@ class BoundCopy {
   }
 
  private:
+  [[nodiscard]] const std::byte* host() const {
+    return from_.is_on_device() ? to_.address.host : from_.address.host;
+  }
+
   [[nodiscard]] backend::Transfer plane(std::int64_t z) const {
     return {to_.plane(z), from_.plane(z), row_bytes_, rows_};
   }
 
   [[nodiscard]] std::atomic<std::int64_t>& count_on(detail::DeviceState& device) const {
-    if (!from_.storage) return device.uploads;
-    return to_.storage ? device.copies : device.downloads;
+    if (!from_.is_on_device()) return device.uploads;
+    return to_.is_on_device() ? device.copies : device.downloads;
   }
 
   CopyEnd to_, from_;

@@ -26,8 +26,9 @@ struct detail::RecordingState {
   }
 
   void launch(backend::Graph& graph) const {
-    given->usable().enqueue([] { return runtime::Activity{"kernel", "replay"}; },
-                            [&](backend::Queue&) { graph.launch(); });
+    given->usable().enqueue(
+        {}, [] { return runtime::Activity{"kernel", "replay"}; },
+        [&](backend::Queue&) { graph.launch(); });
   }
 
   void count(std::int64_t times) const {

@@ -5,6 +5,7 @@
 #include "core/runtime/kernel_store.hpp"
 #include "core/runtime/memory_pool.hpp"
 #include "core/runtime/modules.hpp"
+#include "core/runtime/observer.hpp"
 #include "core/runtime/selector.hpp"
 #include "core/runtime/staging.hpp"
 #include "core/runtime/views.hpp"
@@ -20,18 +21,27 @@ class GuardedQueue {
     is_watched_ = track_ || runtime::profiler_listens();
   }
 
+  /// Before the queue's first work. `device` may be null.
+  void observe(runtime::DeviceObserver* device) {
+    if (device == nullptr) return;
+    observer_ = device->observer_of(*queue_);
+    is_watched_ = true;
+  }
+
   template <class Use>
   auto use(Use function) {
     const std::scoped_lock lock(mutex_);
+    if (observer_) observer_->marked();
     return function(*queue_);
   }
 
   /// Like `use`, for work that a trace or a profiler shows. Only they make it call `describe`.
   template <class Describe, class Use>
-  void enqueue(Describe describe, Use function) {
+  void enqueue(const runtime::Work& work, Describe describe, Use function) {
     const std::scoped_lock lock(mutex_);
     is_busy_.store(true, std::memory_order_relaxed);
     if (!is_watched_) return function(*queue_);
+    if (observer_) return observer_->watch(work, [&] { function(*queue_); });
     runtime::Activity activity = describe();
     const runtime::ProfilerRange range(activity.name);
     if (!track_) return function(*queue_);
@@ -44,13 +54,15 @@ class GuardedQueue {
     const std::scoped_lock lock(mutex_);
     if (queue_) queue_->finish();
     is_busy_ = false;
-    if (track_) track_->write_all();
+    if (track_) track_->settle();
+    if (observer_) observer_->finished();
   }
 
   /// Lets the work finish and gives the backend's queue up. Only `finish` may follow.
   void close() {
     const std::scoped_lock lock(mutex_);
     track_.reset();
+    observer_.reset();
     queue_.reset();
     is_busy_ = false;
   }
@@ -78,6 +90,7 @@ class GuardedQueue {
   std::optional<runtime::QueueTrack> track_;
   bool is_watched_ = false;
   std::atomic<bool> is_busy_ = false;
+  std::unique_ptr<runtime::QueueObserver> observer_;
 };
 
 struct DeviceState {
@@ -132,6 +145,8 @@ struct DeviceState {
   runtime::Staging staging;
   /// Null unless a trace is being written.
   std::unique_ptr<runtime::Timeline> timeline;
+  /// Null unless the tool observes the program.
+  std::unique_ptr<runtime::DeviceObserver> observer;
   runtime::KernelStore kernels;
   runtime::Selector tuning;
   std::mutex queues_mutex;
@@ -177,6 +192,7 @@ struct Storage {
   std::int64_t whole_block_bytes = INT64_MAX;
   /// Work outside our queues may use it, so it cannot be reused without a wait. Set atomically.
   bool was_lent = false;
+  std::shared_ptr<runtime::History> history;
 };
 
 }  // namespace crosslane::detail

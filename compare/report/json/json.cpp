@@ -153,6 +153,8 @@ Json measured_members(const Row& row) {
   const std::optional<Doubt> doubt = doubt_about(row);
   json["doubt"] = doubt ? Json(name_of(*doubt)) : Json();
   if (row.solution_seconds) json["seconds"]["solution"] = *row.solution_seconds;
+  if (row.wall_seconds) json["seconds"]["wall"] = *row.wall_seconds;
+  if (row.is_unchecked) json["error"] = json["error_bound"] = nullptr;
   if (row.samples == 0) {
     for (Json& member : json) member = nullptr;
   }
@@ -189,6 +191,7 @@ Json row_members(const Row& row) {
   json.update(measured_members(row));
   json.update({{"unit", row.facts.cost.unit},
                {"samples", row.samples},
+               {"launches", or_null(row.launches)},
                {"bytes", row.facts.cost.bytes},
                {"operations", row.facts.cost.operations},
                {"rank", or_null(row.standing.rank)},
@@ -386,10 +389,11 @@ std::string emit_json(const std::vector<CompiledKernel>& kernels, const Settings
                 {"tunables", tunable_members(kernel.tunables)},
                 {"rewrites", kernel.rewrites}};
   };
-  return document({{"workload", settings.workloads[0]->name},
-                   {"target", settings.target},
-                   {"arch", or_null(settings.architecture)},
-                   {"kernels", array_of(kernels, members)}});
+  return document(
+      {{"workload", settings.workloads.empty() ? "(program)" : settings.workloads[0]->name},
+       {"target", settings.target},
+       {"arch", or_null(settings.architecture)},
+       {"kernels", array_of(kernels, members)}});
 }
 
 }  // namespace crosslane::tool

@@ -102,6 +102,7 @@ using Computed = typename detail::ComputedAs<T>::Is;
 
 }  // namespace crosslane
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): the type is our own.
 template <int fraction_bits>
 struct std::numeric_limits<crosslane::detail::Float16<fraction_bits>> : std::numeric_limits<float> {
   using Real = crosslane::detail::Float16<fraction_bits>;
@@ -127,3 +128,4 @@ struct std::numeric_limits<crosslane::detail::Float16<fraction_bits>> : std::num
   static constexpr Real signaling_NaN() { return Real::from_bits(Real::infinity_bits + 1); }
   // NOLINTEND(readability-identifier-naming)
 };
+// NOLINTEND(bugprone-std-namespace-modification)
