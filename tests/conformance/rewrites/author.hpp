@@ -195,7 +195,7 @@ class Author {
     const bool has_pairs = dice_.one_in(2);
     repeat(first, turns, [&](const Position& k) {
       const Word other = has_pairs ? given_.flat(2 * k) ^ given_.flat(2 * k + 1) : given_.flat(k);
-      use(other + xl::cast<std::uint32_t>(x), dice_.one_in(4));
+      use(other + xl::cast<std::uint32_t>(x), false);
     });
   }
 
@@ -222,7 +222,9 @@ class Author {
   }
 
   void visit(const Position& x, const Position& y) {
-    for (int parts = dice_.pick({1, 1, 2}); parts > 0; --parts) {
+    const int parts = dice_.pick({0, 1, 1, 1, 1, 2, 2});
+    if (parts == 0) all_pairs(x, y);
+    for (int part = 0; part < parts; ++part) {
       switch (dice_.below(9)) {
         case 0:
         case 1:

@@ -82,7 +82,7 @@ Plan plan_with_stages(const Survey& survey, const Request& request) {
   Plan plan{.items = {is_wide ? 2 : 8, 1, 1}, .are_apart = true, .staged_turns = 256};
   plan.shrink_to(
       std::min({request.variant.room / 4, 48 / shapes.registers(), most_copies(shapes, 256)}));
-  plan.turns = std::clamp(most_copies(shapes, 2560) / plan.count(), 1, 16);
+  plan.turns = std::clamp(most_copies(shapes, 4096) / plan.count(), 1, 16);
   return plan;
 }
 
