@@ -79,10 +79,7 @@ void DeviceState::give_back_excess() {
 }
 
 void DeviceState::finish_with_reused_memory() {
-  const std::int64_t reuses = early_reuses;
-  if (finished_reuses == reuses) return;
-  finish_all();
-  finished_reuses = reuses;
+  if (finished_reuses != early_reuses) finish_all();
 }
 
 }  // namespace crosslane::detail

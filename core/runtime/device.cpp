@@ -46,9 +46,11 @@ std::vector<std::shared_ptr<detail::GuardedQueue>> detail::DeviceState::all_queu
 
 void detail::DeviceState::finish_all(const GuardedQueue* spared) {
   require_own();
+  const std::int64_t reuses = early_reuses;
   for (const auto& queue : all_queues()) {
     if (queue.get() != spared) queue->finish();
   }
+  if (spared == nullptr) finished_reuses = reuses;
   give_back_excess();
 }
 
@@ -64,7 +66,8 @@ std::shared_ptr<detail::GuardedQueue> detail::DeviceState::add_queue(
       queues.emplace_back(std::make_shared<GuardedQueue>(std::move(queue), timeline.get()));
   added->observe(observer.get());
   lock.unlock();
-  finish_with_reused_memory();
+  if (finished_reuses == early_reuses) return added;
+  for (const auto& older : all_queues()) older->precede({&added, 1});
   return added;
 }
 

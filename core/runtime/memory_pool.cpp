@@ -1,5 +1,7 @@
 #include "core/runtime/memory_pool.hpp"
 
+#include <pthread.h>
+
 #include <set>
 
 namespace crosslane::runtime {
@@ -15,6 +17,10 @@ AllPools& all_pools() {
   static auto& all = detail::lasting_new<AllPools>();
   return all;
 }
+
+const int guarding_forks =
+    pthread_atfork([] { all_pools().mutex.lock(); }, [] { all_pools().mutex.unlock(); },
+                   [] { all_pools().mutex.unlock(); });
 
 }  // namespace
 
@@ -40,15 +46,10 @@ std::optional<MemoryPool::Block> MemoryPool::reuse(std::int64_t bytes) {
 
 MemoryPool::Block MemoryPool::allocate(std::int64_t bytes) {
   // OpenCL's drivers, like Linux, grant memory that they find to be missing only when it is used.
-  if (bytes > device_.description().info.memory_bytes / 2 - used_bytes_) release_all();
+  // Each pool keeps about an eighth at most.
+  if (bytes > device_.description().info.memory_bytes / 4 * 3 - used_bytes_) release_all();
   if (is_overfull()) release();
-  Block block{.bytes = bytes};
-  try {
-    block.memory = device_.allocate(bytes);
-  } catch (const OutOfMemoryError&) {
-    release_all();
-    block.memory = device_.allocate(bytes);
-  }
+  Block block{.memory = making_room([&] { return device_.allocate(bytes); }), .bytes = bytes};
   block.place = block.memory->native().place;
   used_bytes_ += bytes;
   return block;

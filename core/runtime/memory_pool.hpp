@@ -26,7 +26,6 @@ class MemoryPool {
 
   /// A kept block of `bytes` or a little more. Work on its last buffer may still be under way.
   std::optional<Block> reuse(std::int64_t bytes);
-  /// A new block. Where memory is short, the pools of all devices first give theirs back.
   Block allocate(std::int64_t bytes);
 
   /// These two take what `reuse` and `allocate` gave.
@@ -36,6 +35,16 @@ class MemoryPool {
   /// Whether it keeps more than other users of the device should go without.
   [[nodiscard]] bool is_overfull() const { return is_overfull_.load(std::memory_order_relaxed); }
   void release();
+
+  /// Calls `allocate`, and if memory is short, once more when all pools have given theirs back.
+  static auto making_room(const auto& allocate) {
+    try {
+      return allocate();
+    } catch (const OutOfMemoryError&) {
+      release_all();
+      return allocate();
+    }
+  }
 
  private:
   static void release_all();

@@ -77,7 +77,8 @@ class BoundCopy {
   [[nodiscard]] runtime::Step as_step(const detail::QueueState& state) const {
     runtime::Step step{.submit = [*this, state] { submit(state); },
                        .count = &count_on(*state.device)};
-    if (host() != nullptr && !runtime::is_known_pinned(host())) return step;
+    if (!state.device->has_driver || (host() != nullptr && !runtime::is_known_pinned(host())))
+      return step;
     step.give = [*this](backend::Queue& queue) {
       for (std::int64_t z = 0; z < planes_; ++z) queue.copy(plane(z));
     };

@@ -1,5 +1,7 @@
 #include "core/runtime/staging.hpp"
 
+#include "core/runtime/memory_pool.hpp"
+
 #include <algorithm>
 #include <atomic>
 #include <cstring>
@@ -48,8 +50,6 @@ class StagedCopy {
   void run(std::byte* slots) {
     const std::int64_t stagers = std::min<std::int64_t>(
         {most_stagers, bytes() / (2 * piece_bytes), std::thread::hardware_concurrency()});
-    // Earlier work may yet write the host's memory.
-    queue_.finish();
     {
       std::vector<std::jthread> others;
       try {
@@ -128,7 +128,12 @@ class StagedCopy {
 }  // namespace
 
 std::shared_ptr<void> allocate_known_pinned(backend::Device& device, std::int64_t bytes) {
-  const std::shared_ptr<void> memory = device.allocate_pinned(bytes);
+  const std::shared_ptr<void> memory =
+      MemoryPool::making_room([&] { return device.allocate_pinned(bytes); });
+  // A CPU works in a forked child, which might find the lock taken.
+  if (device.description().info.shares_host_memory &&
+      device.description().info.kind == DeviceKind::cpu)
+    return memory;
   const std::shared_ptr<void> known(memory.get(), [memory](void* start) {
     const std::scoped_lock lock(pinned_ranges().mutex);
     pinned_ranges().ends.erase(start);
@@ -151,6 +156,8 @@ void Staging::copy(backend::Queue& queue, const backend::Transfer& transfer) {
                      (transfer.rows == 1 ||
                       (transfer.row_bytes <= piece_bytes && host.pitch == transfer.row_bytes));
   if (!suits || !is_slow(host.host)) return queue.copy(transfer);
+  // Earlier work may yet write the host's memory.
+  queue.finish();
   const std::scoped_lock lock(pieces_mutex_);
   if (!try_to_pin(pieces_, device_, most_stagers * slots_of_a_stager * piece_bytes))
     return queue.copy(transfer);
@@ -161,8 +168,9 @@ void Staging::read_through(std::span<std::byte> host,
                            const std::function<void(std::span<std::byte>)>& read) {
   constexpr std::int64_t mailbox_bytes = 4096;
   if (host.empty() || std::ssize(host) > mailbox_bytes || !is_slow(host.data())) return read(host);
-  const std::scoped_lock lock(mailbox_mutex_);
-  if (!try_to_pin(mailbox_, device_, mailbox_bytes)) return read(host);
+  // Another thread may be waiting for a queue of its own.
+  const std::unique_lock lock(mailbox_mutex_, std::try_to_lock);
+  if (!lock || !try_to_pin(mailbox_, device_, mailbox_bytes)) return read(host);
   const std::span mailbox(static_cast<std::byte*>(mailbox_.get()), host.size());
   read(mailbox);
   std::ranges::copy(mailbox, host.begin());

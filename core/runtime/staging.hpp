@@ -27,7 +27,7 @@ class Staging {
 
  private:
   [[nodiscard]] bool is_slow(const void* host) const {
-    return !is_known_pinned(host) && device_.copies_slowly(host);
+    return device_.copies_slowly(host) && !is_known_pinned(host);
   }
 
   backend::Device& device_;

@@ -128,8 +128,8 @@ struct DeviceState {
   [[nodiscard]] bool is_busy();
   /// Empties the pool if it is overfull, and that means no waiting.
   void give_back_excess();
-  /// Waits until no work can touch a buffer's memory on behalf of an earlier buffer. The queues
-  /// that existed when the buffer was made need no such wait.
+  /// Waits until no work can touch a buffer's memory on behalf of an earlier buffer. The device's
+  /// own queues need no such wait.
   void finish_with_reused_memory();
   std::shared_ptr<GuardedQueue> add_queue(std::unique_ptr<backend::Queue> queue);
 

@@ -22,6 +22,13 @@ class Context {
   /// What the driver holds then is left to the operating system.
   [[nodiscard]] bool has_ended() const { return driver_->shutdown.is_passed(); }
 
+  /// Waits for the GPU, and calls `release` while nothing is being captured.
+  void after_all_work(const std::function<void()>& release) const {
+    const std::shared_lock lock(driver_->capturing);
+    current().calls.synchronize();
+    release();
+  }
+
   void require(Status result, std::string_view doing) const { driver_->require(result, doing); }
 
  private:

@@ -29,8 +29,7 @@ class GpuMemory final : public backend::Memory {
 
   ~GpuMemory() override {
     if (borrowed_bytes_ || context_.has_ended()) return;
-    context_->synchronize();
-    context_->free(pointer_);
+    context_.after_all_work([&] { context_->free(pointer_); });
   }
 
   [[nodiscard]] backend::NativeMemory native() const override {
@@ -95,8 +94,7 @@ class GpuProgram final : public backend::Program {
 
   ~GpuProgram() override {
     if (context_.has_ended()) return;
-    context_->synchronize();
-    context_->unload_module(module_);
+    context_.after_all_work([&] { context_->unload_module(module_); });
   }
 
   void launch(const backend::Dispatch& dispatch, Stream* stream) const {

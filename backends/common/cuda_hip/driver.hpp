@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <shared_mutex>
 #include <string>
 #include <string_view>
 
@@ -157,6 +158,8 @@ class Driver {
   void require(Status result, std::string_view doing) const;
 
   EntryPoints calls{};
+  /// A wait for a whole GPU fails while a stream is being captured, and spoils the capture.
+  mutable std::shared_mutex capturing;
   /// Placed by a driver that does not itself refuse calls once it has shut down.
   mutable support::ExitMark shutdown;
 

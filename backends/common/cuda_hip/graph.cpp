@@ -1,5 +1,7 @@
 #include "backends/common/cuda_hip/graph.hpp"
 
+#include <mutex>
+
 namespace crosslane::cuda_hip {
 namespace {
 
@@ -18,6 +20,7 @@ class GpuGraph final : public backend::Graph {
   }
 
   bool build(const Capture& capture) {
+    const std::scoped_lock lock(context_.current().capturing);
     const Status begun =
         capture.loop ? context_.current().begin_loop(capture.stream, *capture.loop, &source_)
                      : context_->begin_capture(capture.stream, relaxed_capture);

@@ -4,6 +4,7 @@
 
 #include "core/algorithms/signals/fft_pass.hpp"
 #include "core/algorithms/signals/rows.hpp"
+#include "core/runtime/recording.hpp"
 #include "core/runtime/views.hpp"
 
 namespace crosslane {
@@ -120,6 +121,7 @@ class Fft<T>::Plan {
 
   /// With c[j] = exp(-pi i j^2 / length), out = c * ((c * in) convolved with the conjugate of c).
   void prepare_chirp() {
+    const runtime::RecordingScope at_once(nullptr);
     std::vector<Complex> chirp(length);
     std::vector<Complex> response(smooth_length_);
     for (std::int64_t j = 0, square = 0; j < length; ++j) {

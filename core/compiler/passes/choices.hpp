@@ -31,6 +31,9 @@ enum class Choice : std::uint8_t {
   early_loads,
 };
 
+/// Every device has this much shared memory, and more would leave a GPU too few groups at a time.
+inline constexpr int most_staged_bytes = 16 * 1024;
+
 /// Whether a device runs neighbouring items in the lanes of its vectors, and not as threads.
 constexpr bool items_are_lanes(const Traits& traits) {
   return traits.vector_bytes > 0 && !traits.item_fills_vector;

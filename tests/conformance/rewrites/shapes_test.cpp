@@ -70,7 +70,7 @@ TEST_CASE("rewrites: the generated kernels bring about each of them") {
   const auto count_for = [](const char* target, std::initializer_list<const char*> expected) {
     const xl::Device device = xl::Device::for_target(target, {}, {.tunables = forced_choices()});
     std::map<std::string, int> made;
-    for (std::uint64_t seed = 1; seed <= 200; ++seed) {
+    for (std::uint64_t seed = 1; seed <= 300; ++seed) {
       for (const std::string& rewrite : run_shape(seed, device).rewrites)
         ++made[rewrite.substr(0, rewrite.find('='))];
     }

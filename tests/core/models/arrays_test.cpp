@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/runtime/views.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/errors.hpp"
 
@@ -148,9 +149,9 @@ TEST_CASE("an expression keeps the values that its arrays had") {
 }
 
 TEST_CASE("an update works in place, and a stencil takes turns with two buffers") {
-  const Device device = Device::open("check");
+  const Device device = Device::open("openmp");
   Array u(device, counting<int>(8));
-  const auto memory = [&] { return u.view().raw().storage.get(); };
+  const auto memory = [&] { return detail::buffer_address(u.view().raw()); };
   const auto* const first = memory();
   u += 1;
   u = 2 * u - abs(u) + 1;

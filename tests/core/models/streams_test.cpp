@@ -33,7 +33,7 @@ const StreamReduction<int> total("total", 0, std::plus<>{});
 TEST_CASE("a stream kernel has several inputs and outputs, and is one launch for any shape") {
   for_each_device([](const Device& device) {
     std::size_t kernels = 0;
-    for (const Extent shape : {Extent{67, 5, 3}, Extent{83, 3, 4}}) {
+    for (const Extent shape : {Extent{67, 5, 3}, Extent{83, 4, 3}}) {
       const Stream a(device, shape, counted(shape.x * shape.y * shape.z));
       const Stream row(device, counted(shape.x));
       const Stream<int> totals(device, shape);

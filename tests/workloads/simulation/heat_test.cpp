@@ -73,8 +73,9 @@ TEST_CASE("heat's tunables leave its result right") {
       .tunables = {{"items_x", 8}, {"items_y", 2}, {"items_z", 2}, {"heat.group_size", 6}}};
   check_heat_step("50x7x5", Precision::f32, Device::open("check:lowered", options));
   CHECK(io::refusal([] {
-          check_heat_step("9", Precision::f32, Device::open("check", {.tunables = {{"run", 3}}}));
-        }) == Contains("tunable run"));
+          check_heat_step("9", Precision::f32,
+                          Device::open("check", {.tunables = {{"items_x", 3}}}));
+        }) == Contains("items_x"));
 }
 
 TEST_CASE_FIXTURE(Workbench, "heat's check passes the serial step and finds one wrong cell") {

@@ -134,13 +134,8 @@ class ChoiceDeclarer {
     declare(function_, Choice::staged_turns, {0, 1, 64, 256});
     if (!traits_.real_shared_memory) return;
     promise(ir::slot::extent, "long", {least_staged_items, INT64_MAX});
-    for (const Pattern& load : survey.hot) {
-      // The last axis is the one that a loop goes along, also where an element is a short row.
-      const std::vector<ir::Axis>& axes = survey.function.memories[load.memory].axes;
-      if (axes.empty()) continue;
-      if (const auto slot = axes.back().extent.slot)
-        promise(*slot, "long", {least_staged_elements, INT64_MAX});
-    }
+    if (const auto slot = slot_of_turns(survey))
+      promise(*slot, "long", {least_staged_turns, INT64_MAX});
   }
 
   void declare_counts(const Survey& survey) {

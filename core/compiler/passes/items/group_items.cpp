@@ -111,6 +111,14 @@ class ItemGrouper : public Rewriter {
                                 : out.binary(Op::bit_and, origin_[*axis], operand(statement, 1)));
   }
 
+  /// Where a tile is a whole group, the slow one at the launch's end should not start last.
+  Id group_along(std::uint32_t axis) {
+    const Id group = out.group_index(axis);
+    if (axis != 0 || chosen_count(in, Choice::staged_turns) == 1) return group;
+    const Id later = out.binary(Op::subtract, out.argument(ir::slot::group_count), group);
+    return out.with_constant(Op::max, out.with_constant(Op::add, later, -1), 0);
+  }
+
   /// A tile's threads are consecutive, so that they make a subgroup.
   void locate() {
     const ir::GroupShape group = out.function().group.value_or(ir::GroupShape{});
@@ -126,7 +134,7 @@ class ItemGrouper : public Rewriter {
         return out.convert(digit, ir::Type::i64);
       };
       const int tiles = group.size[axis] / tile_.threads[axis];
-      const Id earlier = out.with_constant(Op::multiply, out.group_index(axis), tiles);
+      const Id earlier = out.with_constant(Op::multiply, group_along(axis), tiles);
       const Id own = out.binary(Op::add, earlier, next_digit(tile, tiles));
       origin_[axis] = out.with_constant(Op::multiply, own, tile_.size()[axis]);
       lane_[axis] = next_digit(lane, tile_.threads[axis]);

@@ -9,9 +9,9 @@
 
 namespace crosslane::passes {
 
-/// Staging pays only from so many items in a row on, and so many elements that they all go through.
+/// Staging pays only from so many items in a row on, and so many turns.
 inline constexpr int least_staged_items = 4096;
-inline constexpr int least_staged_elements = 1024;
+inline constexpr int least_staged_turns = 1024;
 
 struct Plan {
   std::array<int, 3> items{1, 1, 1};
@@ -30,6 +30,9 @@ struct Plan {
     while (count() > std::max(most, 1)) items[items[1] > 1 && 2 * items[1] > items[0] ? 1 : 0] /= 2;
   }
 };
+
+/// The argument that best tells how many turns the loops that matter make.
+std::optional<std::uint32_t> slot_of_turns(const Survey& survey);
 
 Plan plan_for_threads(const Survey& survey, const Request& request, bool has_borders);
 Plan plan_for_lanes(const Survey& survey, const Request& request);

@@ -1,3 +1,4 @@
+#include "core/compiler/passes/choices.hpp"
 #include "core/compiler/passes/items/plan.hpp"
 #include "core/compiler/passes/items/shapes.hpp"
 
@@ -60,26 +61,31 @@ int most_items(const Survey& survey, const Request& request, const Plan& plan, b
   return request.variant.room / (plan.are_apart || !divides(0) || !divides(1) ? 4 : 1);
 }
 
+int bytes_of_a_turn(const Survey& survey) {
+  int bytes = 0;
+  for (const Pattern& load : survey.hot) bytes += load.bytes;
+  return bytes;
+}
+
 bool pays_to_stage(const Survey& survey, const Request& request) {
-  const ir::Function& function = survey.function;
-  const auto is_short = [&](const Pattern& load) {
-    const std::vector<ir::Axis>& axes = function.memories[load.memory].axes;
-    return std::ranges::none_of(axes, [&](const ir::Axis& axis) {
-      return axis.extent.slot &&
-             function.scalars[*axis.extent.slot].facts.min >= least_staged_elements;
-    });
-  };
   const Shapes shapes(survey);
-  return request.traits.real_shared_memory && request.variant.room >= 8 &&
-         shapes.only_share_loads() && !shapes.share_loads(1) && !survey.any(is_short) &&
-         function.scalars[ir::slot::extent].facts.min >= least_staged_items;
+  if (!request.traits.real_shared_memory || request.variant.room < 8 ||
+      !shapes.only_share_loads() || shapes.share_loads(1) ||
+      bytes_of_a_turn(survey) > most_staged_bytes / 64)
+    return false;
+  const std::vector<ir::ScalarArgument>& scalars = survey.function.scalars;
+  const std::optional<std::uint32_t> turns = slot_of_turns(survey);
+  return turns && scalars[*turns].facts.min >= least_staged_turns &&
+         scalars[ir::slot::extent].facts.min >= least_staged_items;
 }
 
 /// Arithmetic is all that is left to wait for, so few threads with many items each will do.
 Plan plan_with_stages(const Survey& survey, const Request& request) {
   const Shapes shapes(survey);
   const bool is_wide = survey.any([](const Pattern& load) { return load.bytes > 4; });
-  Plan plan{.items = {is_wide ? 2 : 8, 1, 1}, .are_apart = true, .staged_turns = 256};
+  Plan plan{.items = {is_wide ? 2 : 8, 1, 1},
+            .are_apart = true,
+            .staged_turns = bytes_of_a_turn(survey) > most_staged_bytes / 256 ? 64 : 256};
   plan.shrink_to(
       std::min({request.variant.room / 4, 48 / shapes.registers(), most_copies(shapes, 256)}));
   plan.turns = std::clamp(most_copies(shapes, 4096) / plan.count(), 1, 16);
@@ -126,6 +132,23 @@ Plan plan_with_loops(const Survey& survey, const Request& request, bool has_bord
 }
 
 }  // namespace
+
+std::optional<std::uint32_t> slot_of_turns(const Survey& survey) {
+  const ir::Function& function = survey.function;
+  const Pattern& load = survey.hot.front();
+  if (!load.loop->results.empty()) {
+    const ir::Polynomial end =
+        ir::polynomials_of(function)[load.loop->operands[1]].without_constant();
+    if (end.terms().size() == 1) {
+      const ir::ValueInfo& atom = function.values[end.terms().begin()->first.front()];
+      if (atom.origin == ir::Origin::scalar_argument)
+        return static_cast<std::uint32_t>(atom.payload);
+    }
+  }
+  // A loop goes along the last axis, also where an element is a short row.
+  const std::vector<ir::Axis>& axes = function.memories[load.memory].axes;
+  return axes.empty() ? std::nullopt : axes.back().extent.slot;
+}
 
 Plan plan_for_threads(const Survey& survey, const Request& request, bool has_borders) {
   if (!survey.has_loop) return plan_without_loops(survey, request, has_borders);

@@ -106,19 +106,20 @@ class LoadStager : public Rewriter {
     if (const auto known = staged_.find(&statement); known != staged_.end())
       return define(statement, known->second);
     const bool was_reached_by_all = is_reached_by_all_;
-    is_reached_by_all_ = was_reached_by_all && !variance_.diverges(statement);
+    const bool exits = ir::contains(statement, ir::Kind::exit_kernel);
+    is_reached_by_all_ =
+        was_reached_by_all && !variance_.diverges(statement) && !(exits && statement.is_loop());
     if (const auto stages = stages_for(statement); !stages.empty()) {
       run_in_stages(statement, stages);
     } else {
       copy(statement);
     }
-    is_reached_by_all_ = was_reached_by_all;
+    is_reached_by_all_ = was_reached_by_all && !exits;
   }
 
   ir::Variance variance_;
   int turns_;
-  /// Every device has this much, and more would leave a GPU too few groups at a time.
-  std::int64_t bytes_left_ = 16 * std::int64_t{1024};
+  std::int64_t bytes_left_ = most_staged_bytes;
   bool is_reached_by_all_ = true;
   std::map<const ir::Statement*, Id> staged_;
 };
