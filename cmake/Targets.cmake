@@ -10,6 +10,8 @@ function(crosslane_configure_target target)
     $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers>
     # GCC takes the sources of a unity build for headers, and minds their anonymous namespaces.
     $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>
+    # It spends a tenth of its time on collecting garbage, unless it may keep a GiB.
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=1048576>
     # Clang finds a deprecated call inside the stable_sort of GCC 12's library.
     $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-error=deprecated-declarations>)
   if(fmt_VERSION VERSION_GREATER_EQUAL 12)
@@ -30,6 +32,11 @@ endfunction()
 # first build more time than it ever saves.
 function(crosslane_optimize_lightly target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()
+
+# For code that is never in a hurry at all: it reads options, writes reports or makes a kernel's trace.
+function(crosslane_optimize_barely target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Og>)
 endfunction()
 
 # A module that is loaded at run time from lib/crosslane/<folder>/<name>.so.

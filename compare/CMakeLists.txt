@@ -19,7 +19,7 @@ add_library(crosslane_survey STATIC
   survey/triad.cpp)
 crosslane_configure_target(crosslane_survey)
 target_link_libraries(crosslane_survey PUBLIC crosslane_workloads)
-target_compile_options(crosslane_survey PRIVATE $<$<CONFIG:Release>:-Og>)
+crosslane_optimize_barely(crosslane_survey)
 
 # The files that may hold a version's kernels, whose lines the tool counts and shows.
 set(root "${PROJECT_SOURCE_DIR}")
@@ -33,7 +33,9 @@ add_custom_command(OUTPUT "${source_files}"
           -P "${root}/cmake/EmbedSources.cmake"
   DEPENDS ${counted_paths} "${root}/cmake/EmbedSources.cmake"
   VERBATIM)
-set_source_files_properties("${source_files}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# A library of its own, since one with a generated source waits for all that it links.
+add_library(crosslane_source_files STATIC "${source_files}")
+crosslane_configure_target(crosslane_source_files)
 
 add_library(crosslane_tool_library STATIC
   cli/command_line.cpp
@@ -115,17 +117,16 @@ add_library(crosslane_tool_library STATIC
   program/measure_program.cpp
   program/rows.cpp
   program/runner.cpp
-  program/same_input.cpp
-  "${source_files}")
+  program/same_input.cpp)
 crosslane_configure_target(crosslane_tool_library)
-crosslane_optimize_lightly(crosslane_tool_library)
+crosslane_optimize_barely(crosslane_tool_library)
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(STRIP "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" host_options)
 configure_file(measure/host_build.hpp.in host_build.hpp ESCAPE_QUOTES @ONLY)
 target_include_directories(crosslane_tool_library PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(crosslane_tool_library
   PUBLIC crosslane_survey crosslane_workloads
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt ${CMAKE_DL_LIBS})
+  PRIVATE crosslane_source_files CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt ${CMAKE_DL_LIBS})
 
 add_executable(crosslane_tool commands/main.cpp)
 crosslane_configure_target(crosslane_tool)

@@ -230,6 +230,10 @@ crosslane_add_part(ir_text
   compiler/ir/text/words.cpp
   compiler/ir/verify_structure.cpp)
 
+foreach(part algorithms array_models ir_text pipelines)
+  crosslane_optimize_barely(crosslane_${part})
+endforeach()
+
 include("${PROJECT_SOURCE_DIR}/cmake/Nvtx.cmake")
 if(CROSSLANE_NVTX_INCLUDE_DIR)
   target_sources(crosslane PRIVATE runtime/profiler.cpp)

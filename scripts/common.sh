@@ -156,5 +156,5 @@ build() (
   if has_program flock; then flock 9; fi
   [[ -f $build_dir/build.ninja ]] || cmake -S "$root" --preset release >&2
   [[ $(ninja -C "$build_dir" -n "$@" 2>&1) == *"no work to do"* ]] ||
-    cmake --build "$build_dir" --target "$@" >&2
+    cmake --build "$build_dir" --parallel "$(nproc)" --target "$@" >&2
 ) </dev/null

@@ -21,6 +21,8 @@ foreach(folder arrays images linear primes signals simulation)
   add_subdirectory(${folder})
 endforeach()
 crosslane_configure_target(crosslane_workloads)
+# As one source they would be the last to finish, however many cores there are.
+set_target_properties(crosslane_workloads PROPERTIES UNITY_BUILD_BATCH_SIZE 16)
 target_include_directories(crosslane_workloads PUBLIC framework/include)
 target_link_libraries(crosslane_workloads
   PUBLIC crosslane::crosslane crosslane_io
