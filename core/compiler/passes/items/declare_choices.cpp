@@ -140,7 +140,8 @@ class ChoiceDeclarer {
 
   void declare_counts(const Survey& survey) {
     const bool has_lanes = items_are_lanes(traits_);
-    if (survey.may_run_as_one && (survey.has_loop || !has_lanes))
+    if (survey.may_run_as_one &&
+        (survey.has_loop || !has_lanes || Shapes(survey).is_one_long_chain()))
       declare(function_, Choice::items_x, {0, 1, 2, 4, 8});
     if (survey.may_run_as_one && survey.reads_y)
       declare(function_, Choice::items_y, {0, 1, 2, 4, 8});

@@ -13,6 +13,8 @@ Plan plan_for_lanes(const Survey& survey, const Request& request) {
     if (transposed != nullptr && transposed->bytes >= 4 && survey.may_run_as_one &&
         request.variant.room >= 64)
       plan.items[1] = std::min(line_bytes / transposed->bytes, most_copies(shapes, 128));
+    if (plan.count() == 1 && shapes.is_one_long_chain())
+      plan.items[0] = std::min(4, most_copies(shapes, 768));
     return plan;
   }
   const Pattern* const walk = shapes.even_walk();

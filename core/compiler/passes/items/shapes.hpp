@@ -109,6 +109,15 @@ class Shapes {
     return most;
   }
 
+  /// Whether it has no loop, and calls functions such as `exp`, whose steps wait for each other.
+  [[nodiscard]] bool is_one_long_chain() const {
+    return !survey_.has_loop && survey_.may_run_as_one &&
+           ir::any_statement(survey_.function.body, [](const ir::Statement& statement) {
+             return statement.kind == ir::Kind::compute &&
+                    ir::has(ir::accurate_form(statement.op), ir::OpRow::elementary);
+           });
+  }
+
   /// The registers of 4 bytes that each item keeps for itself.
   [[nodiscard]] int registers() const {
     int count = 0;
