@@ -22,6 +22,13 @@ class TeamAccount {
     return std::clamp(Duration(owed_.load(std::memory_order_relaxed)), Duration(), long_work);
   }
 
+  /// Whether the next teamwork would be the first, or the first since a loss.
+  [[nodiscard]] bool is_about_to_try() const {
+    return is_cold_.load(std::memory_order_relaxed) && time_alone() == Duration();
+  }
+
+  void put_off_trying() { owed_ = long_work.count(); }
+
   void note_work_alone(Duration time) {
     if (time_alone() > Duration()) owed_ -= time.count();
   }

@@ -3,9 +3,12 @@
 #include "backends/common/simd/loaded_kernel.hpp"
 #include "backends/common/simd/team_account.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <fstream>
 #include <utility>
 #include <vector>
 
@@ -37,6 +40,15 @@ std::size_t home_of_thread() {
 
 constinit TeamAccount account;
 
+/// Whether more threads want to run just now than the machine has cores.
+bool are_cores_crowded() {
+  std::ifstream file("/proc/loadavg");
+  std::string average;
+  long runnable = 0;
+  file >> average >> average >> average >> runnable;
+  return runnable > sysconf(_SC_NPROCESSORS_ONLN);
+}
+
 class ThreadedProgram final : public runtime::HostProgram {
  public:
   ThreadedProgram(const std::string& binary, Team team) : kernel_(binary), team_(std::move(team)) {}
@@ -46,12 +58,17 @@ class ThreadedProgram final : public runtime::HostProgram {
     const Clock::duration expected = expected_time(work);
     if (team_.takes_all) return note_time(work, share(work, 0, expected));
     if (team_.threads == 1 || work.units() == 1) return require_memory(work.run(0, work.units()));
+    if (expected >= quick_time && account.is_about_to_try() && are_cores_crowded())
+      account.put_off_trying();
     const Clock::duration patience = std::max(account.time_alone(), quick_time);
     std::int64_t done = 0;
     Clock::duration busy{};
     auto start = Clock::now();
     if (expected < (patience > quick_time ? TeamAccount::long_work : quick_time)) {
-      done = work_alone(work, start + std::max(patience, 2 * expected));
+      // On busy cores this thread too may be held up, which is no reason to call the team.
+      const bool is_owed = patience > quick_time && expected > Clock::duration();
+      done = work_alone(
+          work, start + (is_owed ? TeamAccount::long_work : std::max(patience, 4 * expected)));
       busy = Clock::now() - start;
       start += busy;
       account.note_work_alone(busy);
