@@ -75,7 +75,7 @@ Id Polynomial::emit(Builder& out, const std::function<Id(Id)>& counterpart) cons
     return std::pair(!out.function().values[id].is_leaf(), id);
   };
   std::multimap<std::pair<bool, Id>, std::pair<Product, std::int32_t>> by_youngest;
-  for (auto [product, factor] : terms_) {
+  for (const auto& [product, factor] : terms_) {
     Product atoms = product;
     std::ranges::sort(atoms, {}, age);
     if (!atoms.empty()) by_youngest.emplace(age(atoms.back()), std::pair(atoms, factor));

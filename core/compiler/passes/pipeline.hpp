@@ -74,7 +74,7 @@ using Pipeline = std::vector<Pass>;
 /// A pass with copies of the arguments that follow its function.
 template <class Run, class... Settings>
 auto with(Run pass, Settings... settings) {
-  return [=](ir::Function function) { return pass(std::move(function), settings...); };
+  return [=](ir::Function&& function) { return pass(std::move(function), settings...); };
 }
 
 /// A pass that only throws, or leaves the function as it is.

@@ -9,7 +9,7 @@ TEST_CASE("bounds: buffers and arrays, on every form of the device") {
   for (const char* name : {"check", "check:64", "check:8:lenient", "check:lowered"}) {
     const Body overrun = [](Cells x) {
       mark_next();
-      x[xl::item() + 129] = 1;
+      x[xl::item() + 129 + x[0]] = 1;
     };
     check_finding(finding_of(overrun, name), "out of bounds");
   }

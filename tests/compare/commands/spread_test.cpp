@@ -89,7 +89,7 @@ TEST_CASE_FIXTURE(io::Scratch, "a failure ends all ranks with one message") {
 
   // Only the last rank's kernel is refused, while the others wait for its rows.
   const std::string output = file("old", "out.csv");
-  Words last = words(": -n 1" + job + "check --tune group_size=100000 -o", {output});
+  Words last = words(": -n 1" + job + "check --tune heat.group_size=100000 -o", {output});
   last.insert(last.begin(), output);
   expect_one_message(call_on_ranks("-n 2" + job + "check -o", last), 2, "rank 2: kernel \"heat\"");
   CHECK(contents("out.csv") == "old");

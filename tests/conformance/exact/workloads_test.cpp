@@ -18,10 +18,10 @@ struct Solver {
     const workloads::Workload& workload = workloads::find_workload(name);
     xl::io::Scratch scratch;
     const auto problem = workloads::load(workload,
-                              {.size = size,
-                               .math = xl::Math::exact,
-                               .options = workloads::Options(workload.options, options)},
-                              scratch.warnings);
+                                         {.size = size,
+                                          .math = xl::Math::exact,
+                                          .options = workloads::Options(workload.options, options)},
+                                         scratch.warnings);
     const auto run = problem->start(device);
     crosslane::compare::Progress progress;
     run->upload();

@@ -50,8 +50,9 @@ std::optional<Exact> parse_whole(std::string_view text) {
   const std::optional<Exact> value = parse_long(text);
   if (!value || !std::isfinite(*value)) return std::nullopt;
   // Comparing digits also finds a fraction that was too small to keep.
-  const bool is_whole = *value == std::floor(*value) &&
-                        significant_digits(text) == significant_digits(fmt::format("{:.0f}", *value));
+  const bool is_whole =
+      *value == std::floor(*value) &&
+      significant_digits(text) == significant_digits(fmt::format("{:.0f}", *value));
   return is_whole ? value : std::nullopt;
 }
 

@@ -104,7 +104,8 @@ std::pair<System<T>, bool> take_matrix(Setup& setup, io::SparseMatrix& a, bool h
     throw UsageError(fmt::format("{}: row {} is empty, so the matrix is singular", a.source,
                                  own.first + *row + 1));
   }
-  const std::vector<T> values = io::Array{.source = a.source, .values = std::move(a.values)}.take<T>(setup.warnings());
+  const std::vector<T> values =
+      io::Array{.source = a.source, .values = std::move(a.values)}.take<T>(setup.warnings());
   const std::size_t kept = values.size() - std::ranges::count(a.column_indices, order);
   const System<T> system = blank_system<T>(setup, a.source, order, kept, true);
   std::uint32_t stored = 0;
@@ -184,8 +185,7 @@ AnySystem generate_system(Setup& setup) {
   }
   const std::size_t entries = setup.ranks().rows_of(order).size() * length;
   setup.require_memory(1.0 * entries * (sizeof(T) + (is_sparse ? sizeof(std::uint32_t) : 0)));
-  const System<T> system =
-      blank_system<T>(setup, "the generated matrix", order, entries, is_sparse);
+  System<T> system = blank_system<T>(setup, "the generated matrix", order, entries, is_sparse);
   for (std::int64_t k = 0; k < system.row_starts.size(); ++k) system.row_starts[k] = k * length;
 
   const Random of_values(setup.seed(), 0), of_columns(setup.seed(), 1);

@@ -4,10 +4,10 @@
 #include <crosslane/error.hpp>
 
 #include "workloads/framework/files.hpp"
+#include "workloads/io/arrays/array.hpp"
 #include "workloads/io/text/cell.hpp"
 #include "workloads/io/text/number.hpp"
 #include "workloads/io/text/text.hpp"
-#include "workloads/io/arrays/array.hpp"
 
 namespace crosslane::workloads::fir {
 
@@ -26,7 +26,7 @@ inline io::Array read_taps(const std::string& given, const io::ReadOptions& opti
     throw UsageError("--taps: a tap is missing between two separators; write 0");
   }
   io::Array list = io::parse_array({"--taps", io::Format::text, text},
-                                         {options.decimal_comma, io::FirstRow::data}, warnings);
+                                   {options.decimal_comma, io::FirstRow::data}, warnings);
   if (!list.column_names.empty()) {
     throw UsageError("--taps: " + io::excerpt(text) + " is no list of numbers");
   }

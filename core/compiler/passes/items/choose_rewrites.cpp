@@ -122,7 +122,9 @@ class RewriteChooser {
     // A compiler would save registers for threads that are not there, and do less at a time.
     const bool has_few_threads = request_.variant.room < 4 * plan_.count();
     set(Choice::many_registers,
-        has_loop_ && plan_.turns > 1 && (has_few_threads || (plan_.count() > 1 && !has_borders_)) ? 1 : 0);
+        has_loop_ && plan_.turns > 1 && (has_few_threads || (plan_.count() > 1 && !has_borders_))
+            ? 1
+            : 0);
     set(Choice::early_loads,
         plan_.turns > 1 && request_.traits.vector_bytes == 0 && request_.variant.small ? 1 : 0);
     if (privatizes) threads = std::min(threads, 256);

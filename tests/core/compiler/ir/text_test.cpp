@@ -85,7 +85,7 @@ std::string errors_of(const std::function<void()>& action) {
   dup2(saved, STDERR_FILENO);
   close(saved);
   std::string text(static_cast<std::size_t>(lseek(fileno(file), 0, SEEK_END)), '\0');
-  std::rewind(file);
+  REQUIRE(std::fseek(file, 0, SEEK_SET) == 0);
   text.resize(std::fread(text.data(), 1, text.size(), file));
   std::fclose(file);
   return text;

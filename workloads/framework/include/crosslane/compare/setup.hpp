@@ -168,7 +168,9 @@ class Setup {
   /// The same as a `Work`, which is made from the `Buffers` and copies of the arguments.
   template <std::derived_from<Work> Derived, class... Arguments>
   void step(Arguments... arguments) {
-    step([=](const Buffers& on) { return std::make_shared<Derived>(on, arguments...); });
+    step([... kept = std::move(arguments)](const Buffers& on) {
+      return std::make_shared<Derived>(on, kept...);
+    });
   }
 
   /// The version for a team that shares so many rows, for what a halo cannot express. Without a
