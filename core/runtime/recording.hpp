@@ -3,13 +3,10 @@
 // How launches and copies get into a `Recording`.
 
 #include "core/runtime/backend.hpp"
+#include "core/runtime/recording_scope.hpp"
 
 #include <atomic>
 #include <utility>
-
-namespace crosslane::detail {
-struct RecordingState;
-}
 
 namespace crosslane::runtime {
 
@@ -23,24 +20,9 @@ struct Step {
   std::atomic<std::int64_t>* count = nullptr;
 };
 
-/// Says which recording, if any, takes this thread's work while it lives.
-class RecordingScope {
- public:
-  explicit RecordingScope(detail::RecordingState* recording);
-  RecordingScope(const RecordingScope&) = delete;
-  RecordingScope& operator=(const RecordingScope&) = delete;
-  ~RecordingScope();
-
- private:
-  detail::RecordingState* outer_;
-};
-
 bool is_recording();
 
 /// For a thread that `is_recording`. Throws `UsageError` if the queue is not the recording's.
 void record_step(const detail::QueueState& queue, Step step);
-
-/// Throws `UsageError`, that a recording cannot do this, if the thread is making one.
-void refuse_in_recording(std::string_view deed);
 
 }  // namespace crosslane::runtime

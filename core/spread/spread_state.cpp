@@ -1,7 +1,7 @@
 #include "core/spread/spread_state.hpp"
 
 #include <fmt/core.h>
-#include "core/runtime/recording.hpp"
+#include "core/runtime/recording_scope.hpp"
 
 #include <chrono>
 #include <cmath>

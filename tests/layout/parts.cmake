@@ -15,8 +15,9 @@ part(core/compiler/trace/ ${public} core/support/ core/compiler/ir/ core/compile
 part(core/runtime/ ${public} core/support/ core/compiler/)
 part(core/tuning/ ${public} core/support/ core/compiler/ core/runtime/)
 part(core/spread/ ${public} core/support/ core/runtime/)
-part(core/algorithms/ ${public} core/support/ core/runtime/views.hpp)
-part(core/models/ ${public} core/support/ core/runtime/views.hpp core/algorithms/)
+set(above_runtime core/runtime/views.hpp core/runtime/recording_scope.hpp)
+part(core/algorithms/ ${public} core/support/ ${above_runtime})
+part(core/models/ ${public} core/support/ ${above_runtime} core/algorithms/)
 
 part(backends/common/ ${public} ${below_backends} ${contract})
 foreach(backend cuda hip opencl openmp vulkan kokkos check)

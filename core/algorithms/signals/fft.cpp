@@ -4,7 +4,7 @@
 
 #include "core/algorithms/signals/fft_pass.hpp"
 #include "core/algorithms/signals/rows.hpp"
-#include "core/runtime/recording.hpp"
+#include "core/runtime/recording_scope.hpp"
 #include "core/runtime/views.hpp"
 
 namespace crosslane {

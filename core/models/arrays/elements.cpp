@@ -1,5 +1,5 @@
 #include "core/models/arrays/node.hpp"
-#include "core/runtime/recording.hpp"
+#include "core/runtime/recording_scope.hpp"
 #include "core/runtime/views.hpp"
 
 namespace crosslane::models {

@@ -1,7 +1,7 @@
 #include "core/models/pipelines/engine.hpp"
 
 #include "core/algorithms/host_tunable.hpp"
-#include "core/runtime/recording.hpp"
+#include "core/runtime/recording_scope.hpp"
 #include "core/runtime/views.hpp"
 
 #include <algorithm>
