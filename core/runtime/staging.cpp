@@ -128,7 +128,7 @@ class StagedCopy {
 }  // namespace
 
 std::shared_ptr<void> allocate_known_pinned(backend::Device& device, std::int64_t bytes) {
-  const std::shared_ptr<void> memory =
+  std::shared_ptr<void> memory =
       MemoryPool::making_room([&] { return device.allocate_pinned(bytes); });
   // A CPU works in a forked child, which might find the lock taken.
   if (device.description().info.shares_host_memory &&

@@ -100,7 +100,7 @@ Survey::Survey(const ir::Function& surveyed)
       has_loop(ir::any_statement(surveyed.body, std::mem_fn(&ir::Statement::is_loop))),
       reads_y(reads_item(surveyed, 1)),
       reads_z(reads_item(surveyed, 2)) {
-  PatternFinder{*this};
+  const PatternFinder finder(*this);
   int deepest = 0;
   for (const Pattern& access : accesses) deepest = std::max(deepest, access.depth);
   std::ranges::copy_if(accesses, std::back_inserter(hot),
